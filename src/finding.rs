@@ -1,0 +1,102 @@
+//! What a check concludes. Every analysis produces these types and every report format reads them.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::source::Location;
+
+/// The answer of one check on one model, gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Violation,
+    /// The answer depends on an uncertain reading of the model.
+    NeedsReview,
+    /// A stated limit was reached first.
+    Unknown,
+    /// A permission or exemption goes unused.
+    NonViolation,
+    Warning,
+    Satisfied,
+    /// The situation occurs only under an exception.
+    Excepted,
+    /// The situation never occurs. Not a pass.
+    NotTriggered,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+/// One check on one model.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CheckResult {
+    /// `REGULATION/RULE`, `soundness/NAME` or `structure/NAME`.
+    pub check: String,
+    #[serde(flatten)]
+    pub provision: Option<Provision>,
+    pub verdict: Verdict,
+    /// A violation has at least one.
+    pub findings: Vec<Finding>,
+}
+
+/// The rule behind a compliance result.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Provision {
+    pub regulation: String,
+    pub edition: Option<String>,
+    pub article: Option<String>,
+    pub modality: &'static str,
+    pub summary: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Finding {
+    pub message: String,
+    /// The BPMN id, or the use case and step number.
+    pub element: Option<String>,
+    pub location: Option<Location>,
+    /// A real run from the model's start, with every step listed each time it starts.
+    pub trace: Vec<TraceStep>,
+    /// Why steps were taken for the acts that the rule names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub matches: Vec<Evidence>,
+    /// What a person must answer to settle a `needs-review`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TraceStep {
+    pub element: String,
+    pub label: String,
+    pub location: Location,
+    /// What the step means for the finding, such as "triggers the rule".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// A gateway or an unnamed event: reports for people leave it out unless it has a note.
+    #[serde(skip)]
+    pub routine: bool,
+}
+
+/// One step, read as one act of a rule.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evidence {
+    pub element: String,
+    pub label: String,
+    pub location: Location,
+    /// The act as the rule writes it.
+    pub act: String,
+    pub certain: bool,
+    pub reasons: Vec<String>,
+}
+
+/// Something that the model does not say, and that the verdicts take for granted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Assumption {
+    pub message: String,
+    pub location: Option<Location>,
+}

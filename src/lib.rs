@@ -1,0 +1,8 @@
+//! Checks use cases and BPMN processes against regulations.
+
+pub mod diagnostic;
+pub mod finding;
+pub mod language;
+pub mod machine;
+pub mod source;
+pub mod terms;

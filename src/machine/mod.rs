@@ -1,0 +1,31 @@
+//! Concurrent state machines, as token counters and guarded moves.
+//!
+//! All the machines of a model live in one `Machine`: a state gives each place a number of tokens, and
+//! any enabled move may happen next. A use case or a pool is a part that passes its own tokens along.
+
+mod marking;
+mod net;
+mod step;
+
+pub use marking::Marking;
+pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};
+pub use step::{Step, StepId, StepKind};
+
+/// Declares an index into one of a machine's lists.
+macro_rules! index_type {
+    ($name:ident) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $name {
+            pub fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+use index_type;

@@ -1,0 +1,29 @@
+//! The outcome of comparing an act in a rule with a step in a model.
+
+use std::collections::BTreeMap;
+
+/// One act of one step that fits a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// The index of the step's wording.
+    pub step: usize,
+    /// Which of the step's acts, in the order that they are performed.
+    pub act: usize,
+    /// The bindings that the search started from, and those that this act adds.
+    pub bindings: Bindings,
+    /// Why each phrase matched, for people.
+    pub reasons: Vec<String>,
+    /// The match holds only if the answer to each of these is yes. Empty if it is certain.
+    pub doubts: Vec<Doubt>,
+}
+
+/// The value of each variable, by its name without the `?`.
+pub type Bindings = BTreeMap<String, Entity>;
+
+/// A party or a thing in a model, under the one name that all its mentions share.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity(pub String);
+
+/// A yes-or-no question for a person. The same words are the same question, wherever they arise.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Doubt(pub String);
