@@ -1,8 +1,12 @@
 //! Case frames: a verb, and who does what to whom.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
+
+use super::quantity::{Age, Duration};
 
 /// What one wording says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -15,6 +19,9 @@ pub struct Reading {
     /// What is said to be the case, as frames of "be" or "have": "The customer is logged in".
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub states: Vec<Frame>,
+    /// The act that a label without a verb names: approve(invoice) for the activity "Invoice approval".
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub named: Vec<Frame>,
     /// The text is not English, or could not be parsed: it may hold any act.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unread: bool,
@@ -23,7 +30,7 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Subordinate {
     pub link: Link,
-    /// The index of the main frame that the clause belongs to.
+    /// The index of the main frame that the clause belongs to; 0 if the wording has no main frame.
     pub main: usize,
     pub frame: Frame,
 }
@@ -42,6 +49,8 @@ pub enum Link {
     Condition,
     /// Aimed at but not done: "to", "so that".
     Purpose,
+    /// Said of a noun, or given as a reason, at no stated time: "which she signed", "because".
+    Background,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -55,6 +64,61 @@ pub struct Frame {
     pub cases: BTreeMap<Case, Vec<Phrase>>,
     /// The clauses that the verb governs: "asks *to delete her account*".
     pub complement: Vec<Frame>,
+    /// The question word that opens a complement: "whether", "why", "how long".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// Messages in quotation marks. What they say is in `complement`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub quoted: Vec<String>,
+    /// What the act is done without: "without *her consent*".
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without: Vec<Phrase>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub durations: Vec<Duration>,
+    /// The age of a person in the clause: "is under 14".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub age: Option<Age>,
+}
+
+impl Frame {
+    /// The phrases that fill a case; none if the words leave it out.
+    pub fn case(&self, case: Case) -> &[Phrase] {
+        self.cases.get(&case).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn fill(&mut self, case: Case, phrases: impl IntoIterator<Item = Phrase>) {
+        for phrase in phrases {
+            self.cases.entry(case).or_default().push(phrase);
+        }
+    }
+}
+
+/// `not send(actor: user, object: his name + address, that: ...)`.
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cases = self.cases.iter().map(|(case, phrases)| format!("{case}: {}", phrases.iter().join(" + ")));
+        let without = self.without.iter().map(|phrase| format!("without: {phrase}"));
+        let clauses = self.complement.iter().map(|it| format!("{}: {it}", it.question.as_deref().unwrap_or("that")));
+        let may = if self.possible { "may " } else { "" };
+        let not = if self.negated { "not " } else { "" };
+        write!(f, "{may}{not}{}({})", self.verb, cases.chain(without).chain(clauses).join(", "))
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The text without its article.
+impl fmt::Display for Phrase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_article = |word: &str| ["the", "a", "an"].iter().any(|article| word.eq_ignore_ascii_case(article));
+        f.write_str(
+            self.text.split_once(' ').filter(|(first, _)| is_article(first)).map_or(&self.text, |(_, rest)| rest),
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -90,7 +154,7 @@ pub struct Phrase {
     /// "*her* address", "*the customer's* address".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<Box<Phrase>>,
-    /// What follows "of" or "about": "a list of *patients*".
+    /// What follows "of", "about" or "including", or is listed in brackets: "a list of *patients*".
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub of: Vec<Phrase>,
     /// Written as a name: "Medilink Contacts".

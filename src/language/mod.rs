@@ -1,7 +1,21 @@
 //! Turns step sentences and BPMN labels into case frames.
+//!
+//! `words` gives each word the parts of speech that it may have, `syntax` finds the cheapest tree under a weighted
+//! grammar, and `meaning` builds frames from the tree. The words and the grammar are in `dictionaries/english`.
 
+mod answer;
 mod frame;
+mod label;
+mod meaning;
+mod parsed;
+mod quantity;
+mod read;
+mod syntax;
 mod wording;
+mod words;
 
 pub use frame::{Case, Frame, Link, Phrase, Reading, Subordinate};
+pub use quantity::{Age, Bound, Duration, Unit, durations};
+pub use read::{noun_phrase, read, read_all};
 pub use wording::{Form, Setting, Wording};
+pub use words::{noun_lemma, verb_lemma};

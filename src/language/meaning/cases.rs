@@ -1,0 +1,165 @@
+//! Decides which case each subject, object and prepositional phrase fills.
+
+use super::phrase::Mention;
+use super::phrases;
+use crate::language::frame::{Case, Frame};
+use crate::language::words::{Tag, Tags, governs, takes_particle, verb_tags};
+
+/// A prepositional phrase.
+#[derive(Clone)]
+pub(super) struct Oblique {
+    pub preposition: String,
+    pub mentions: Vec<Mention>,
+}
+
+impl Oblique {
+    fn is(&self, tag: Tag) -> bool {
+        self.mentions.first().is_some_and(|mention| mention.tags.has(tag))
+    }
+
+    fn is_time(&self) -> bool {
+        self.is(Tag::TimeUnit) || self.is(Tag::Moment)
+    }
+}
+
+pub(super) struct Arguments {
+    pub subject: Vec<Mention>,
+    /// Each object is a list of coordinated nouns.
+    pub objects: Vec<Vec<Mention>>,
+    pub obliques: Vec<Oblique>,
+    pub is_passive: bool,
+}
+
+pub(super) fn assign(frame: &mut Frame, arguments: Arguments) {
+    let Arguments { subject, mut objects, mut obliques, is_passive } = arguments;
+    if is_passive {
+        objects.insert(0, subject);
+    } else if subject.first().is_some_and(|it| it.phrase.head == "there") {
+        // "There is no room" says that a room does not exist.
+        let existing = frame.cases.remove(&Case::Attribute).unwrap_or_default();
+        frame.fill(Case::Actor, existing);
+    } else {
+        frame.fill(Case::Actor, phrases(subject));
+    }
+    if objects.is_empty()
+        && obliques.first().is_some_and(|it| it.preposition == "out_of")
+        && takes_particle(&frame.verb, "out")
+    {
+        frame.verb.push_str(" out");
+    }
+    let verb = tags(frame);
+    // "provides her with a copy" is "provides a copy to her".
+    let is_party = objects.first().is_none_or(|object| object.iter().any(Mention::can_act));
+    if let Some(with) = obliques.iter().position(|it| it.preposition == "with")
+        && verb.has(Tag::Supplying)
+        && is_party
+        && objects.len() < 2
+    {
+        objects.resize_with(1, Vec::new);
+        objects.push(obliques.remove(with).mentions);
+    }
+    let mut objects = objects.into_iter();
+    match (objects.next(), objects.next()) {
+        (Some(recipient), Some(object)) => {
+            frame.fill(Case::Target, phrases(recipient));
+            frame.fill(Case::Object, phrases(object));
+        }
+        (Some(only), None) => {
+            let case = if is_addressee(frame, &only, &obliques, is_passive) { Case::Target } else { Case::Object };
+            frame.fill(case, phrases(only));
+        }
+        _ => {}
+    }
+    for oblique in obliques {
+        assign_oblique(frame, oblique, is_passive);
+    }
+}
+
+fn tags(frame: &Frame) -> Tags {
+    verb_tags(frame.verb.split(' ').next().unwrap_or_default())
+}
+
+fn is_addressee(frame: &Frame, object: &[Mention], obliques: &[Oblique], is_passive: bool) -> bool {
+    let verb = tags(frame);
+    let is_party = object.first().is_some_and(Mention::can_act);
+    let has_recipient = obliques.first().is_some_and(|it| it.preposition == "to" && it.is(Tag::Party));
+    let says_more = !frame.complement.is_empty() || !frame.quoted.is_empty();
+    let has_topic = obliques.iter().any(|it| governs(&frame.verb, &it.preposition));
+    if verb.has(Tag::Informing) {
+        !has_recipient
+    } else if verb.has(Tag::Telling) && !frame.verb.contains(' ') {
+        !has_recipient
+            && (is_party
+                || says_more && !verb.has(Tag::Governing) && !is_passive
+                || has_topic && frame.verb != "request")
+    } else {
+        verb.has(Tag::Giving) && says_more && is_party
+    }
+}
+
+pub(super) fn assign_oblique(frame: &mut Frame, oblique: Oblique, is_passive: bool) {
+    let verb = tags(frame);
+    let preposition = oblique.preposition.as_str();
+    let lacks = |case| !frame.cases.contains_key(&case);
+    let is_topic = matches!(preposition, "about" | "concerning" | "regarding" | "re" | "with_regard_to");
+    let is_governed = governs(&frame.verb, preposition) && !(oblique.is_time() && preposition == "for");
+    let case = match preposition {
+        _ if (is_governed || is_topic) && lacks(Case::Object) => Case::Object,
+        _ if is_topic || matches!(preposition, "of" | "including" | "such_as") => {
+            if let Some(object) = frame.cases.get_mut(&Case::Object).and_then(|objects| objects.last_mut()) {
+                object.of.extend(phrases(oblique.mentions));
+            }
+            return;
+        }
+        "to" | "into" | "onto" | "toward" | "towards" => Case::Target,
+        "from" | "out_of" | "off" => Case::Source,
+        "with" if verb.has(Tag::Sharing) && (oblique.is(Tag::Party) || frame.verb == "share") => Case::Target,
+        "by" if is_passive && lacks(Case::Actor) && !oblique.is(Tag::Channel) && !oblique.is_time() => Case::Actor,
+        "in" | "on" | "inside"
+            if verb.has(Tag::Placing) && lacks(Case::Target) && !oblique.is_time() && !is_country(&oblique) =>
+        {
+            Case::Target
+        }
+        "for" if !oblique.is_time() => Case::Purpose,
+        "as" => Case::Attribute,
+        _ => return assign_circumstance(frame, oblique),
+    };
+    frame.fill(case, phrases(oblique.mentions));
+}
+
+fn is_country(oblique: &Oblique) -> bool {
+    oblique.is(Tag::Unknown) && oblique.is(Tag::Proper)
+}
+
+/// Fills the cases that any verb can have: when, where, how, and without what.
+pub(super) fn assign_circumstance(frame: &mut Frame, mut oblique: Oblique) {
+    // "At step 3" places the sentence, not the act.
+    oblique.mentions.retain(|mention| mention.phrase.head != "step");
+    let case = match oblique.preposition.as_str() {
+        "without" => return frame.without.extend(phrases(oblique.mentions)),
+        "with" | "together_with" | "along_with" | "using" | "via" | "by_means_of" => Case::Instrument,
+        _ if oblique.is_time() => Case::Time,
+        "after" | "before" | "during" | "until" | "till" | "since" | "upon" | "prior_to" => Case::Time,
+        "by" | "through" => Case::Instrument,
+        "over" if oblique.is(Tag::Channel) => Case::Instrument,
+        "in" | "on" | "at" | "inside" | "within" | "near" => Case::Place,
+        "outside" => {
+            // Where the act is not must not pass for where it is.
+            oblique.mentions.iter_mut().for_each(|mention| mention.qualify("outside"));
+            Case::Place
+        }
+        "above" | "below" | "under" | "over" if frame.verb == "be" => {
+            oblique.mentions.iter_mut().for_each(|mention| mention.qualify(&oblique.preposition));
+            Case::Attribute
+        }
+        _ => return,
+    };
+    frame.fill(case, phrases(oblique.mentions));
+}
+
+/// Makes the noun that a relative clause or a question is about the object that the clause lacks.
+pub(super) fn fill_gap(frame: &mut Frame, nouns: &[Mention]) {
+    if frame.case(Case::Object).is_empty() && frame.complement.is_empty() {
+        frame.fill(Case::Object, phrases(nouns.to_vec()));
+    }
+}

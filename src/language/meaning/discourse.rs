@@ -1,0 +1,160 @@
+//! Remembers who and what a passage has mentioned, so as to say what its pronouns stand for.
+
+use super::phrase::Mention;
+use crate::language::syntax::Role;
+use crate::language::words::Tag;
+
+/// How many things, and how many people, a pronoun can reach back over.
+const MEMORY: usize = 12;
+
+/// Where in its clause a pronoun stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    Subject,
+    Recipient,
+    Object,
+    Owner,
+}
+
+impl Position {
+    pub fn of(role: Role, is_recipient: bool) -> Position {
+        match role {
+            Role::Subject => Position::Subject,
+            _ if is_recipient => Position::Recipient,
+            _ => Position::Object,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gender {
+    Female,
+    Male,
+}
+
+struct Referent {
+    /// Several for coordinated nouns.
+    mentions: Vec<Mention>,
+    /// Known once "she" or "he" has stood for it.
+    gender: Option<Gender>,
+    was_subject: bool,
+    /// Mentioned after a preposition, which makes it a less likely referent.
+    is_oblique: bool,
+    /// Counts mentions, so that a greater number is a later one.
+    time: usize,
+}
+
+impl Referent {
+    fn is(&self, tag: Tag) -> bool {
+        self.mentions.first().is_some_and(|mention| mention.tags.has(tag))
+    }
+
+    fn is_plural(&self) -> bool {
+        self.mentions.len() > 1 || self.is(Tag::Plural)
+    }
+
+    fn is_singular(&self) -> bool {
+        self.mentions.len() == 1 && (self.is(Tag::Singular) || !self.is(Tag::Plural))
+    }
+
+    fn is_among(&self, mentions: &[Mention]) -> bool {
+        self.mentions.iter().all(|own| mentions.iter().any(|other| own.phrase.head == other.phrase.head))
+    }
+}
+
+#[derive(Default)]
+pub(in crate::language) struct Discourse {
+    people: Vec<Referent>,
+    things: Vec<Referent>,
+    time: usize,
+}
+
+impl Discourse {
+    pub(super) fn note(&mut self, mention: &Mention, role: Role) {
+        let is_circumstance = mention.tags.has(Tag::TimeUnit) || mention.phrase.head == "step";
+        if mention.tags.has(Tag::Noun) && !is_circumstance || mention.tags.has(Tag::Party) {
+            self.note_group(std::slice::from_ref(mention), role);
+        }
+    }
+
+    pub(super) fn note_group(&mut self, mentions: &[Mention], role: Role) {
+        self.time += 1;
+        let is_person = mentions.iter().all(|mention| mention.tags.has(Tag::Person));
+        let known = if is_person { &mut self.people } else { &mut self.things };
+        let same = known.iter().position(|it| it.mentions.len() == mentions.len() && it.is_among(mentions));
+        let gender = same.and_then(|at| known.remove(at).gender);
+        if known.len() == MEMORY {
+            known.remove(0);
+        }
+        let (was_subject, is_oblique) = (role == Role::Subject, !matches!(role, Role::Subject | Role::Object));
+        known.push(Referent { mentions: mentions.to_vec(), gender, was_subject, is_oblique, time: self.time });
+    }
+
+    /// What a pronoun stands for, in a clause whose subject is `subject`. Empty if that is not known.
+    pub(super) fn resolve(&mut self, pronoun: &str, position: Position, subject: &[Mention]) -> Vec<Mention> {
+        // "The clerk thanks him" thanks someone else.
+        let excluded = if matches!(position, Position::Object | Position::Recipient) { subject } else { &[] };
+        match pronoun {
+            "she" | "her" => self.person(Some(Gender::Female), position, excluded),
+            "he" | "him" | "his" => self.person(Some(Gender::Male), position, excluded),
+            "s/he" => self.person(None, position, excluded),
+            "it" | "its" => self.thing(position, subject, excluded),
+            "they" | "them" | "their" => self.several(position, subject, excluded),
+            _ if pronoun.ends_with("self") || pronoun.ends_with("selves") => subject.to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// A use case is about the person whom it serves: in "The clerk files her form" the form is not the clerk's.
+    fn person(&mut self, gender: Option<Gender>, position: Position, excluded: &[Mention]) -> Vec<Mention> {
+        let fits = |it: &&mut Referent| {
+            it.is_singular()
+                && !it.is_among(excluded)
+                && (it.gender.is_none() || gender.is_none() || it.gender == gender)
+        };
+        let rank = |it: &&mut Referent| {
+            let is_established = it.gender.is_some() && position != Position::Subject;
+            (!it.is(Tag::Staff), is_established || it.was_subject, it.time)
+        };
+        let Some(found) = self.people.iter_mut().filter(fits).max_by_key(rank) else { return Vec::new() };
+        if !found.is(Tag::Staff) {
+            found.gender = gender.or(found.gender);
+        }
+        found.mentions.clone()
+    }
+
+    fn thing(&self, position: Position, subject: &[Mention], excluded: &[Mention]) -> Vec<Mention> {
+        if position == Position::Owner
+            && subject.iter().any(|it| !it.tags.has(Tag::Person) && !it.tags.has(Tag::Pronoun))
+        {
+            return subject.to_vec();
+        }
+        let candidates = self.things.iter().filter(|it| it.is_singular() && !it.is_among(excluded));
+        let best = candidates.max_by_key(|it| {
+            // What acts is likelier to act again; what is handled, to be handled again.
+            let acts = it.is(Tag::Party);
+            let suits = if position == Position::Object { !acts } else { acts && it.was_subject };
+            it.time + 4 * usize::from(suits) + 3 * usize::from(!it.is_oblique)
+        });
+        best.map(|it| it.mentions.clone()).unwrap_or_default()
+    }
+
+    /// "They" is several things or people, or one person.
+    fn several(&self, position: Position, subject: &[Mention], excluded: &[Mention]) -> Vec<Mention> {
+        let is_served = |it: &Mention| it.tags.has(Tag::Person) && !it.tags.has(Tag::Staff);
+        if position == Position::Owner && subject.iter().any(is_served) {
+            return subject.to_vec();
+        }
+        let things = self.things.iter().filter(|it| it.is_plural());
+        let best = self.people.iter().chain(things).filter(|it| !it.is_among(excluded)).max_by_key(|it| {
+            let suits = match position {
+                Position::Object => !it.is(Tag::Person),
+                Position::Subject => it.is_plural() || it.was_subject,
+                Position::Recipient | Position::Owner => it.is(Tag::Person),
+            };
+            let is_lone_staff = it.is(Tag::Staff) && !it.is_plural();
+            it.time + 6 * usize::from(suits) + 3 * usize::from(!is_lone_staff) + 2 * usize::from(!it.is_oblique)
+        });
+        best.map(|it| it.mentions.clone()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,181 @@
+//! Durations and ages, as numbers that rules can compare.
+
+use serde::Serialize;
+
+use super::words::{self, Tag, Word};
+
+/// "within two weeks".
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Duration {
+    pub bound: Bound,
+    pub amount: f64,
+    pub unit: Unit,
+}
+
+/// How a duration stands to the act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bound {
+    /// The act is done by then: "within", "no later than", "the same day".
+    Within,
+    /// The act waits until then: "after", "later", "the next day".
+    After,
+    /// The act or state lasts that long: "for", or no word at all.
+    For,
+    /// "every".
+    Every,
+    /// The act precedes something by that much: "two days before".
+    Before,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    Second,
+    Minute,
+    Hour,
+    Day,
+    WorkingDay,
+    Week,
+    Month,
+    Year,
+}
+
+/// A range of whole years, both ends included: "under 14" is at most 13.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Age {
+    pub at_least: Option<u32>,
+    pub at_most: Option<u32>,
+}
+
+/// The durations that a text states, such as the label of a timer.
+pub fn durations(text: &str) -> Vec<Duration> {
+    durations_in(&words::words(text).iter().collect::<Vec<_>>())
+}
+
+pub(super) fn durations_in(words: &[&Word]) -> Vec<Duration> {
+    (0..words.len()).filter_map(|at| duration_ending(&words[..at], words[at], &words[at + 1..])).collect()
+}
+
+fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option<Duration> {
+    let (mut amount, name) = fused(word).unwrap_or((None, &word.noun));
+    let (mut unit, scale) = unit(name).filter(|_| amount.is_some() || word.is(Tag::TimeUnit))?;
+    if text(after.first()) == "old" || text(after.get(1)) == "age" {
+        return None;
+    }
+    if let [earlier @ .., kind] = before
+        && matches!(kind.text.as_str(), "working" | "business" | "calendar" | "more" | "full")
+    {
+        before = earlier;
+        if unit == Unit::Day && matches!(kind.text.as_str(), "working" | "business") {
+            unit = Unit::WorkingDay;
+        }
+    }
+    if amount.is_none() {
+        (amount, before) = number_ending(before).map_or((None, before), |(number, rest)| (Some(number), rest));
+    }
+    let mut leading = before.iter().rev().map(|word| word.text.as_str());
+    let opener =
+        leading.find(|word| amount.is_none() || !matches!(*word, "the" | "next" | "about" | "around" | "least"));
+    let bound = match (opener.unwrap_or_default(), text(after.first())) {
+        ("every" | "each", _) => Bound::Every,
+        ("same" | "that", _) if amount.is_none() => Bound::Within,
+        ("next" | "following", _) if amount.is_none() => Bound::After,
+        _ if amount.is_none() => return None,
+        ("within" | "in" | "inside" | "no_later_than" | "not_later_than", _) => Bound::Within,
+        (_, "before" | "ago" | "earlier" | "prior_to" | "in_advance") => Bound::Before,
+        ("at_most" | "less_than" | "under" | "no_more_than" | "up_to" | "<" | "<=", _) => Bound::Within,
+        ("after" | "more_than" | "over" | "older_than" | ">" | ">=", _) | (_, "later" | "after") => Bound::After,
+        _ => Bound::For,
+    };
+    Some(Duration { bound, amount: amount.unwrap_or(1.0) * scale, unit })
+}
+
+/// A number and its unit in one word: "72h", "30-day".
+fn fused(word: &Word) -> Option<(Option<f64>, &str)> {
+    let split = word.text.find(char::is_alphabetic).filter(|_| word.is(Tag::Code))?;
+    let (number, unit) = word.text.split_at(split);
+    Some((Some(number.trim_end_matches('-').parse().ok()?), unit.trim_end_matches('s')))
+}
+
+fn unit(name: &str) -> Option<(Unit, f64)> {
+    Some(match name {
+        "second" | "sec" => (Unit::Second, 1.0),
+        "minute" | "min" => (Unit::Minute, 1.0),
+        "hour" | "hr" | "hrs" | "h" => (Unit::Hour, 1.0),
+        "day" | "d" => (Unit::Day, 1.0),
+        "week" => (Unit::Week, 1.0),
+        "fortnight" => (Unit::Week, 2.0),
+        "month" => (Unit::Month, 1.0),
+        "quarter" => (Unit::Month, 3.0),
+        "year" => (Unit::Year, 1.0),
+        _ => return None,
+    })
+}
+
+/// The number that the words end with, and the words before it.
+fn number_ending<'a, 'w>(words: &'a [&'w Word]) -> Option<(f64, &'a [&'w Word])> {
+    let (last, rest) = words.split_last()?;
+    let value = if matches!(last.text.as_str(), "a" | "an") { 1.0 } else { number(&last.text)? };
+    Some(match rest.split_last() {
+        Some((half, rest)) if half.text == "half" => (value / 2.0, rest),
+        Some((tens, rest)) if tens.text.ends_with("ty") && number(&tens.text).is_some() => {
+            (value + number(&tens.text)?, rest)
+        }
+        _ => (value, rest),
+    })
+}
+
+fn number(word: &str) -> Option<f64> {
+    const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+                         sixteen seventeen eighteen nineteen";
+    const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+    if word.starts_with(|c: char| c.is_ascii_digit()) {
+        // Of a range such as "3-5", the upper end.
+        return word.rsplit('-').next()?.replace(',', "").parse().ok().filter(|number: &f64| number.is_finite());
+    }
+    let position = |names: &str, name: &str| names.split(' ').position(|known| known == name);
+    let part = |name| position(SMALL, name).or_else(|| Some(20 + 10 * position(TENS, name)?));
+    word.split('-').map(part).sum::<Option<usize>>().map(|sum| sum as f64)
+}
+
+/// The age that the words state. A bare number is one only straight after a person, or if `said_of_person`.
+pub(super) fn age_in(words: &[&Word], said_of_person: bool) -> Option<Age> {
+    (0..words.len()).find_map(|at| {
+        let fused_years = words[at].text.strip_suffix("-year-old");
+        let years = number(fused_years.unwrap_or(&words[at].text)).filter(|years| *years < 130.0)? as u32;
+        let is_filler =
+            |word: &&&Word| matches!(word.text.as_str(), "the" | "of" | "age" | "aged" | "year" | "years" | "old");
+        let is_marker = |word: &&Word| matches!(word.text.as_str(), "age" | "aged" | "old");
+        let mut before = words[..at].iter().rev().skip_while(is_filler);
+        let mut after = words[at + 1..].iter().skip_while(is_filler);
+        let (opener, closer, last) = (text(before.next()), text(after.next()), text(after.next()));
+
+        let is_marked = fused_years.is_some()
+            || words[at.saturating_sub(2)..words.len().min(at + 4)].iter().any(is_marker)
+            || opener == "younger_than";
+        let counts_things = words.get(at + 1).is_some_and(|next| next.is(Tag::Noun) && !next.is(Tag::Conjunction));
+        let follows_person =
+            matches!(opener, "under" | "over") && before.next().is_some_and(|word| word.is(Tag::Person));
+        if !(is_marked || (said_of_person || follows_person) && !counts_things) {
+            return None;
+        }
+        let (at_least, at_most) = match (opener, closer, last) {
+            ("under" | "below" | "younger_than" | "less_than" | "<", ..) => (None, Some(years.checked_sub(1)?)),
+            ("over" | "above" | "older_than" | "more_than" | ">", ..) => (Some(years + 1), None),
+            ("at_least" | ">=" | "≥", ..) | (_, "or" | "and", "more" | "over" | "older" | "above") | (_, "+", _) => {
+                (Some(years), None)
+            }
+            ("at_most" | "up_to" | "<=" | "≤", ..) | (_, "or" | "and", "less" | "under" | "younger" | "below") => {
+                (None, Some(years))
+            }
+            (_, "or" | "and" | "to", upper) => (Some(years), Some(number(upper).map_or(years, |upper| upper as u32))),
+            _ => (Some(years), Some(years)),
+        };
+        Some(Age { at_least, at_most })
+    })
+}
+
+fn text<'a>(word: Option<&&'a Word>) -> &'a str {
+    word.map_or("", |word| &word.text)
+}

@@ -1,0 +1,70 @@
+//! The entry points: from wordings to readings.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::frame::{Link, Phrase, Reading};
+use super::meaning::{self, Discourse};
+use super::parsed::Parsed;
+use super::syntax::Goal;
+use super::wording::{Form, Wording};
+use super::{answer, label};
+
+/// Fewer wordings than this are not worth handing to another thread.
+const BATCH: usize = 16;
+
+/// Reads one wording. Pronouns are resolved within it.
+pub fn read(wording: &Wording) -> Reading {
+    understand(wording, parse(wording).as_ref(), &mut Discourse::default())
+}
+
+/// Reads each wording. Pronouns also refer back to the earlier wordings of the same passage.
+pub fn read_all(wordings: &[&Wording]) -> Vec<Reading> {
+    let parsed: Vec<_> = wordings.par_iter().with_min_len(BATCH).map(|wording| parse(wording)).collect();
+    let mut passages: FxHashMap<u32, Discourse> = FxHashMap::default();
+    let read = |(wording, parsed): (&&Wording, Option<Parsed>)| {
+        understand(wording, parsed.as_ref(), passages.entry(wording.passage).or_default())
+    };
+    wordings.iter().zip(parsed).map(read).collect()
+}
+
+/// Reads a name, such as that of a lane or a dictionary term. Of coordinated nouns it gives the first.
+pub fn noun_phrase(text: &str) -> Option<Phrase> {
+    let first = meaning::names(&Parsed::new(text, Goal::Name)).into_iter().next();
+    first.or_else(|| meaning::caption(text))
+}
+
+fn parse(wording: &Wording) -> Option<Parsed<'_>> {
+    let goal = match wording.form {
+        Form::Sentence => Goal::Sentence,
+        Form::Condition | Form::State => Goal::Situation,
+        Form::Activity => Goal::Activity,
+        Form::Event | Form::Answer { .. } => Goal::Event,
+        Form::Caption => return None,
+    };
+    let is_label = matches!(goal, Goal::Activity | Goal::Event);
+    (!is_label || label::is_prose(&wording.text)).then(|| Parsed::new(&wording.text, goal))
+}
+
+fn understand(wording: &Wording, parsed: Option<&Parsed>, discourse: &mut Discourse) -> Reading {
+    let Some(parsed) = parsed else { return Reading::default() };
+    if let Form::Answer { question } = &wording.form {
+        return answer::read(question, parsed, discourse);
+    }
+    let mut reading = meaning::statements(parsed, discourse);
+    let has_main_clause = !reading.frames.is_empty() || !reading.states.is_empty();
+    match wording.form {
+        Form::Activity | Form::Event if !has_main_clause => {
+            reading.named = label::named_acts(parsed, wording.form == Form::Activity);
+        }
+        // On a branch, what follows "if" is what happens.
+        Form::Condition | Form::State if !has_main_clause => {
+            for clause in reading.subordinate.extract_if(.., |clause| clause.link == Link::Condition) {
+                let kind = if meaning::is_state(&clause.frame) { &mut reading.states } else { &mut reading.frames };
+                kind.push(clause.frame);
+            }
+        }
+        _ => {}
+    }
+    reading
+}
