@@ -1,0 +1,130 @@
+//! What a dictionary says about verbs: classes, their cases, and the rewrites between them.
+
+use std::fmt;
+
+use super::TermId;
+use crate::terms::Pattern;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClassId(pub(super) u32);
+
+/// The part that a party or a thing plays in an act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Case {
+    Actor,
+    Object,
+    Target,
+    Source,
+    Instrument,
+    Purpose,
+    Place,
+    /// The person whom the object is about.
+    About,
+}
+
+impl Case {
+    pub const ALL: [Self; 8] = [
+        Self::Actor,
+        Self::Object,
+        Self::Target,
+        Self::Source,
+        Self::Instrument,
+        Self::Purpose,
+        Self::Place,
+        Self::About,
+    ];
+    /// The cases that hold who takes part.
+    pub const PARTIES: [Self; 3] = [Self::Actor, Self::Target, Self::Source];
+    /// The cases that any act may have, without declaring them.
+    pub const CIRCUMSTANCES: [Self; 4] = [Self::About, Self::Instrument, Self::Purpose, Self::Place];
+
+    pub fn name(self) -> &'static str {
+        ["actor", "object", "target", "source", "instrument", "purpose", "place", "about"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|case| case.name().eq_ignore_ascii_case(name))
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// Verbs that say the same thing, with the same cases.
+#[derive(Clone, Debug, Default)]
+pub struct Class {
+    pub name: String,
+    pub cases: Vec<Case>,
+    pub traits: Vec<Trait>,
+    /// The side that fills a case which the words leave out.
+    pub usually: Vec<(Case, TermId)>,
+    /// Another side that might fill it.
+    pub perhaps: Vec<(Case, TermId)>,
+    /// What not doing it amounts to: not to agree is to refuse.
+    pub negated: Option<ClassId>,
+    /// The terms that name the act: "erasure".
+    pub nouns: Vec<TermId>,
+    /// The rewrites that start from this class.
+    pub rewrites: Vec<Rewrite>,
+}
+
+impl Class {
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    /// The rest of the clause is what is said, and is searched for topics.
+    Speech,
+    /// A party in the place of the object is the target: "notifies the customer".
+    Addressed,
+    /// It does not happen within one organisation.
+    Crossing,
+    /// With no object, it is about whatever was last asked for.
+    Reply,
+    /// The act that it governs is done: "proceeds to delete".
+    Performing,
+    /// The act that it governs is found to have been done: "verifies that she has signed".
+    Confirming,
+}
+
+impl Trait {
+    pub const NAMES: [(&str, Self); 6] = [
+        ("speech", Self::Speech),
+        ("addressed", Self::Addressed),
+        ("crossing", Self::Crossing),
+        ("reply", Self::Reply),
+        ("performing", Self::Performing),
+        ("confirming", Self::Confirming),
+    ];
+}
+
+/// One way to say a class. It is filed under its first word.
+#[derive(Clone, Debug)]
+pub struct Saying {
+    pub class: ClassId,
+    /// The keys of the words after the first. A `*` stands for a few words.
+    pub rest: Vec<String>,
+    pub certain: bool,
+}
+
+/// An act that fits `from` is also the act `to`.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    pub from: Pattern,
+    pub to: Pattern,
+    pub certain: bool,
+}
+
+/// Something that stays true of a person until an opposite act.
+#[derive(Clone, Debug, Default)]
+pub struct LastingFact {
+    pub name: String,
+    /// Each act, and whether it sets the fact or clears it.
+    pub changes: Vec<(Pattern, bool)>,
+}

@@ -1,0 +1,144 @@
+//! The case frame dictionary and the vocabulary, read from plain files.
+
+mod acts;
+mod load;
+mod syntax;
+mod vocabulary;
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+pub(super) use acts::{Case, Class, ClassId, LastingFact, Rewrite, Saying, Trait};
+pub(super) use vocabulary::{Cue, Link, Term, TermId};
+
+use super::spelling::key;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::source::Source;
+
+macro_rules! embedded {
+    ($($name:literal),*) => {
+        [$((concat!("dictionaries/", $name), include_str!(concat!("../../../dictionaries/", $name)))),*]
+    };
+}
+
+const SHIPPED: [(&str, &str); 8] = embedded![
+    "acts.terms",
+    "business-acts.terms",
+    "rewrites.terms",
+    "parties.terms",
+    "data.terms",
+    "notices.terms",
+    "things.terms",
+    "countries.terms"
+];
+
+/// The verbs and terms that rules may use, and the ways in which models say them.
+#[derive(Clone, Debug, Default)]
+pub struct Dictionary {
+    classes: Vec<Class>,
+    class_keys: FxHashMap<String, ClassId>,
+    sayings: FxHashMap<String, Vec<Saying>>,
+    terms: Vec<Term>,
+    term_keys: FxHashMap<String, TermId>,
+    cues: FxHashMap<String, Vec<Cue>>,
+    /// A model that mentions the first term may mean the second by a vaguer word.
+    pub(super) hints: Vec<(TermId, TermId)>,
+    pub(super) facts: Vec<LastingFact>,
+}
+
+impl Dictionary {
+    /// The dictionaries that are built into the program.
+    pub fn shipped() -> Result<Self, Vec<Diagnostic>> {
+        let sources = SHIPPED.map(|(name, text)| Source::new(name, text));
+        let mut dictionary = Self::default();
+        for name in vocabulary::LANDMARKS {
+            dictionary.term_or_new(name);
+        }
+        dictionary.load(&sources.each_ref())?;
+        Ok(dictionary)
+    }
+
+    /// Adds a project's own file. A file with a fault adds nothing.
+    pub fn extend(&mut self, source: &Source) -> Result<(), Vec<Diagnostic>> {
+        let mut extended = self.clone();
+        extended.load(&[source])?;
+        *self = extended;
+        Ok(())
+    }
+
+    /// Each class of verbs, with its cases in order.
+    pub fn verbs(&self) -> impl Iterator<Item = (&str, Vec<&'static str>)> {
+        self.classes.iter().map(|class| (class.name.as_str(), class.cases.iter().map(|case| case.name()).collect()))
+    }
+
+    /// The main name of each term.
+    pub fn terms(&self) -> impl Iterator<Item = &str> {
+        self.terms.iter().map(|term| term.name.as_str())
+    }
+
+    pub(super) fn class(&self, id: ClassId) -> &Class {
+        &self.classes[id.0 as usize]
+    }
+
+    pub(super) fn term(&self, id: TermId) -> &Term {
+        &self.terms[id.0 as usize]
+    }
+
+    pub(super) fn term_with_key(&self, key: &str) -> Option<TermId> {
+        self.term_keys.get(key).copied()
+    }
+
+    pub(super) fn term_keys(&self) -> impl Iterator<Item = &str> {
+        self.term_keys.keys().map(String::as_str)
+    }
+
+    pub(super) fn verb_keys(&self) -> impl Iterator<Item = &str> {
+        self.sayings.keys().map(String::as_str)
+    }
+
+    pub(super) fn sayings(&self, first_word: &str) -> &[Saying] {
+        self.sayings.get(first_word).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn cues(&self, first_word: &str) -> &[Cue] {
+        self.cues.get(first_word).map_or(&[], Vec::as_slice)
+    }
+
+    /// The class with this name, or else the only one that has the verb as a sure synonym.
+    pub(super) fn class_called(&self, verb: &str) -> Option<ClassId> {
+        let key = key(verb);
+        self.class_keys.get(&key).copied().or_else(|| {
+            let mut words = key.split(' ');
+            let sayings = self.sayings(words.next()?).iter();
+            let same = sayings.filter(|saying| saying.certain && saying.rest.iter().eq(words.clone()));
+            same.map(|saying| saying.class).dedup().exactly_one().ok()
+        })
+    }
+
+    pub(super) fn class_named(&self, verb: &str, span: Range<usize>, source: &Source) -> Result<ClassId, Diagnostic> {
+        self.class_called(verb).ok_or_else(|| {
+            let mut meant: Vec<_> =
+                self.sayings(&key(verb)).iter().map(|saying| &*self.class(saying.class).name).collect();
+            meant.extend(nearest(verb, self.classes.iter().map(|class| class.name.as_str())));
+            let help = suggestion(&meant, &format!("declare it in a dictionary file: act {verb}(actor, object)"));
+            source.error(span, format!("unknown verb '{verb}'")).with_help(help)
+        })
+    }
+
+    pub(super) fn term_named(&self, name: &str, span: Range<usize>, source: &Source) -> Result<TermId, Diagnostic> {
+        self.term_with_key(&key(name)).ok_or_else(|| {
+            let otherwise = format!("quote a model's own words, or declare it in a dictionary file: term {name}");
+            let help = suggestion(&nearest(name, self.terms()), &otherwise);
+            source.error(span, format!("unknown term '{name}'")).with_help(help)
+        })
+    }
+}
+
+fn suggestion(nearest: &[&str], otherwise: &str) -> String {
+    match nearest {
+        [] => otherwise.to_owned(),
+        names => format!("did you mean {}?", names.iter().unique().map(|name| format!("'{name}'")).join(" or ")),
+    }
+}
