@@ -33,6 +33,11 @@ impl Marking {
         self.0.binary_search(&place).is_ok()
     }
 
+    /// Whether it has every token of `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        other.0.chunk_by(PartialEq::eq).all(|tokens| self.count(tokens[0]) >= tokens.len())
+    }
+
     pub fn occupies(&self, machine: &Machine, zone: ZoneId) -> bool {
         machine[zone].places.iter().any(|&place| self.has(place))
     }

@@ -5,11 +5,15 @@
 
 mod marking;
 mod net;
+mod slice;
 mod step;
+mod wiring;
 
 pub use marking::Marking;
 pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};
+pub use slice::{Cone, Depth, Expander, Focus, Interest, Label, Slice, Stretch};
 pub use step::{Step, StepId, StepKind};
+pub use wiring::Wiring;
 
 /// Declares an index into one of a machine's lists.
 macro_rules! index_type {

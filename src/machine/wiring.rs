@@ -1,0 +1,51 @@
+//! A machine's arcs seen from its places, worked out once for all the questions put to it.
+
+use smallvec::SmallVec;
+
+use super::{Machine, MoveId, PlaceId, ZoneId};
+
+#[derive(Debug)]
+pub struct Wiring<'m> {
+    pub machine: &'m Machine,
+    ports: Vec<Ports>,
+    clearers: Vec<Vec<MoveId>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Ports {
+    producers: SmallVec<[MoveId; 2]>,
+    consumers: SmallVec<[MoveId; 2]>,
+    zones: SmallVec<[ZoneId; 2]>,
+}
+
+impl<'m> Wiring<'m> {
+    pub fn new(machine: &'m Machine) -> Self {
+        let mut ports = vec![Ports::default(); machine.places.len()];
+        let mut clearers = vec![Vec::new(); machine.zones.len()];
+        for id in machine.move_ids() {
+            machine[id].takes.iter().for_each(|place| ports[place.index()].consumers.push(id));
+            machine[id].gives.iter().for_each(|place| ports[place.index()].producers.push(id));
+            machine[id].clears.iter().for_each(|zone| clearers[zone.index()].push(id));
+        }
+        for (at, zone) in machine.zones.iter().enumerate() {
+            zone.places.iter().for_each(|place| ports[place.index()].zones.push(ZoneId::new(at)));
+        }
+        Self { machine, ports, clearers }
+    }
+
+    pub fn producers(&self, place: PlaceId) -> &[MoveId] {
+        &self.ports[place.index()].producers
+    }
+
+    pub fn consumers(&self, place: PlaceId) -> &[MoveId] {
+        &self.ports[place.index()].consumers
+    }
+
+    pub fn zones(&self, place: PlaceId) -> &[ZoneId] {
+        &self.ports[place.index()].zones
+    }
+
+    pub fn clearers(&self, zone: ZoneId) -> &[MoveId] {
+        &self.clearers[zone.index()]
+    }
+}
