@@ -73,6 +73,9 @@ pub struct Frame {
     /// What the act is done without: "without *her consent*".
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub without: Vec<Phrase>,
+    /// Adverbs: "automatically", "at once".
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub manner: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub durations: Vec<Duration>,
     /// The age of a person in the clause: "is under 14".

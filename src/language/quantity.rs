@@ -60,7 +60,7 @@ pub(super) fn durations_in(words: &[&Word]) -> Vec<Duration> {
 fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option<Duration> {
     let (mut amount, name) = fused(word).unwrap_or((None, &word.noun));
     let (mut unit, scale) = unit(name).filter(|_| amount.is_some() || word.is(Tag::TimeUnit))?;
-    if text(after.first()) == "old" || text(after.get(1)) == "age" {
+    if matches!(text(after.first()), "old" | "'s") || text(after.get(1)) == "age" {
         return None;
     }
     if let [earlier @ .., kind] = before

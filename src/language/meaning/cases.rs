@@ -17,6 +17,10 @@ impl Oblique {
         self.mentions.first().is_some_and(|mention| mention.tags.has(tag))
     }
 
+    pub fn is_exception(&self) -> bool {
+        matches!(self.preposition.as_str(), "except" | "except_for" | "excluding" | "apart_from" | "other_than")
+    }
+
     fn is_time(&self) -> bool {
         self.is(Tag::TimeUnit) || self.is(Tag::Moment)
     }
@@ -41,13 +45,23 @@ pub(super) fn assign(frame: &mut Frame, arguments: Arguments) {
     } else {
         frame.fill(Case::Actor, phrases(subject));
     }
-    if objects.is_empty()
-        && obliques.first().is_some_and(|it| it.preposition == "out_of")
-        && takes_particle(&frame.verb, "out")
-    {
-        frame.verb.push_str(" out");
-    }
     let verb = tags(frame);
+    // In "opts out of" and "logs into", the particle has fused with a preposition.
+    let enters = verb.has(Tag::Lasting) && objects.iter().flatten().all(Mention::can_act);
+    let particle = match obliques.first().map(|it| it.preposition.as_str()) {
+        Some("out_of") if objects.is_empty() || enters => "out",
+        Some("into") if enters => "in",
+        Some("onto") if enters => "on",
+        _ => "",
+    };
+    if takes_particle(&frame.verb, particle) {
+        frame.verb = format!("{} {particle}", frame.verb);
+    }
+    if verb.has(Tag::Intransitive)
+        && objects.first().and_then(|it| it.first()).is_some_and(|it| it.tags.has(Tag::TimeUnit))
+    {
+        frame.fill(Case::Time, phrases(objects.remove(0)));
+    }
     // "provides her with a copy" is "provides a copy to her".
     let is_party = objects.first().is_none_or(|object| object.iter().any(Mention::can_act));
     if let Some(with) = obliques.iter().position(|it| it.preposition == "with")
@@ -90,7 +104,7 @@ fn is_addressee(frame: &Frame, object: &[Mention], obliques: &[Oblique], is_pass
     } else if verb.has(Tag::Telling) && !frame.verb.contains(' ') {
         !has_recipient
             && (is_party
-                || says_more && !verb.has(Tag::Governing) && !is_passive
+                || says_more && !verb.has(Tag::Requesting) && !is_passive
                 || has_topic && frame.verb != "request")
     } else {
         verb.has(Tag::Giving) && says_more && is_party
@@ -111,6 +125,7 @@ pub(super) fn assign_oblique(frame: &mut Frame, oblique: Oblique, is_passive: bo
             }
             return;
         }
+        "to" if verb.has(Tag::Telling) && !lacks(Case::Target) && !oblique.is(Tag::Party) => Case::Purpose,
         "to" | "into" | "onto" | "toward" | "towards" => Case::Target,
         "from" | "out_of" | "off" => Case::Source,
         "with" if verb.has(Tag::Sharing) && (oblique.is(Tag::Party) || frame.verb == "share") => Case::Target,
@@ -136,7 +151,10 @@ pub(super) fn assign_circumstance(frame: &mut Frame, mut oblique: Oblique) {
     // "At step 3" places the sentence, not the act.
     oblique.mentions.retain(|mention| mention.phrase.head != "step");
     let case = match oblique.preposition.as_str() {
-        "without" => return frame.without.extend(phrases(oblique.mentions)),
+        "without" | "not" | "never" | "instead_of" | "rather_than" => {
+            return frame.without.extend(phrases(oblique.mentions));
+        }
+        _ if oblique.is_exception() => return frame.without.extend(phrases(oblique.mentions)),
         "with" | "together_with" | "along_with" | "using" | "via" | "by_means_of" => Case::Instrument,
         _ if oblique.is_time() => Case::Time,
         "after" | "before" | "during" | "until" | "till" | "since" | "upon" | "prior_to" => Case::Time,

@@ -14,6 +14,7 @@ pub(super) struct Context<'a> {
     pub subject: Vec<Mention>,
     pub negated: bool,
     pub possible: bool,
+    pub manner: Vec<String>,
     /// Phrases that stand before the verb: "*Within a week* she ...".
     pub obliques: Vec<Oblique>,
     /// The words before the verb, in which a duration or an age may stand.
@@ -53,7 +54,7 @@ impl<'a> Builder<'a> {
 
     /// The acts of a clause, or of any other node that holds predicates.
     pub(super) fn clause(&mut self, node: &Node, mut context: Context<'a>) -> Vec<Act> {
-        let mut attached = Attached::default();
+        let mut attached = Attached { is_opening: true, ..Attached::default() };
         let subject = node.first(Role::Subject);
         let is_opening = |child: &&Node| subject.is_some_and(|subject| child.words.end <= subject.words.start);
         // "After *she* has paid, the guest leaves": a pronoun in an opening clause may point ahead to the subject.
@@ -146,7 +147,9 @@ impl<'a> Builder<'a> {
                 let was_negated = attached.negated;
                 let mentions = self.mentions(node, subject, attached);
                 // "to nobody" denies the act; "with no delay" does not.
-                attached.negated &= was_negated || matches!(preposition.as_str(), "to" | "from" | "by");
+                attached.negated &= was_negated
+                    || mentions.is_empty() && preposition != "without"
+                    || matches!(preposition.as_str(), "to" | "from" | "by");
                 attached.obliques.insert(at, Oblique { preposition, mentions });
                 if let Some(content) = node.first(Role::Content) {
                     attached.complement.extend(self.content(content, subject));
@@ -168,15 +171,15 @@ impl<'a> Builder<'a> {
     fn subordinate(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
         let word = self.child_word(node, Role::Link).map_or("", |word| &word.text);
         let link = match word {
-            "after" | "once" | "upon" | "on" | "as_soon_as" | "now_that" => Link::Earlier,
+            "upon" | "on" if attached.is_opening => Link::Earlier,
+            "after" | "once" | "as_soon_as" | "now_that" => Link::Earlier,
             "before" | "prior_to" | "until" | "till" => Link::Later,
-            "for" | "to" | "so_that" | "such_that" | "about" | "of" | "against" | "from" => Link::Purpose,
-            "because" | "as" | "since" | "although" | "though" | "whereas" | "even_though" | "despite" => {
-                Link::Background
-            }
-            "while" | "whilst" => Link::Means,
+            "so_that" | "such_that" => Link::Purpose,
+            "because" | "as" | "since" | "although" | "though" | "whereas" | "even_though" | "despite" | "e.g."
+            | "i.e." | "such_as" => Link::Background,
+            "by" | "through" | "via" | "while" | "whilst" | "without" | "instead_of" | "rather_than" => Link::Means,
             _ if self.word(node).is(Tag::Subordinator) => Link::Condition,
-            _ => Link::Means,
+            _ => Link::Purpose,
         };
         let denies = matches!(word, "unless" | "without" | "instead_of" | "rather_than" | "against" | "from");
         for clause in node.all(Role::Clause) {
@@ -191,13 +194,20 @@ impl<'a> Builder<'a> {
     pub(super) fn content(&mut self, node: &Node, subject: &[Mention]) -> Vec<Frame> {
         let mut frames = Vec::new();
         let mut asked_for = Vec::new();
-        let question = self.child_word(node, Role::Wh).map(|word| word.text.replace('_', " "));
+        let question = self.question(node);
         for child in &node.children {
             let acts = match child.role {
                 Role::Clause => self.clause(child, Context::default()),
                 Role::Infinitive => self.clause(child, Context::of(subject)),
                 Role::Asked => {
-                    frames.extend(self.content(child, subject));
+                    let mut asked = self.content(child, subject);
+                    // A bare "why" asks about the clause before it.
+                    if child.children.len() == 1 {
+                        let before =
+                            frames.last().cloned().unwrap_or(Frame { verb: "do".to_owned(), ..Frame::default() });
+                        asked.push(Frame { question: self.question(child), ..before });
+                    }
+                    frames.extend(asked);
                     continue;
                 }
                 Role::Object => {
@@ -213,6 +223,10 @@ impl<'a> Builder<'a> {
             }
         }
         frames
+    }
+
+    fn question(&self, node: &Node) -> Option<String> {
+        self.child_word(node, Role::Wh).map(|word| word.text.replace('_', " "))
     }
 
     /// The acts of a quotation or a remark in brackets.
@@ -236,7 +250,10 @@ fn share_object(acts: &mut [Act], earlier_are_bare: bool) {
     let Some((last, earlier)) = acts.split_last_mut() else { return };
     let wants_object = |frame: &Frame| {
         let verb = verb_tags(frame.verb.split(' ').next().unwrap_or_default());
-        frame.case(Case::Object).is_empty() && frame.complement.is_empty() && !verb.has(Tag::Intransitive)
+        frame.case(Case::Object).is_empty()
+            && frame.complement.is_empty()
+            && !verb.has(Tag::Intransitive)
+            && !(verb.has(Tag::Lasting) && frame.verb.contains(' '))
     };
     if earlier_are_bare {
         for act in earlier.iter_mut().filter(|act| wants_object(&act.frame)) {

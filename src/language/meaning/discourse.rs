@@ -67,9 +67,15 @@ pub(in crate::language) struct Discourse {
     people: Vec<Referent>,
     things: Vec<Referent>,
     time: usize,
+    /// The time at which the latest verb was read.
+    verb_time: usize,
 }
 
 impl Discourse {
+    pub(super) fn begin_act(&mut self) {
+        self.verb_time = self.time;
+    }
+
     pub(super) fn note(&mut self, mention: &Mention, role: Role) {
         let is_circumstance = mention.tags.has(Tag::TimeUnit) || mention.phrase.head == "step";
         if mention.tags.has(Tag::Noun) && !is_circumstance || mention.tags.has(Tag::Party) {
@@ -129,11 +135,15 @@ impl Discourse {
         {
             return subject.to_vec();
         }
-        let candidates = self.things.iter().filter(|it| it.is_singular() && !it.is_among(excluded));
+        // In "attaches a note to it", it is not the note.
+        let is_own_object = |it: &Referent| position == Position::Recipient && it.time > self.verb_time;
+        let candidates =
+            self.things.iter().filter(|it| it.is_singular() && !it.is_among(excluded) && !is_own_object(it));
         let best = candidates.max_by_key(|it| {
             // What acts is likelier to act again; what is handled, to be handled again.
             let acts = it.is(Tag::Party);
-            let suits = if position == Position::Object { !acts } else { acts && it.was_subject };
+            let suits =
+                if matches!(position, Position::Object | Position::Recipient) { !acts } else { acts && it.was_subject };
             it.time + 4 * usize::from(suits) + 3 * usize::from(!it.is_oblique)
         });
         best.map(|it| it.mentions.clone()).unwrap_or_default()

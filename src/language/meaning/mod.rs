@@ -67,9 +67,9 @@ fn read(parsed: &Parsed, discourse: &mut Discourse, counts: fn(&Sentence) -> boo
         reading.unread |= acts.is_empty() && loose.is_empty() && is_unreadable(sentence);
         let last_so_far = reading.frames.len().saturating_sub(1);
         add_dependents(&mut reading, last_so_far, loose, None);
-        for Act { frame, leaves, dependents } in acts {
+        for Act { frame, is_state, leaves, dependents } in acts {
             reading.states.extend(leaves);
-            if is_state(&frame) { &mut reading.states } else { &mut reading.frames }.push(frame);
+            if is_state { &mut reading.states } else { &mut reading.frames }.push(frame);
             let main = reading.frames.len().saturating_sub(1);
             add_dependents(&mut reading, main, dependents, None);
         }
@@ -99,6 +99,7 @@ fn phrases(mentions: Vec<Mention>) -> impl Iterator<Item = Phrase> {
 #[derive(Clone, Default)]
 struct Act {
     frame: Frame,
+    is_state: bool,
     /// The state that the act leaves: "is logged in".
     leaves: Option<Frame>,
     dependents: Vec<(Link, Act)>,

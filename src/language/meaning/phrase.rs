@@ -37,6 +37,8 @@ impl Mention {
 #[derive(Default)]
 pub(super) struct Attached {
     pub in_subject: bool,
+    /// Before the verb, where "on receiving it" means "after".
+    pub is_opening: bool,
     /// "no", "nobody", "nothing".
     pub negated: bool,
     pub obliques: Vec<Oblique>,

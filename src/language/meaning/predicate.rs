@@ -1,6 +1,6 @@
 //! One verb with all that follows it.
 
-use super::cases::{self, Arguments};
+use super::cases::{self, Arguments, Oblique};
 use super::clause::Context;
 use super::phrase::{Attached, Mention};
 use super::{Act, Builder, is_state, phrases};
@@ -14,6 +14,9 @@ impl Context<'_> {
     pub fn note(&mut self, word: &Word) {
         self.negated |= word.is(Tag::Negative);
         self.possible |= word.is(Tag::Possibility);
+        if word.is(Tag::Adverb) && !word.is(Tag::Negative) && !word.is(Tag::Possibility) {
+            self.manner.push(word.text.replace('_', " "));
+        }
     }
 }
 
@@ -54,6 +57,7 @@ impl<'a> Builder<'a> {
 
     fn act(&mut self, node: &Node, parts: Vec<&Node>, verb: Option<&'a Word>, context: &Context<'a>) -> Act {
         let mut context = context.clone();
+        self.discourse.begin_act();
         let is = |tag| verb.is_some_and(|verb| verb.is(tag));
         let mut frame = Frame { verb: verb.map_or("be", |verb| &verb.verb).to_owned(), ..Frame::default() };
         let mut attached = Attached::default();
@@ -80,14 +84,20 @@ impl<'a> Builder<'a> {
                 Role::Content => {
                     frame.complement.extend(self.content(part, objects.first().map_or(&[], Vec::as_slice)))
                 }
-                Role::Infinitive if is(Tag::Governing) || is(Tag::Letting) || self.word(part).is(Tag::Gerund) => {
+                Role::Infinitive if governs_clause(verb, objects.first()) || self.word(part).is(Tag::Gerund) => {
                     let doer = match objects.first() {
-                        Some(object) if object.iter().any(Mention::can_act) => object.as_slice(),
+                        Some(object) if !is(Tag::Requesting) || object.iter().any(Mention::can_act) => {
+                            object.as_slice()
+                        }
                         _ if is(Tag::Requesting) && !is_passive => &[],
                         _ => &context.subject,
                     };
                     let acts = self.clause(part, Context::of(doer));
                     frame.complement.extend(acts.into_iter().map(Act::into_complement));
+                }
+                // In "stops her from leaving", it is she who would leave.
+                Role::Subordinate if self.word(part).text == "from" && !objects.is_empty() => {
+                    self.attach(part, &objects[0], &mut attached);
                 }
                 _ => self.attach(part, &context.subject, &mut attached),
             }
@@ -95,12 +105,28 @@ impl<'a> Builder<'a> {
         frame.complement.append(&mut attached.complement);
         frame.quoted.append(&mut attached.quoted);
         frame.negated = context.negated || attached.negated;
+        // "keeps no data except her name" keeps her name.
+        if let Some(at) = attached.obliques.iter().position(Oblique::is_exception).filter(|_| frame.negated) {
+            let excepted = attached.obliques.remove(at).mentions;
+            match attached.obliques[..at]
+                .last_mut()
+                .filter(|it| it.mentions.is_empty() || excepted.iter().all(Mention::can_act))
+            {
+                Some(oblique) => oblique.mentions = excepted,
+                None if is_passive => context.subject = excepted,
+                None => objects = vec![excepted],
+            }
+            frame.negated = false;
+        }
         // "cannot" leaves nothing possible.
         frame.possible = context.possible && !frame.negated;
         self.measure(node, &context, &mut frame);
 
-        let Context { subject, obliques: opening, .. } = context;
-        let leaves = (is_passive && is(Tag::Lasting) && objects.is_empty() && attached.obliques.is_empty())
+        let Context { subject, obliques: opening, manner, .. } = context;
+        frame.manner = manner;
+        // A list contains names, but a team contains a breach.
+        let is_done = is(Tag::Action) && subject.iter().any(Mention::can_act) && !is_passive;
+        let leaves = (is_passive && is(Tag::Lasting) && frame.verb.contains(' '))
             .then(|| as_state(node, self, &frame, &subject));
         if is_passive && (is(Tag::StativePassive) || is_state(&frame)) {
             frame = as_state(node, self, &frame, &subject);
@@ -113,9 +139,9 @@ impl<'a> Builder<'a> {
             frame.verb = "be".to_owned();
         }
         let mut dependents = attached.dependents;
-        dependents.iter_mut().for_each(|(link, act)| inherit_addressee(&frame, *link, &mut act.frame));
+        dependents.iter_mut().for_each(|(link, act)| exchange_cases(&mut frame, *link, &mut act.frame));
         dependents.extend(exclusion(&frame).map(|frame| (Link::Means, Act { frame, ..Act::default() })));
-        Act { frame, leaves, dependents }
+        Act { is_state: is_state(&frame) && !is_done, frame, leaves, dependents }
     }
 
     /// Whether a node is a quotation that says something, as opposed to the name of a button or a field.
@@ -163,6 +189,13 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// Whether an infinitive is what the verb is about. In "orders a kit to test her blood" it is only a purpose.
+fn governs_clause(verb: Option<&Word>, object: Option<&Vec<Mention>>) -> bool {
+    let Some(verb) = verb.filter(|verb| verb.is(Tag::Governing) || verb.is(Tag::Letting)) else { return false };
+    let addresses = verb.is(Tag::Telling) || verb.is(Tag::Informing) || verb.is(Tag::Letting);
+    object.is_none_or(|object| addresses || !verb.is(Tag::Saying) && object.iter().any(Mention::can_act))
+}
+
 /// A passive as the state that it describes: be(actor: customer, attribute: logged in).
 fn as_state(node: &Node, builder: &Builder, act: &Frame, subject: &[Mention]) -> Frame {
     let parts = node.all(Role::Verb).chain(node.all(Role::Particle));
@@ -173,11 +206,14 @@ fn as_state(node: &Node, builder: &Builder, act: &Frame, subject: &[Mention]) ->
     state
 }
 
-/// In "e-mails the members, saying what happened", it is said to the members.
-fn inherit_addressee(main: &Frame, link: Link, dependent: &mut Frame) {
+/// In "e-mails the members, saying what happened", it is said to the members. In "sends it to a firm that is based
+/// in India", the place counts for the sending.
+fn exchange_cases(main: &mut Frame, link: Link, dependent: &mut Frame) {
     let verb = words::verb_tags(&dependent.verb);
     if link == Link::Means && verb.has(Tag::Saying) && dependent.case(Case::Target).is_empty() {
         dependent.fill(Case::Target, main.case(Case::Target).to_vec());
+    } else if link == Link::Background && dependent.verb == "be" && !dependent.negated {
+        main.fill(Case::Place, dependent.case(Case::Place).to_vec());
     }
 }
 

@@ -1,8 +1,9 @@
 //! A memoising top-down parser that keeps, for each rule and stretch of words, only the cheapest reading.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Goal;
 use super::grammar::{ARGUMENTS, GRAMMAR, Grammar, Item, Symbol};
@@ -16,9 +17,9 @@ pub fn parse(words: &[Word], goal: Goal) -> Option<Node> {
         grammar,
         words,
         known: vec![0; grammar.rules.len() * ARGUMENTS.len() * words.len()],
-        results: Vec::new(),
-        matches: Vec::new(),
-        steps: Vec::new(),
+        matches: Vec::with_capacity(64 * words.len()),
+        steps: Vec::with_capacity(128 * words.len()),
+        results: Vec::with_capacity(64 * words.len()),
     };
     let found = chart.rule(*grammar.names.get(goal.rule())?, 0, 0);
     let whole = chart.matches[found].iter().find(|found| usize::from(found.end) + 1 == words.len())?;
@@ -31,20 +32,23 @@ pub fn parse(words: &[Word], goal: Goal) -> Option<Node> {
 #[derive(Clone, Copy)]
 struct Match {
     end: u16,
-    cost: i32,
-    last: Option<u32>,
+    cost: i16,
+    last: Option<StepId>,
 }
+
+/// A place in `Chart::steps`, counted from 1.
+type StepId = NonZeroU32;
 
 /// One item read. Steps form lists, linked backwards, that share their beginnings.
 struct Step {
-    previous: Option<u32>,
+    previous: Option<StepId>,
     role: Option<Role>,
     words: Range<u16>,
-    inner: Option<u32>,
+    inner: Option<StepId>,
 }
 
 /// Readings with one start, ordered by their end.
-type Frontier = SmallVec<[Match; 8]>;
+type Frontier = SmallVec<[Match; 16]>;
 
 struct Chart<'a> {
     grammar: &'static Grammar,
@@ -58,51 +62,61 @@ struct Chart<'a> {
 
 impl Chart<'_> {
     /// The readings of a rule that start at a word, as a range of `matches`.
+    #[inline]
     fn rule(&mut self, rule: usize, argument: usize, start: u16) -> Range<usize> {
         let key = (usize::from(start) * self.grammar.rules.len() + rule) * ARGUMENTS.len() + argument;
-        if let Some(place) = self.known[key].checked_sub(1) {
-            return self.results[place as usize].clone();
+        if self.known[key] == 0 {
+            let found = self.search(rule, argument, start);
+            self.results.push(found);
+            self.known[key] = self.results.len() as u32;
         }
-        let mut best = Frontier::new();
+        self.results[self.known[key] as usize - 1].clone()
+    }
+
+    fn search(&mut self, rule: usize, argument: usize, start: u16) -> Range<usize> {
+        let (mut best, mut first, mut second) = (Frontier::new(), Frontier::new(), Frontier::new());
+        let (mut frontier, mut next) = (&mut first, &mut second);
         for alternative in &self.grammar.rules[rule] {
             if let Some(Item { symbol: Symbol::Word(test), optional: false, .. }) = alternative.items.first()
                 && test.cost(&self.words[usize::from(start)], argument).is_none()
             {
                 continue;
             }
-            let mut frontier: Frontier = smallvec![Match { end: start, cost: alternative.cost, last: None }];
+            frontier.clear();
+            frontier.push(Match { end: start, cost: alternative.cost, last: None });
             for item in &alternative.items {
-                frontier = self.advance(&frontier, item, argument);
+                self.advance(frontier, item, argument, next);
+                std::mem::swap(&mut frontier, &mut next);
                 if frontier.is_empty() {
                     break;
                 }
             }
-            for found in frontier {
+            for found in frontier.iter() {
                 offer(&mut best, found.end, found.cost, || found.last);
             }
         }
         let found = self.matches.len()..self.matches.len() + best.len();
         self.matches.extend(best);
-        self.results.push(found.clone());
-        self.known[key] = self.results.len() as u32;
         found
     }
 
-    fn advance(&mut self, frontier: &Frontier, item: &Item, argument: usize) -> Frontier {
-        let mut next = if item.optional { Frontier::from_slice(frontier) } else { Frontier::new() };
+    fn advance(&mut self, frontier: &Frontier, item: &Item, argument: usize, next: &mut Frontier) {
+        next.clear();
+        if item.optional {
+            next.extend(frontier.iter().copied());
+        }
         if item.repeats {
             // An extension ends later than what it extends, so one pass in order reaches every repetition.
             let mut at = 0;
             while let Some(&from) = next.get(at) {
-                self.extend(from, item, argument, &mut next);
+                self.extend(from, item, argument, next);
                 at += 1;
             }
         } else {
             for &from in frontier {
-                self.extend(from, item, argument, &mut next);
+                self.extend(from, item, argument, next);
             }
         }
-        next
     }
 
     fn extend(&mut self, from: Match, item: &Item, argument: usize, into: &mut Frontier) {
@@ -118,7 +132,7 @@ impl Chart<'_> {
                     words: from.end..found.end,
                     inner: found.last,
                 });
-                Some(steps.len() as u32 - 1)
+                StepId::new(steps.len() as u32)
             });
         };
         let nothing = Match { end: from.end, cost: 0, last: None };
@@ -142,8 +156,8 @@ impl Chart<'_> {
     }
 
     /// Appends the nodes of a list of steps. A step without a role gives its own children instead.
-    fn collect(&self, last: Option<u32>, nodes: &mut Vec<Node>) {
-        let Some(step) = last.map(|last| &self.steps[last as usize]) else { return };
+    fn collect(&self, last: Option<StepId>, nodes: &mut Vec<Node>) {
+        let Some(step) = last.map(|last| &self.steps[last.get() as usize - 1]) else { return };
         self.collect(step.previous, nodes);
         match step.role {
             Some(role) => {
@@ -157,11 +171,12 @@ impl Chart<'_> {
 }
 
 /// Keeps a reading if it is the cheapest so far to reach its end. The earlier of two equals stays.
-fn offer(frontier: &mut Frontier, end: u16, cost: i32, last: impl FnOnce() -> Option<u32>) {
+fn offer(frontier: &mut Frontier, end: u16, cost: i16, last: impl FnOnce() -> Option<StepId>) {
     let at = frontier.iter().rposition(|known| known.end < end).map_or(0, |at| at + 1);
     match frontier.get_mut(at) {
         Some(known) if known.end == end && cost < known.cost => *known = Match { end, cost, last: last() },
         Some(known) if known.end == end => {}
-        _ => frontier.insert(at, Match { end, cost, last: last() }),
+        None => frontier.push(Match { end, cost, last: last() }),
+        Some(_) => frontier.insert(at, Match { end, cost, last: last() }),
     }
 }

@@ -25,7 +25,7 @@ pub struct Grammar {
 
 pub struct Alternative {
     pub items: Vec<Item>,
-    pub cost: i32,
+    pub cost: i16,
 }
 
 pub struct Item {
@@ -119,11 +119,16 @@ impl Test {
                 _ => *tags |= Tag::named(name).ok_or(Unknown(name))?,
             }
         }
+        // A modal has the forms of a finite verb, but is never the verb of a frame.
+        if !test.required.has(Tag::Modal) && (test.takes_argument || test.required.has_any(Tags::VERB_FORMS)) {
+            test.forbidden |= Tag::Modal;
+        }
         Ok(test)
     }
 
     /// What it costs to read the word this way, if it can be.
-    pub fn cost(&self, word: &Word, argument: usize) -> Option<i32> {
+    #[inline]
+    pub fn cost(&self, word: &Word, argument: usize) -> Option<i16> {
         let mut required = self.required;
         // A pronoun stands for a noun without being one.
         if self.takes_argument && !(argument == 0 && required.has(Tag::Pronoun)) {

@@ -6,54 +6,73 @@ use super::tag::Tag;
 use super::word::Word;
 
 /// Endings that an unknown word seldom has in English.
-const FOREIGN_ENDINGS: [&str; 16] = [
-    "ung", "ungen", "keit", "heit", "schaft", "ieren", "iert", "lich", "isch", "en", "eln", "ern", "zione", "cion",
-    "eur", "ez",
-];
+const FOREIGN_ENDINGS: [&str; 10] =
+    ["ung", "ungen", "keit", "heit", "schaft", "ieren", "iert", "lich", "zione", "cion"];
+/// Endings that are as telling, but only in lower case, since many names have them.
+const FOREIGN_VERB_ENDINGS: [&str; 6] = ["en", "eln", "ern", "isch", "eur", "ez"];
+
+/// What one word says about the language of its text.
+enum Evidence {
+    /// Weighed by length, since short words belong to many languages.
+    English(usize),
+    /// In words.
+    Foreign(usize),
+    Unknown,
+    Neutral,
+}
 
 pub fn is_foreign(text: &str, words: &[Word]) -> bool {
     let (mut english, mut foreign) = (0, 0);
-    let mut unknown: Vec<&str> = Vec::new();
-    let mut has_plain_unknown = false;
+    let mut unknown: Vec<&Word> = Vec::new();
     for word in words {
-        let written = &text[word.span.clone()];
-        let is_capitalised = written.starts_with(char::is_uppercase);
-        if word.is(Tag::Quote) || !word.text.contains(char::is_alphabetic) {
-            continue;
-        } else if !is_latin(&word.text) {
-            // Scripts without spaces pack a word into about two characters.
-            foreign += if word.text.len() > 2 * word.text.chars().count() { word.text.chars().count() / 2 } else { 1 };
-        } else if word.is(Tag::Code) || word.text.len() < 2 {
-            continue;
-        } else if word.is(Tag::Foreign) && !(written.len() < 4 && written.chars().all(char::is_uppercase)) {
-            foreign += 1;
-        } else if !word.is(Tag::Unknown) && word.text.is_ascii() {
-            english += 1;
-        } else if written.chars().skip(1).any(char::is_uppercase) && written.is_ascii() {
-            continue;
-        } else if !word.text.is_ascii() && (!is_capitalised || words.len() < 3) || has_foreign_ending(&word.text) {
-            foreign += 1;
-        } else {
-            has_plain_unknown |= !is_capitalised;
-            unknown.push(&word.text);
+        match evidence(word, &text[word.span.clone()], words.len() == 1) {
+            Evidence::English(weight) => english += weight,
+            Evidence::Foreign(count) => foreign += count,
+            Evidence::Unknown => unknown.push(word),
+            Evidence::Neutral => {}
         }
     }
     if foreign > 0 {
-        return 2 * foreign + unknown.len() > english + english / 2;
+        return 8 * foreign + 4 * unknown.len() > 3 * english;
     }
-    // With no word that is plainly foreign, it takes a run of words that are not even near to English ones.
-    has_plain_unknown && unknown.len() > english && {
-        let strange = unknown.iter().filter(|word| !is_typo(word)).count();
-        strange > english || strange + english == 0 && unknown.len() > 2
+    // With no word that is plainly foreign, it takes a run of words that are neither names nor typos.
+    let outweigh = |count: usize| count > 0 && 2 * count > english + 1;
+    unknown.len() > 1
+        && unknown.iter().any(|word| !word.is(Tag::Proper))
+        && outweigh(unknown.len())
+        && outweigh(unknown.iter().filter(|word| !is_typo(&word.text)).count())
+}
+
+fn evidence(word: &Word, written: &str, is_alone: bool) -> Evidence {
+    let letters = word.text.chars().count();
+    let is_lower = !written.starts_with(char::is_uppercase);
+    let is_acronym = written.is_ascii() && written.chars().skip(1).any(char::is_uppercase);
+    let ends_in = |endings: &[&str]| letters > 5 && endings.iter().any(|ending| word.text.ends_with(ending));
+    if word.is(Tag::Quote) || !word.text.contains(char::is_alphabetic) {
+        Evidence::Neutral
+    } else if !is_latin(&word.text) {
+        // Scripts without spaces pack a word into about two characters.
+        Evidence::Foreign(if word.text.len() > 2 * letters { letters.div_ceil(2) } else { 1 })
+    } else if word.is(Tag::Code) || letters < 2 {
+        Evidence::Neutral
+    } else if word.is(Tag::Foreign) {
+        if is_acronym { Evidence::Neutral } else { Evidence::Foreign(1) }
+    } else if !word.is(Tag::Unknown) && word.text.is_ascii() {
+        Evidence::English(if letters > 3 { 2 } else { 1 })
+    } else if ends_in(&FOREIGN_ENDINGS)
+        || (is_lower || is_alone) && !word.text.is_ascii()
+        || is_lower && ends_in(&FOREIGN_VERB_ENDINGS)
+    {
+        Evidence::Foreign(1)
+    } else if is_acronym {
+        Evidence::Neutral
+    } else {
+        Evidence::Unknown
     }
 }
 
 fn is_latin(word: &str) -> bool {
     word.chars().all(|c| !c.is_alphabetic() || c < '\u{250}' || ('\u{1e00}'..'\u{1f00}').contains(&c))
-}
-
-fn has_foreign_ending(word: &str) -> bool {
-    word.len() > 5 && FOREIGN_ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
 /// Whether one letter more, less, changed or swapped gives an English word.

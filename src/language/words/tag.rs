@@ -33,6 +33,8 @@ tags! {
     Be = "be" Have = "have" Do = "do" Get = "get"
     // Anyone or anything that acts: a person, a body or a name.
     Party = "party"
+    // A noun whose ending shows that it names an act: "approval", "handling".
+    Nominal = "nominal"
     // The classes of function-words.txt.
     Determiner = "determiner" Possessive = "possessive" Pronoun = "pronoun" Negative = "negative" Preposition = "preposition"
     Detailing = "detailing" Conjunction = "conjunction" Connective = "connective" Subordinator = "subordinator"
@@ -44,7 +46,7 @@ tags! {
     Saying = "saying" Showing = "showing" Governing = "governing" Requesting = "requesting" Letting = "letting"
     Phasing = "phasing" AuxiliaryLike = "auxiliary-like" Failing = "failing" Linking = "linking" Rendering = "rendering"
     Stative = "stative" StativePassive = "stative-passive" Lasting = "lasting" Placing = "placing" Sharing = "sharing"
-    Supplying = "supplying" Excluding = "excluding" Moving = "moving"
+    Supplying = "supplying" Excluding = "excluding" Moving = "moving" Absolute = "absolute"
     // The classes of nouns.txt.
     Thing = "thing" Invariant = "invariant" Collective = "collective" Person = "person" Staff = "staff" Body = "body"
     Channel = "channel" ContentNoun = "content-noun" TimeUnit = "time-unit" Moment = "moment"

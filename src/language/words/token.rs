@@ -32,6 +32,9 @@ pub fn tokens(text: &str) -> Vec<Token> {
         if first.is_alphanumeric() {
             length = word_length(rest);
             push_word(&mut tokens, text, at..at + length);
+        } else if is_path(rest) && !text[..at].ends_with(|c: char| !c.is_whitespace()) {
+            length = run_length(rest);
+            push(length, &rest[..length], Tag::Code);
         } else if attached && is_apostrophe(first) {
             push(length, "'s", Tag::Genitive);
         } else if let Some(whole) = quotation_length(rest, first) {
@@ -54,6 +57,15 @@ pub fn tokens(text: &str) -> Vec<Token> {
         at += length;
     }
     join_phrases(mend_hyphenation(tokens))
+}
+
+fn is_path(rest: &str) -> bool {
+    rest.strip_prefix('/').is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
+/// The length up to the next space, without closing punctuation.
+fn run_length(rest: &str) -> usize {
+    rest.split(char::is_whitespace).next().unwrap_or(rest).trim_end_matches(['.', ',', ';', ')']).len()
 }
 
 fn is_apostrophe(c: char) -> bool {
@@ -118,7 +130,7 @@ fn word_length(rest: &str) -> usize {
         return fixed.len();
     }
     if starts("http://") || starts("https://") {
-        return rest.split(char::is_whitespace).next().unwrap_or(rest).trim_end_matches(['.', ',']).len();
+        return run_length(rest);
     }
     let mut previous = ' ';
     for (at, c) in rest.char_indices() {

@@ -82,7 +82,7 @@ impl Word {
         let tags = shape.map_or_else(|| lexicon::function_tags(&text), Tags::from);
 
         let mut word = Word { span, noun: text.clone(), text, tags, aside, ..Word::default() };
-        let open = Tags::of(&[Tag::Element, Tag::Notation, Tag::Foreign, Tag::Yes]);
+        let open = Tags::of(&[Tag::Element, Tag::Notation, Tag::Foreign, Tag::Yes, Tag::No]);
         if shape.is_none() && (tags.without(open) == Tags::NONE || tags.has(Tag::Content)) {
             word.read_as_content(written);
         }
@@ -106,19 +106,26 @@ impl Word {
         let weights = [noun.as_ref().map(|n| n.weight), verb.as_ref().map(|v| v.weight), adjective, adverb];
         let Some(top) = weights.into_iter().flatten().max() else { return self.read_as_unknown(written) };
 
+        let leans = weights[1].cmp(&weights[0]);
+
         if let Some(verb) = verb {
-            let cost = if lexicon::verb_tags(&verb.lemma).has(Tag::Action) { 0 } else { (top - verb.weight).min(6) };
+            let is_ambiguous = weights.iter().flatten().count() > 1;
+            let cost = match (lexicon::verb_tags(&verb.lemma).has(Tag::Action), verb.weight) {
+                (false, 0..=1) if is_ambiguous => (top - verb.weight).min(5) + 3,
+                (false, _) => (top - verb.weight).min(6),
+                (true, _) => 0,
+            };
             self.add_verb(verb, cost);
             if self.is(Tag::Be) || self.is(Tag::Have) || self.is(Tag::Do) {
                 return;
             }
         } else if noun.as_ref().is_some_and(|noun| noun.forms.has(Tag::Plural)) {
             // Any noun can be pressed into service as a verb: "timestamps the entry".
-            self.add_verb(morphology::guess_verb(&self.text), 9);
+            self.add_verb(morphology::guess_verb(&self.text), 12);
         }
         match noun {
             Some(noun) => {
-                let cost = (top - noun.weight).min(if self.is(Tag::Gerund) { 2 } else { 4 });
+                let cost = (top - noun.weight).min(if self.is(Tag::Gerund) { 2 } else { 6 });
                 self.add_noun(noun, cost);
             }
             None if self.is(Tag::Base) || self.is(Tag::Third) => self.add_noun(morphology::guess_noun(written), 8),
@@ -126,7 +133,10 @@ impl Word {
         }
         if self.is(Tag::Thing) {
             self.costs.noun = 0;
-            self.costs.verb = if self.is(Tag::Action) { 1 } else { self.costs.verb.max(4) };
+            self.costs.verb = match lexicon::verb_tags(&self.verb) {
+                Tags::NONE => self.costs.verb.max(4),
+                _ => u8::from(leans.is_le()) + u8::from(leans.is_lt()),
+            };
         } else if self.is(Tag::Action) && !self.is(Tag::Gerund) {
             self.costs.noun = self.costs.noun.max(2);
         }
@@ -176,11 +186,18 @@ impl Word {
     fn read_as_name(&mut self, written: &str) {
         let grammatical = Tags::of(&[Tag::Be, Tag::Have, Tag::Do, Tag::Modal, Tag::Negative, Tag::Pronoun]);
         let is_keyword = written.chars().all(char::is_uppercase) && !self.is(Tag::Noun);
-        if self.tags.has_any(grammatical) && !matches!(written, "IT" | "US" | "No") || is_keyword && self.is_closed() {
+        let is_name = matches!(written, "IT" | "US" | "No");
+        if !is_name && (self.tags.has_any(grammatical) || is_keyword && self.is_closed()) {
+            return;
+        }
+        if is_keyword && !is_name {
+            // A constant, as in "the status SHIPPED".
+            self.tags |= Tag::Code;
             return;
         }
         self.costs.noun = if self.is_closed() { 3 } else { 0 };
         self.costs.verb += 4;
+        self.costs.adverb += 4;
         self.tags |= Tags::of(&[Tag::Noun, Tag::Singular, Tag::Proper]);
     }
 
@@ -195,6 +212,10 @@ impl Word {
         }
         if self.is(Tag::Person) || self.is(Tag::Body) {
             self.tags |= Tag::Party;
+        }
+        let named = lexicon::named_verb(&noun.lemma).or(self.is(Tag::Gerund).then_some(&self.verb));
+        if named.is_some_and(|verb| lexicon::verb_tags(verb).has(Tag::Action)) {
+            self.tags |= Tag::Nominal;
         }
         (self.noun, self.costs.noun) = (noun.lemma, cost);
     }
@@ -232,7 +253,8 @@ fn fused_verb(form: &str) -> Option<Analysis> {
             Some(stem) => (stem, false),
             None => (form.strip_suffix('s')?.strip_suffix(particle)?, true),
         };
-        let verb = morphology::verb(stem.trim_end_matches('-'))?;
+        let verb = morphology::verb(stem.trim_end_matches('-'))
+            .filter(|verb| lexicon::verb_tags(&verb.lemma).has(Tag::Action))?;
         let forms = if inflected { Tag::Third.into() } else { verb.forms };
         let lemma = lexicon::takes_particle(&verb.lemma, particle).then(|| format!("{} {particle}", verb.lemma))?;
         Some(Analysis { lemma, forms, weight: 0 })
