@@ -7,3 +7,4 @@ pub mod language;
 pub mod machine;
 pub mod source;
 pub mod terms;
+pub mod usecase;

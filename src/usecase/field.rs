@@ -1,0 +1,187 @@
+//! The names of a use case's fields, in their many spellings.
+
+use super::words::{Words, is_among};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Id,
+    Name,
+    System,
+    PrimaryActor,
+    Actors,
+    OtherActors,
+    Level,
+    Description,
+    Trigger,
+    Precondition,
+    Postcondition,
+    Includes,
+    Extends,
+    /// `named` if the name itself says main flow. "Steps" could head anything.
+    Main {
+        named: bool,
+    },
+    Branches {
+        kind: Branches,
+        plural: bool,
+    },
+    /// A field that says nothing about behaviour.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Branches {
+    #[default]
+    Alternatives,
+    Exceptions,
+    Subflows,
+}
+
+const FLOW: &str =
+    "flow|course|scenario|path|sequence|step|case|event|action|workflow|process|story|condition|handling";
+const MAIN: &str = "main|basic|base|normal|nominal|primary|standard|typical|happy|success|successful|default|regular\
+    |ideal|principal|sunny|day";
+const ALTERNATIVE: &str = "alternative|alternate|alt|extension|variation|variant|secondary|optional|branch|branching";
+const EXCEPTION: &str = "exception|exceptional|error|failure|unhappy|abnormal|edge";
+
+/// Whole names, without spaces, plurals and the words "use case".
+const NAMES: &[(Field, &str)] = &[
+    (Field::Id, "id|identifier|number|no|code|uniqueid"),
+    (Field::Name, "|name|title|idname|nameid|idtitle"),
+    (
+        Field::System,
+        "system|scope|designscope|product|softwaresystem|systemunderdesign|application|business|company|organisation\
+        |organization|coveredentity|controller",
+    ),
+    (Field::PrimaryActor, "primaryactor|mainactor|initiatingactor|initiator|principalactor|primaryuser"),
+    (Field::Actors, "actor|user|who|participatingactor|participant|role|actorinvolved|involvedactor"),
+    (Field::OtherActors, "secondaryactor|supportingactor|otheractor|offstageactor|externalactor"),
+    (Field::Level, "level|goallevel"),
+    (Field::Description, "description|briefdescription|shortdescription|brief|summary|overview|narrative"),
+    (Field::Trigger, "trigger|triggerevent|triggeringevent|startevent|initiatingevent"),
+    (
+        Field::Precondition,
+        "precondition|entrycondition|entrycriteria|condition|prerequisite|startcondition|initialcondition\
+        |beforewestart|preconditionassumption|assumptionprecondition",
+    ),
+    (
+        Field::Postcondition,
+        "postcondition|successguarantee|guarantee|successendcondition|successfulendcondition|exitcondition\
+        |exitcriteria|goalresult|result|outcome|endcondition|successpostcondition|postconditionsuccess\
+        |successcondition|successguaranteepostcondition|expectedresult|expectedoutcome|endstate|endresult",
+    ),
+    (Field::Includes, "include|included|inclusion|dependency"),
+    (Field::Extends, "extend"),
+    (Field::Main { named: true }, "mss|flowevent|eventflow|courseevent|sequenceevent|whatnormallyhappen"),
+    (Field::Main { named: false }, "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep"),
+    (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatelsecanhappen|subvariation|otherflow"),
+    (Field::Branches { kind: Branches::Exceptions, plural: true }, "whatcangowrong"),
+    (Field::Branches { kind: Branches::Subflows, plural: true }, "subflow|subscenario"),
+    (
+        Field::Other,
+        "goal|goalincontext|purpose|context|contextuse|background|characteristicinformation|stakeholder\
+        |stakeholderinterest|priority|frequency|frequencyuse|frequencyoccurrence|businessrule|rule|specialrequirement\
+        |nonfunctionalrequirement|nonfunctionalconstraint|qualityrequirement|requirement|relatedrequirement|constraint\
+        |assumption|note|noteissue|issue|openissue|comment|remark|status|author|createdby|datecreated|version|date\
+        |schedule|duedate|reference|related|extensionpoint|minimalguarantee|minimumguarantee|failedendcondition\
+        |failureendcondition|failurepostcondition|postconditionfailure|failureguarantee|datainput|dataoutput|input\
+        |output|otherinformation|relatedinformation|technologydatavariationlist|technologydatavariation|sequencediagram\
+        |activitydiagram|diagram|acceptancecriteria|miscellaneous|generalization|crossreference|testdata",
+    ),
+];
+
+impl Field {
+    /// The field that goes by this name. Section numbers and bracketed explanations do not count.
+    pub fn named(name: &str) -> Option<Self> {
+        const LONGEST: usize = 200;
+        if name.len() > LONGEST {
+            return None;
+        }
+        let (mut terms, plural) = terms(name);
+        if terms.is_empty() || terms.len() > 7 {
+            return None;
+        }
+        if terms.starts_with(&["use".into(), "case".into()]) {
+            terms.drain(..2);
+        } else if is_among(&terms[0], "usecase|uc") {
+            terms.remove(0);
+        }
+        let joined = terms.concat();
+        if joined.is_empty() && plural {
+            return None;
+        }
+        if joined.is_empty() && name.contains('#') {
+            return Some(Self::Id);
+        }
+        let listed = |test: &dyn Fn(&str) -> bool| NAMES.iter().find(|(_, names)| names.split('|').any(test));
+        let exact = listed(&|known| known == joined).map(|&(field, _)| field);
+        let mistyped = || listed(&|known| is_mistyped(&joined, known)).map(|&(field, _)| field);
+        exact.or_else(|| Self::flow(&terms, plural)).or_else(mistyped)
+    }
+
+    fn flow(terms: &[String], plural: bool) -> Option<Self> {
+        let is = |term: &str, list: &str| list.split('|').any(|known| known == term || is_mistyped(term, known));
+        let has = |list| terms.iter().any(|term| is(term, list));
+        let fillers = "specific|bounded|global|use|possible|point|sub";
+        if !terms.iter().all(|term| [FLOW, MAIN, ALTERNATIVE, EXCEPTION, fillers].iter().any(|list| is(term, list))) {
+            return None;
+        }
+        let stands_alone = has(FLOW) || !has("secondary|optional|edge|failure|branch");
+        match (has(ALTERNATIVE), has(EXCEPTION)) {
+            (true, _) if stands_alone => Some(Self::Branches { kind: Branches::Alternatives, plural }),
+            (_, true) if stands_alone => Some(Self::Branches { kind: Branches::Exceptions, plural }),
+            _ => (has(MAIN) && has(FLOW) && !has("condition|use")).then_some(Self::Main { named: true }),
+        }
+    }
+
+    pub fn is_flow(self) -> bool {
+        matches!(self, Self::Main { .. } | Self::Branches { .. })
+    }
+}
+
+/// The words of a name in the singular, and whether any was a plural.
+fn terms(name: &str) -> (Vec<String>, bool) {
+    let spaced = name.replace(['-', '_'], " ");
+    let words = Words::new(&spaced);
+    let (mut terms, mut plural, mut brackets) = (Vec::new(), false, 0_usize);
+    for at in 0..words.len() {
+        match words.lower(at) {
+            "(" => brackets += 1,
+            ")" => brackets = brackets.saturating_sub(1),
+            "of" | "and" | "or" | "the" | "on" => {}
+            "\"" => terms.push("\"".to_owned()),
+            _ if brackets > 0 || !words.is_word(at) => {}
+            word if terms.is_empty() && word.starts_with(|sign: char| sign.is_ascii_digit()) => {}
+            word => {
+                let singular = match word.strip_suffix("ies") {
+                    Some(stem) => format!("{stem}y"),
+                    None if word.ends_with("ss") || word == "status" || word.ends_with("ous") => word.to_owned(),
+                    None => word.strip_suffix('s').unwrap_or(word).to_owned(),
+                };
+                plural |= singular != word && !is_among(&singular, "event|action|step");
+                terms.push(singular);
+            }
+        }
+    }
+    (terms, plural)
+}
+
+fn is_mistyped(typed: &str, known: &str) -> bool {
+    const SHORTEST: usize = 8;
+    known.len() >= SHORTEST
+        && typed.len().abs_diff(known.len()) <= 1
+        && typed.bytes().next() == known.bytes().next()
+        && strsim::osa_distance(typed, known) == 1
+}
+
+/// Whether a field's value says that there is nothing to say.
+pub fn is_blank(value: &str) -> bool {
+    const BLANKS: &str =
+        "|none|na|nil|no|nan|null|tbd|tba|todo|notapplicable|nothing|noneidentified|empty|moretobeadded";
+    let words = Words::new(value);
+    let denial = words.any_phrase(0, &["no", "there is|are no"]);
+    let denies = denial.is_some_and(|end| {
+        Field::named(words.from(end)).is_some_and(|field| field.is_flow() || field == Field::Precondition)
+    });
+    denies || is_among(&super::words::compact(value), BLANKS)
+}

@@ -1,0 +1,171 @@
+//! Rewrites a table as the lines that would say the same: fields with their values, and numbered steps.
+
+use itertools::Itertools;
+
+use super::writer::LEVEL;
+use super::{Block, Style};
+use crate::usecase::field::Field;
+use crate::usecase::label::Label;
+use crate::usecase::words::{Words, compact, is_among};
+
+pub type Cell = Vec<Block>;
+pub type Row = Vec<Cell>;
+
+/// What a column of a step table holds.
+#[derive(Clone, PartialEq)]
+enum Column {
+    Number,
+    /// The name of whoever acts.
+    Who,
+    Action,
+    /// The actions of the party in the heading.
+    Party(String),
+    Condition,
+    /// Notes and data, which are no steps.
+    Aside,
+}
+
+const NUMBERS: &str = "|no|nr|num|number|step|steps|stepno|stepnumber|id|seq|ref|atstep|sno|srno|branchpoint";
+const ACTIONS: &str = "action|actions|description|activity|event|events|branchingaction|details|stepdescription\
+    |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult";
+const CONDITIONS: &str = "condition|conditions|trigger|when|cause|situation|exception|error|alternative|scenario";
+const ASIDES: &str = "note|notes|comment|comments|remark|remarks|data|screen|rules|businessrules|reference";
+
+pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
+    rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+    if is_catalogue(&rows) {
+        let fields = rows[1..].iter().flat_map(|row| rows[0].iter().zip(row));
+        return fields.flat_map(|(name, value)| key(name).into_iter().chain(value.iter().cloned())).collect();
+    }
+    let names_field = |row: &Row| row.first().and_then(field_of).is_some();
+    let has_fields = rows.iter().skip(1).any(names_field) || (rows.len() == 1 && names_field(&rows[0]));
+    let (mut blocks, mut columns, mut expects_heading) = (Vec::new(), Vec::new(), !has_fields);
+    for (at, row) in rows.iter().enumerate() {
+        let is_caption = |cell| is_among(&compact(&text(cell)), "|field|item|name|value|description|content|details");
+        if at == 0 && has_fields && row.iter().all(is_caption) {
+            continue;
+        }
+        let steps_follow = rows.get(at + 1).is_some_and(|next| !names_field(next));
+        let field = field_of(&row[0]);
+        let is_heading = |cells: &[Cell]| steps_follow && is_heading(cells);
+        let names_flow = field.is_some_and(|field| field.is_flow() && field != Field::Main { named: false });
+        if expects_heading && !names_flow && is_heading(row) {
+            (columns, expects_heading) = (columns_of(row), false);
+        } else if field.is_some() || (has_fields && is_unknown_key(row, &columns)) {
+            blocks.extend(key(&row[0]));
+            let opens_flow = field.is_some_and(Field::is_flow);
+            columns.clear();
+            if opens_flow && is_heading(&row[1..]) {
+                columns = [Column::Aside].into_iter().chain(columns_of(&row[1..])).collect();
+            } else if opens_flow {
+                blocks.extend(steps(&row[1..], &[]));
+            } else {
+                blocks.extend(values(&row[1..]));
+            }
+            expects_heading = opens_flow && row[1..].iter().all(Vec::is_empty);
+        } else {
+            blocks.extend(steps(row, &columns));
+            expects_heading &= row[1..].iter().all(Vec::is_empty);
+        }
+    }
+    blocks
+}
+
+fn text(cell: &Cell) -> String {
+    cell.iter().map(|block| &block.text).join(" ")
+}
+
+fn field_of(cell: &Cell) -> Option<Field> {
+    Field::named(&text(cell))
+}
+
+fn key(cell: &Cell) -> Option<Block> {
+    Some(Block { style: Style::Key, ..Block::new(text(cell), cell.first()?.location.clone()) })
+}
+
+/// One use case a row, with the fields as columns.
+fn is_catalogue(rows: &[Row]) -> bool {
+    let fields: Vec<Field> = rows.first().into_iter().flatten().filter_map(field_of).collect();
+    rows.len() > 1 && fields.len() > 2 && fields.iter().any(|field| matches!(field, Field::Main { named: true }))
+}
+
+fn is_unknown_key(row: &Row, columns: &[Column]) -> bool {
+    let name = text(&row[0]);
+    let in_step_table = columns.first().is_some_and(|column| *column != Column::Aside);
+    row.len() > 1 && !name.is_empty() && !in_step_table && Label::split(&name).is_none()
+}
+
+/// A row may hold a second field beside the first.
+fn values(cells: &[Cell]) -> Vec<Block> {
+    match cells {
+        [value, name, other] if field_of(name).is_some() => {
+            [value.clone(), Vec::from_iter(key(name)), other.clone()].concat()
+        }
+        _ => cells.concat(),
+    }
+}
+
+fn is_heading(cells: &[Cell]) -> bool {
+    const MOST_WORDS: usize = 4;
+    let is_caption = |name: String| name.split(' ').count() <= MOST_WORDS && Label::split(&name).is_none();
+    cells.iter().filter(|cell| !cell.is_empty()).count() > 1 && cells.iter().map(text).all(is_caption)
+}
+
+fn columns_of(cells: &[Cell]) -> Vec<Column> {
+    let names: Vec<String> = cells.iter().map(|cell| compact(&text(cell))).collect();
+    let has_actions = names.iter().any(|name| is_among(name, ACTIONS));
+    let column = |(name, cell): (&String, &Cell)| match name {
+        name if is_among(name, NUMBERS) => Column::Number,
+        name if has_actions && is_among(name, "actor|who|role|by|performer|performedby|actorsystem") => Column::Who,
+        name if is_among(name, ACTIONS) => Column::Action,
+        name if is_among(name, CONDITIONS) => Column::Condition,
+        name if is_among(name, ASIDES) => Column::Aside,
+        _ => {
+            let name = text(cell);
+            let words = Words::new(&name);
+            let doing = "action|actions|response|responses|reaction|step|steps|input|intention|responsibility|does";
+            let party = words.before(words.position(1..words.len(), doing).unwrap_or(words.len()));
+            Column::Party(party.trim_end_matches("'s").to_owned())
+        }
+    };
+    names.iter().zip(cells).map(column).collect()
+}
+
+fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
+    let (mut numbers, mut who, mut blocks) = (Vec::new(), None, Vec::new());
+    let mut indent = 0;
+    for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let content = text(cell);
+        let number = Label::split(&content).filter(|(_, rest)| rest.is_empty());
+        match (columns.get(at), number) {
+            (Some(Column::Aside), _) if at > 0 => {}
+            (Some(Column::Who), _) => who = Some(content),
+            (_, Some((number, _))) => numbers.push(number),
+            (column, None) => {
+                let role = if let Some(Column::Party(party)) = column { Some(party.clone()) } else { None };
+                let first = blocks.len();
+                for block in cell {
+                    let role = block.role.clone().or_else(|| role.clone());
+                    blocks.push(Block { role, indent: block.indent + indent, ..block.clone() });
+                }
+                // Each cell is a step of its own, whether or not it has a number.
+                blocks[first].bullet |= !columns.is_empty();
+                indent += if column == Some(&Column::Condition) { LEVEL } else { 0 };
+            }
+        }
+    }
+    for block in &mut blocks {
+        block.role = block.role.take().or_else(|| who.clone());
+    }
+    if let (Some(first), Some(number)) = (blocks.first_mut(), numbers.first()) {
+        let has_condition = columns.contains(&Column::Condition) && number.is_numeric();
+        let prefix = match numbers.get(1) {
+            Some(step) => format!("{number}. At step {step}, "),
+            None if has_condition => format!("At step {number}, "),
+            None => format!("{number}. "),
+        };
+        first.text.insert_str(0, &prefix);
+        first.lead += if first.lead > 0 { prefix.len() } else { 0 };
+    }
+    blocks
+}

@@ -1,0 +1,168 @@
+//! Collects the text and structure that a format reports into blocks.
+
+use super::table::{self, Row};
+use super::{Block, Link, Style};
+use crate::source::Location;
+
+/// The indent of one level, where a format has levels rather than columns.
+pub const LEVEL: u32 = 4;
+const BULLETS: &str = "•◦▪▫‣⁃●○■□·–—-+*➢➤►→\u{f0b7}\u{f0a7}";
+
+#[derive(Default)]
+pub struct Writer {
+    blocks: Vec<Block>,
+    /// The open tables, outermost first.
+    tables: Vec<Vec<Row>>,
+    line: Option<Block>,
+    /// The length of the open line's list number.
+    marker: usize,
+    /// The next line continues a paragraph.
+    wraps: bool,
+    link: Option<Link>,
+    pub bold: bool,
+    pub heading: Option<u8>,
+}
+
+impl Writer {
+    /// Opens a line, unless one is open.
+    pub fn begin(&mut self, location: impl FnOnce() -> Location, indent: Option<u32>) {
+        if self.line.is_none() {
+            let location = location();
+            let indent = indent.unwrap_or(if self.tables.is_empty() { location.column - 1 } else { 0 });
+            self.line = Some(Block { indent, wrapped: self.wraps, ..Block::new("", location) });
+            self.marker = 0;
+        }
+    }
+
+    /// Opens a list item, with its number or else a bullet.
+    pub fn item(&mut self, number: Option<String>, location: Location, indent: Option<u32>) {
+        self.end_paragraph();
+        self.line = None;
+        self.begin(|| location, indent);
+        if let Some(line) = &mut self.line {
+            line.bullet = number.is_none();
+            line.text = number.map(|number| number + " ").unwrap_or_default();
+            self.marker = line.text.len();
+        }
+    }
+
+    /// Adds to the open line, with spaces and quotation marks made uniform.
+    pub fn text(&mut self, text: &str) {
+        let Some(line) = &mut self.line else { return };
+        let start = line.text.len();
+        let all_bold = start == self.marker || (line.lead > 0 && line.text[line.lead..].trim().is_empty());
+        for sign in text.chars() {
+            match sign {
+                '“' | '”' | '„' => line.text.push('"'),
+                '‘' | '’' => line.text.push('\''),
+                '\u{200b}' | '\u{feff}' | '\u{ad}' => {}
+                _ if !sign.is_whitespace() => line.text.push(sign),
+                _ if line.text.is_empty() || line.text.ends_with(' ') => {}
+                '\t' if line.lead == 0 => {
+                    line.lead = line.text.len();
+                    line.text.push(' ');
+                }
+                _ => line.text.push(' '),
+            }
+        }
+        if self.bold && all_bold {
+            line.lead = line.text.trim_end().len();
+        }
+        if let Some(link) = &mut self.link {
+            link.text.push_str(&line.text[start..]);
+        }
+    }
+
+    pub fn open_link(&mut self, address: &str) {
+        self.link = Some(Link { text: String::new(), address: address.to_owned() });
+    }
+
+    pub fn close_link(&mut self) {
+        if let (Some(link), Some(line)) = (self.link.take(), &mut self.line)
+            && !link.text.trim().is_empty()
+        {
+            line.links.push(Link { text: link.text.trim().to_owned(), ..link });
+        }
+    }
+
+    /// Adds a picture or a rule. A picture within a line of text is decoration.
+    pub fn figure(&mut self, style: Style, location: Location) {
+        if self.line.as_ref().is_none_or(|line| line.text.is_empty()) {
+            self.push(Block { style, ..Block::new("", location) });
+        }
+    }
+
+    pub fn end_line(&mut self) {
+        let heading = self.heading.take();
+        self.end_paragraph();
+        self.heading = heading;
+        self.wraps = heading.is_none();
+    }
+
+    pub fn end_paragraph(&mut self) {
+        self.wraps = false;
+        // A list item stays open until its text arrives.
+        let waits = |line: &Block| line.text.len() == self.marker && (line.bullet || self.marker > 0);
+        let Some(mut line) = self.line.take_if(|line| !waits(line)) else { return };
+        line.text.truncate(line.text.trim_end().len());
+        let mut signs = line.text.chars();
+        let bullet = signs.next().filter(|&sign| BULLETS.contains(sign));
+        if bullet.is_some_and(|sign| !sign.is_ascii() || signs.as_str().starts_with(' ')) {
+            let cut = line.text.len() - signs.as_str().trim_start().len();
+            line.text.drain(..cut);
+            (line.lead, line.bullet, line.wrapped) = (line.lead.saturating_sub(cut), true, false);
+        }
+        line.style = self.heading.map_or(Style::Text, Style::Heading);
+        if line.text.contains(char::is_alphanumeric) || (self.in_table() && !line.text.is_empty()) {
+            self.push(line);
+        }
+    }
+
+    pub fn in_table(&self) -> bool {
+        !self.tables.is_empty()
+    }
+
+    pub fn open_table(&mut self) {
+        self.end_cell();
+        self.tables.push(Vec::new());
+    }
+
+    pub fn open_row(&mut self) {
+        self.end_cell();
+        if let Some(rows) = self.tables.last_mut() {
+            rows.push(Vec::new());
+        }
+    }
+
+    pub fn open_cell(&mut self) {
+        self.end_cell();
+        if let Some(row) = self.tables.last_mut().and_then(|rows| rows.last_mut()) {
+            row.push(Vec::new());
+        }
+    }
+
+    pub fn close_table(&mut self) {
+        self.end_cell();
+        for block in table::flatten(self.tables.pop().unwrap_or_default()) {
+            self.push(block);
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Block> {
+        while self.in_table() {
+            self.close_table();
+        }
+        self.end_paragraph();
+        self.blocks
+    }
+
+    fn end_cell(&mut self) {
+        self.end_paragraph();
+        self.line = None;
+    }
+
+    fn push(&mut self, block: Block) {
+        let cell = self.tables.last_mut().and_then(|rows| rows.last_mut()).and_then(|row| row.last_mut());
+        cell.unwrap_or(&mut self.blocks).push(block);
+    }
+}

@@ -1,0 +1,199 @@
+//! The many ways to say "go to step 2", "repeat" and "the use case ends".
+
+use std::ops::Range;
+
+use crate::usecase::label::Label;
+use crate::usecase::words::{Words, sentences};
+
+#[derive(Clone, Debug)]
+pub enum Destination {
+    Step(Label),
+    After(Label),
+    /// Back to a step, or to the start of what precedes, for as long as it takes.
+    Repeat(Option<Label>),
+    Start,
+    /// "Continues", without saying where.
+    Onward,
+    /// Back to where the flow was entered.
+    Retry,
+    /// With `true` if it says "with success", and `false` for "in failure".
+    End(Option<bool>),
+}
+
+/// A jump, and what else its sentence says.
+#[derive(Debug)]
+pub struct JumpPhrase<'a> {
+    pub before: &'a str,
+    pub destination: Destination,
+    /// What follows "if" or "until".
+    pub condition: Option<&'a str>,
+    /// A further act: "... and sends the receipt".
+    pub after: &'a str,
+    /// The flow that the step is said to be in, if not the main one.
+    pub in_own_flow: bool,
+}
+
+const SUBJECTS: &[&str] = &[
+    "?the|this use|user case",
+    "?the|this use-case|usecase|uc",
+    "?the|this ?main|basic|normal|alternative|alternate|exception flow|scenario|process|execution",
+];
+const MOVES: &str = "resume|resumes|resumed|resuming|continue|continues|continued|continuing|return|returns|returned\
+    |returning|go|goes|going|goto|proceed|proceeds|rejoin|rejoins|join|joins|restart|restarts|carry|carries|jump|jumps\
+    |skip|skips|loop|loops|start|starts|retry|retries|back|redirected|redirects|move|moves|revert|reverts|resets\
+    |re-enters|branch|branches";
+const LINKS: &str = "at|to|from|with|in|on|into|back|the|main|basic|normal|primary|success|flow|scenario|course|path\
+    |of|events|mss|again|over|execution|processing|directly|forward|ahead|use|case|after|:|(|,|user|actor|him|her";
+const ENDS: &str = "end|ends|ended|terminate|terminates|terminated|stops|finishes|finished|exits|aborts|aborted\
+    |completes|completed|complete|fails|concludes|over|cancelled|canceled|abandoned";
+const REPEATS: &str = "repeat|repeats|repeated|redo|redoes";
+const JOINTS: &str = ",|;|:|and|then|(|>|→|-|before|so";
+
+impl<'a> JumpPhrase<'a> {
+    pub fn read(sentence: &'a str) -> Option<Self> {
+        let words = Words::new(sentence);
+        let (span, destination) =
+            repeat(&words).or_else(|| to_step(&words)).or_else(|| end(&words)).or_else(|| vague(&words))?;
+        let start = clause_start(&words, span.start);
+        let condition = words.position(span.end..words.len(), "if|until|when|while");
+        let is_repeat = matches!(destination, Destination::Repeat(_));
+        let condition = condition.filter(|&at| words.is(at, if is_repeat { "until" } else { "if" }));
+        let rest = words.position(span.end..condition.unwrap_or(words.len()), "and|;").filter(|_| !is_repeat);
+        Some(Self {
+            before: words.before(words.skip_back(start, JOINTS)),
+            destination,
+            condition: condition.map(|at| words.from(at + 1).trim_end_matches('.')),
+            after: rest.map_or("", |at| words.slice(at + 1..condition.unwrap_or(words.len()))),
+            in_own_flow: words.phrase(span.end, "of|in this").is_some() || words.is(span.end, "above"),
+        })
+    }
+}
+
+/// Whether a line does nothing but jump.
+pub fn is_only_jump(line: &str) -> bool {
+    let is_jump = |sentence| {
+        let is_bare = |jump: JumpPhrase| Words::new(jump.before).ends_at(0) && jump.after.is_empty();
+        JumpPhrase::read(sentence).is_some_and(is_bare) && !super::opens_with_condition(sentence)
+    };
+    sentences(line).into_iter().all(is_jump)
+}
+
+/// A step that a sentence names in a way that is neither a known jump nor a look back.
+pub fn unread_destination(sentence: &str) -> Option<Label> {
+    let words = Words::new(sentence);
+    let looks_back = |at: usize| at > 0 && words.is(at - 1, "in|from|at|of|during|for|after|since|(|see");
+    let mut mentions = (0..words.len()).filter(|&at| words.is(at, "step|steps") && !looks_back(at));
+    mentions.find_map(|at| Label::cited(&words, at + 1)).map(|(label, _)| label)
+}
+
+/// Takes in the subject of a jump, unless it is long enough to hold an act.
+fn clause_start(words: &Words, verb: usize) -> usize {
+    const LONGEST_SUBJECT: usize = 4;
+    let start = (0..verb).rfind(|&at| words.is(at, JOINTS)).map_or(0, |joint| joint + 1);
+    let subject = words.any_phrase(start, SUBJECTS).unwrap_or(start).min(verb);
+    let has_act =
+        (subject + 1..verb).any(|at| words.looks_like_verb(at) && !words.is(at, "is|are|will|can|may|must|steps|goes"));
+    if verb - subject <= LONGEST_SUBJECT && !has_act { start } else { verb }
+}
+
+fn repeat(words: &Words) -> Option<(Range<usize>, Destination)> {
+    let verb = words.position(0..words.len(), REPEATS)?;
+    let steps = words.position(0..words.len(), "step|steps");
+    let named =
+        steps.and_then(|at| Label::cited(words, at + 1)).or_else(|| Label::cited(words, words.skip(verb + 1, "from")));
+    let is_bare = words.ends_at(verb + 1) || words.is(verb + 1, "until|while|for|as");
+    let is_about_flow =
+        steps.is_some() || (is_bare && (verb == 0 || words.is(verb - 1, JOINTS) || words.has("process|this")));
+    let start = steps.map_or(verb, |steps| steps.min(verb));
+    (named.is_some() || is_about_flow).then(|| (start..verb + 1, Destination::Repeat(named.map(|(label, _)| label))))
+}
+
+fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
+    (0..words.len()).filter(|&at| words.is(at, MOVES)).find_map(|verb| {
+        // "This flow starts at step 4" is no jump.
+        if words.is(verb, "start|starts|branch|branches") && !words.is(verb + 1, "again|over|to|back") {
+            return None;
+        }
+        let target = words.skip(verb + 1, LINKS);
+        let glued = words.lower(target).strip_prefix("step").and_then(Label::parse).filter(Label::has_number);
+        let worded = words.is(target, "step|steps|point|line|item");
+        let (label, end) = match glued {
+            Some(label) => (label, target + 1),
+            None => Label::cited(
+                words,
+                words.skip(target + usize::from(worded), "number|alternative|alternate|exception|extension|flow"),
+            )?,
+        };
+        // "Returns 3 results" and "goes to 10 shops" are acts.
+        let is_place = words.is(verb, "goto") || words.position(verb + 1..target, "at|to|from|with").is_some();
+        let is_last = words.ends_at(end) || words.is(end, "of|in|if|,");
+        if !(worded || words.lower(target).starts_with("step") || (is_place && is_last)) {
+            return None;
+        }
+        let is_past =
+            words.position(verb..target, "after").is_some() || words.phrase(verb, "skip|skips step|steps").is_some();
+        let last = words.phrase(end, "-|to|and|through").and_then(|at| Label::cited(words, at)).map(|(last, _)| last);
+        Some((verb..end, if is_past { Destination::After(last.unwrap_or(label)) } else { Destination::Step(label) }))
+    })
+}
+
+fn end(words: &Words) -> Option<(Range<usize>, Destination)> {
+    let subject_first = |at| {
+        let verb = words.skip(words.any_phrase(at, SUBJECTS)?, "then|is|will|has|now|successfully|instance|here");
+        let is_act = words.is(verb + 1, "the|a|an|to|its|all")
+            || words.is(at.wrapping_sub(1), "when|until|after|before|once|that");
+        let is_qualified =
+            at > 0 && words.is_word(at - 1) && !words.is(at - 1, JOINTS) && words.is(verb - 1, "process|flow");
+        (words.is(verb, ENDS) && !is_act && !is_qualified).then_some(at..verb + 1)
+    };
+    let verb_first = |at| {
+        let object = words.phrase(at, "end|ends|terminate|terminates|abort|aborts|exit|exits|stop ?of")?;
+        let end = words.any_phrase(object, SUBJECTS)?;
+        (!words.has("process") || words.is(at, "end")).then_some(at..end)
+    };
+    let alone = |at: usize| {
+        let is_clause = (at == 0 || words.is(at - 1, ";|>|→|-|(|[")) && words.ends_at(at + 1);
+        let is_keyword = words.written(at) == "ABORT" && words.ends_at(at + 1);
+        (is_keyword || (is_clause && words.is(at, "end|ends|abort|stop|exit|fail|terminate"))).then_some(at..at + 1)
+    };
+    let span = (0..words.len()).find_map(|at| subject_first(at).or_else(|| verb_first(at)).or_else(|| alone(at)))?;
+    let says = |outcome| words.position(span.start..words.len(), outcome).is_some();
+    let failed =
+        says("fail|fails|failure|unsuccessfully|abort|aborts|aborted|error|cancelled|canceled|abandoned|without");
+    let succeeded = says("success|successfully|normally|complete|completes|completed");
+    Some((span, Destination::End(if failed { Some(false) } else { succeeded.then_some(true) })))
+}
+
+/// A jump that names no step.
+fn vague(words: &Words) -> Option<(Range<usize>, Destination)> {
+    (0..words.len()).filter(|&at| words.is(at, MOVES)).find_map(|verb| {
+        let target = words.skip(verb + 1, LINKS);
+        let is_about_flow = words.position(verb..target, "flow|scenario|mss|case|course").is_some();
+        let start = (0..verb).rfind(|&at| words.is(at, JOINTS)).map_or(0, |joint| joint + 1);
+        let has_flow_subject =
+            words.any_phrase(start, SUBJECTS).is_some() || (verb == 0 && !words.is(0, "return|start"));
+        let goes_on = words.is(verb, "continue|continues|resume|resumes|proceed|proceeds|rejoin|rejoins|carries|goes");
+        let place = |patterns| words.any_phrase(target, patterns);
+        let (end, destination) = if let Some(end) =
+            place(&["?initial preconditions|precondition|pre-conditions", "first step"])
+        {
+            (end, Destination::Start)
+        } else if let Some(end) = place(&["postconditions|postcondition|post-conditions"]) {
+            (end, Destination::End(Some(true)))
+        } else if let Some(end) = place(&["previous|same|that|last step", "where", "point|step where|of|at"]) {
+            (is_about_flow || has_flow_subject || words.has("step")).then_some((end, Destination::Retry))?
+        } else if let Some(end) = place(&["next|following step"]) {
+            (end, Destination::Onward)
+        } else if place(&["beginning|start|top"]).is_some_and(|end| words.ends_at(end) || words.is(end, "of")) {
+            (target + 1, Destination::Start)
+        } else if !words.ends_at(words.skip(target, "normally|as|normal|usual|before")) {
+            return None;
+        } else if (has_flow_subject || is_about_flow) && (words.is(verb, "restart|restarts") || words.has("over|again"))
+        {
+            (target, Destination::Start)
+        } else {
+            (is_about_flow || (has_flow_subject && goes_on)).then_some((target, Destination::Onward))?
+        };
+        Some((verb..end, destination))
+    })
+}

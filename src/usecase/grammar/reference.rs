@@ -1,0 +1,143 @@
+//! Words that name another use case, or a flow of this one.
+
+use crate::source::Location;
+use crate::usecase::format::{Block, Link};
+use crate::usecase::label::Label;
+use crate::usecase::model::Reference;
+use crate::usecase::words::{Words, compact, trim_joints};
+
+const CALLS: &str = "include|includes|included|including|invoke|invokes|invoked|call|calls|perform|performs|execute\
+    |executes|run|runs|start|starts|trigger|triggers|initiate|initiates|launches|do|does|follows|uses|completes";
+const MEANS: &str = "via|see|using|through|per|in|by|with|to|at|refer";
+
+/// The use cases that a clause names, and what is left of it as an act.
+pub struct Citations<'a> {
+    pub references: Vec<Reference>,
+    pub act: &'a str,
+}
+
+impl<'a> Citations<'a> {
+    pub fn read(text: &'a str, links: &[Link], location: &Location) -> Self {
+        let words = Words::new(text);
+        let reference = |name: &str, address: Option<&str>, explicit| Reference {
+            text: name.trim_matches(['"', '\'', '.', ' ', ')', ']']).to_owned(),
+            address: address.filter(|address| !address.is_empty()).map(str::to_owned),
+            explicit,
+            means: true,
+            location: location.clone(),
+        };
+        let mut references = Vec::new();
+        for link in links.iter().filter(|link| text.contains(&link.text) && is_local(&link.address)) {
+            let is_whole_step = compact(&link.text) == compact(text);
+            let explicit = is_whole_step || identifiers(&Words::new(&link.text)).any(|(_, explicit)| explicit);
+            let is_called = words.has("via|include|includes|invokes");
+            references.push(reference(&link.text, Some(&link.address), explicit || is_called));
+        }
+        let named = named_use_case(&words);
+        if references.is_empty() {
+            references.extend(named.as_ref().map(|&(_, name)| reference(name, None, true)));
+        }
+        if references.is_empty() {
+            references.extend(identifiers(&words).map(|(id, explicit)| reference(id, None, explicit)));
+            references.extend(section_number(&words).map(|number| reference(number, None, false)));
+        }
+        // "... and invokes X" runs X after the act, and "Include X" has no act.
+        let call = named.map(|(at, _)| at).or_else(|| words.is(0, "include|includes|invoke").then_some(0));
+        let call = call.filter(|&at| !references.is_empty() && words.is(words.skip(at, "<|«|("), CALLS));
+        let joint = call.and_then(|call| (0..call).rfind(|&at| words.is(at, "and|then|,|;")));
+        let act = match (call, joint) {
+            (Some(_), Some(joint)) => words.before(words.skip_back(joint, "and|,")),
+            (Some(call), None) if !(1..call).any(|at| words.looks_like_verb(at)) => "",
+            _ if references.iter().any(|reference| reference.explicit && compact(&reference.text) == compact(text)) => {
+                ""
+            }
+            _ => text,
+        };
+        references.iter_mut().for_each(|reference| reference.means = joint.is_none());
+        Self { references, act }
+    }
+}
+
+/// The use cases in a field such as "Includes: UC2, Check stock".
+pub fn listed_references(line: &Block) -> Vec<Reference> {
+    let reference = |text: &str, address: Option<&String>| Reference {
+        text: text.trim_matches(['"', '.', ' ']).to_owned(),
+        address: address.filter(|address| !address.is_empty()).cloned(),
+        explicit: true,
+        means: false,
+        location: line.location.clone(),
+    };
+    if !line.links.is_empty() {
+        return line.links.iter().map(|link| reference(&link.text, Some(&link.address))).collect();
+    }
+    let name = |item| {
+        let words = Words::new(item);
+        words.from(words.skip(0, "<|>|include|includes|use|case|the|and"))
+    };
+    let list = if line.label().is_some_and(|label| label.is_simple()) { line.body() } else { &line.text };
+    list.split([',', ';']).map(name).filter(|name| !name.is_empty()).map(|name| reference(name, None)).collect()
+}
+
+/// The labels such as `[S1]`, `(A2)` or `see E1` in a text.
+pub fn cited_flows(text: &str) -> Vec<Label> {
+    let words = Words::new(text);
+    let is_cited =
+        |at: usize| words.is(at - 1, "[|(|see|flow|subflow|sub-flow|exception|alternative|extension|,|or|and|to|:");
+    let labels = (1..words.len()).filter(|&at| is_cited(at)).filter_map(|at| Label::parse(words.written(at)));
+    labels.filter(Label::is_tag).collect()
+}
+
+fn is_local(address: &str) -> bool {
+    let path = address.split('#').next().unwrap_or("");
+    !address.contains(':') && (path.is_empty() || crate::usecase::is_candidate(path.as_ref()))
+}
+
+/// Words such as "UC-3", and whether they can be nothing but a use case.
+fn identifiers<'a>(words: &Words<'a>) -> impl Iterator<Item = (&'a str, bool)> {
+    (0..words.len()).filter_map(|at| {
+        let word = words.written(at);
+        let has_digit = |word: &str| word.contains(|sign: char| sign.is_ascii_digit());
+        if words.is(at, "uc") && has_digit(words.lower(at + 1)) {
+            return Some((words.slice(at..at + 2), true));
+        }
+        let is_code = has_digit(word) && word.starts_with(|sign: char| sign.is_ascii_uppercase());
+        is_code.then(|| (word, word.starts_with("UC")))
+    })
+}
+
+/// "(3.2)" or "see section 3.2" at the end of a step.
+fn section_number<'a>(words: &Words<'a>) -> Option<&'a str> {
+    let last = (1..words.len()).rfind(|&at| words.is_word(at))?;
+    let is_number = Label::parse(words.written(last)).is_some_and(|label| label.is_numeric() && label.parts.len() > 1);
+    is_number.then(|| words.written(last))
+}
+
+/// The name in "invokes the X use case" or "INCLUDE USE CASE X", and where the words that call it start.
+fn named_use_case<'a>(words: &Words<'a>) -> Option<(usize, &'a str)> {
+    let name_from = |start: usize| {
+        let start = words.skip(start, ":|-|>|»|(|[|the");
+        let end = words.position(start + 1..words.len(), ",|;|)|]|.|if|then").unwrap_or(words.len());
+        let end = if words.is(start, "\"") { start + 1 } else { end };
+        (!words.ends_at(start) || words.is(start, "\"")).then(|| words.slice(start..end))
+    };
+    let mention = words.find(&["use case", "use-case|usecase"]);
+    let Some(mention) = mention else {
+        let stereotype = words.find(&["< < include|includes > >", "« include|includes »", "( include|includes :"]);
+        let call = stereotype.or_else(|| {
+            Some(0..words.phrase(0, "include|includes")?)
+                .filter(|call| words.is_capitalised(call.end) || !words.is_word(call.end))
+        })?;
+        return Some((call.start, name_from(call.end)?));
+    };
+    let lead = words.skip_back(mention.start, "the|(|>|»");
+    if lead > 0 && (words.is(lead - 1, CALLS) || words.is(lead - 1, MEANS)) || words.is(lead, "(") {
+        let is_name =
+            |name: &&str| name.starts_with(|sign: char| !sign.is_lowercase()) || words.is(lead.wrapping_sub(1), CALLS);
+        return Some((words.skip_back(lead.saturating_sub(1), "<|«"), name_from(mention.end).filter(is_name)?));
+    }
+    let article = (0..mention.start)
+        .rfind(|&at| words.is(at, "the") && at > 0 && (words.is(at - 1, CALLS) || words.is(at - 1, MEANS)));
+    let call = article.map(|at| at - 1).or_else(|| (0..mention.start).rfind(|&at| words.is(at, CALLS)))?;
+    let name = trim_joints(words.slice(words.skip(call + 1, "the")..mention.start));
+    (!name.is_empty() && !words.is(mention.start - 1, "this|the|current")).then_some((call, name))
+}

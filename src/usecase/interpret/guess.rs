@@ -1,0 +1,102 @@
+//! The likeliest branch point and ending of a flow that does not state them.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::numbering::Numbering;
+use crate::usecase::field::Branches;
+use crate::usecase::label::Label;
+use crate::usecase::layout::DraftFlow;
+use crate::usecase::model::{Branch, Flow, Jump, Status, Step, Target, Timing};
+use crate::usecase::words::{Words, shared_stems, stems};
+
+const RETRIES: &str = "again|retry|retries|re-enter|re-enters|reenter|reenters|correct|corrects|correctly|resubmit\
+    |resubmits|re-prompts|reprompts|fixes";
+const FAILURES: &str = "error|errors|fail|fails|failed|failure|cancel|cancels|cancelled|canceled|abort|aborts|abandons\
+    |reject|rejects|rejected|denies|denied|refuses|declines|invalid|wrong|incorrect|cannot|can't|unable|unavailable\
+    |not|no|doesn't|empty|missing|exits|quits|already|prevent|prevents|insufficient|expired|unchanged";
+
+pub struct Guesser<'a> {
+    /// The stems of each step of the main flow.
+    main: Vec<Vec<String>>,
+    /// The last step of the main flow that does something.
+    last: usize,
+    numbering: &'a Numbering,
+}
+
+/// The step that shares most words with a text, if any shares one.
+pub fn likeliest_step(steps: &[Step], text: &str) -> Option<usize> {
+    best_match(&steps.iter().map(|step| stems(&step.text)).collect_vec(), &stems(text))
+}
+
+fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
+    let scores = steps.iter().map(|step| shared_stems(wanted, step)).enumerate();
+    scores.filter(|&(_, score)| score > 0).max_by_key(|&(at, score)| (score, Reverse(at))).map(|(at, _)| at)
+}
+
+impl<'a> Guesser<'a> {
+    pub fn new(main: &[Step], numbering: &'a Numbering) -> Self {
+        let last = main.iter().rposition(|step| step.clauses.iter().any(|clause| !clause.act.is_empty())).unwrap_or(0);
+        Self { main: main.iter().map(|step| stems(&step.text)).collect(), last, numbering }
+    }
+
+    pub fn branch(&self, flow: &Flow, draft: &DraftFlow, stated: Option<Branch>) -> Branch {
+        let first = flow.steps.first().map(|step| stems(&step.text)).unwrap_or_default();
+        let assumed = |timing, step, status| Branch { timing, steps: vec![self.numbering.position(0, step)], status };
+        let status = match stated {
+            Some(stated) if stated.status == Status::Understood => {
+                let is_retold = matches!(stated.steps.as_slice(), [step] if step.flow == 0 && step.step == 0 && self.retells(&first, 0));
+                return Branch {
+                    timing: if is_retold && stated.timing == Timing::At { Timing::Instead } else { stated.timing },
+                    ..stated
+                };
+            }
+            Some(_) => Status::Unread,
+            None => Status::Assumed,
+        };
+        let main_step = |label: &Label| self.numbering.step_in(0, &label.parts[..1]).map(|step| step.step);
+        let numbered_on = draft.steps.first().and_then(|step| step.label.as_ref()).filter(|label| label.is_numeric());
+        let numbered_on = numbered_on.filter(|label| !label.is_simple() || label.first_number() > Some(1));
+        let own_number = draft.label.as_ref().filter(|label| label.is_numeric() && !draft.counted);
+        if self.retells(&first, 0) && status == Status::Assumed {
+            assumed(Timing::Instead, 0, Status::Understood)
+        } else if let Some((label, step)) = own_number
+            .or(numbered_on)
+            .filter(|_| !draft.counted || draft.label.is_none())
+            .and_then(|label| Some((label, main_step(label)?)))
+        {
+            assumed(if label.is_simple() { Timing::Instead } else { Timing::At }, step, status)
+        } else if let Some(step) = (1..self.main.len()).find(|&step| self.retells(&first, step)) {
+            assumed(Timing::Instead, step, status)
+        } else {
+            let opening =
+                flow.name.iter().chain(&flow.condition).chain(flow.steps.first().map(|step| &step.text)).join(" ");
+            assumed(Timing::At, best_match(&self.main, &stems(&opening)).unwrap_or(self.last), status)
+        }
+    }
+
+    /// Whether a flow's first step says the same as a step of the main flow.
+    fn retells(&self, first: &[String], step: usize) -> bool {
+        let is_like = |main: &Vec<String>| shared_stems(first, main) * 4 >= first.len().max(main.len()) * 3;
+        !first.is_empty() && self.main.get(step).is_some_and(is_like)
+    }
+
+    pub fn ending(&self, flow: &Flow, kind: Branches, branch: &Branch, retells: bool) -> Jump {
+        let says = |text: &String, cues| Words::new(text).has(cues);
+        let asks_again = flow.steps.iter().rev().take(2).any(|step| says(&step.text, RETRIES));
+        let mut texts = flow.name.iter().chain(&flow.condition).chain(flow.steps.iter().map(|step| &step.text));
+        let fails = kind == Branches::Exceptions || texts.any(|text| says(text, FAILURES));
+        let at_end =
+            !branch.steps.is_empty() && branch.steps.iter().all(|step| step.flow == 0 && step.step >= self.last);
+        let first = flow.steps.first().map(|step| stems(&step.text)).unwrap_or_default();
+        let (to, or) = match () {
+            () if asks_again => (Target::Retry, vec![Target::Failure, Target::Onward]),
+            () if fails => (Target::Failure, vec![Target::Onward]),
+            () if at_end || self.retells(&first, 0) => (Target::Success, vec![Target::Failure]),
+            () if retells => (Target::Success, vec![Target::Failure, Target::Onward]),
+            () => (Target::Onward, vec![Target::Failure]),
+        };
+        Jump { to, status: Status::Assumed, or }
+    }
+}

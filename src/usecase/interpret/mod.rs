@@ -1,0 +1,11 @@
+//! Reads the sentences of a use case's fields and flows, and ties each jump to the step that it names.
+
+mod entry;
+mod fields;
+mod flow;
+mod guess;
+mod numbering;
+mod step;
+
+pub use fields::{Remarks, use_case};
+pub use guess::likeliest_step;

@@ -1,0 +1,271 @@
+//! Reads the steps of one flow into clauses.
+
+use itertools::Itertools;
+
+use super::entry::shared_steps;
+use super::numbering::Numbering;
+use crate::diagnostic::Diagnostic;
+use crate::usecase::field::Branches;
+use crate::usecase::format::{Block, Style};
+use crate::usecase::grammar::{Citations, Conditional, Destination, JumpPhrase, cited_flows, unread_destination};
+use crate::usecase::label::Label;
+use crate::usecase::layout::{DraftFlow, DraftStep};
+use crate::usecase::model::{Clause, Jump, Status, Step, Subflows, Target, When};
+use crate::usecase::words::{Words, sentences};
+
+pub struct StepReader<'a> {
+    pub drafts: &'a [DraftFlow],
+    pub numbering: &'a Numbering,
+    pub flow: usize,
+    pub faults: &'a mut Vec<Diagnostic>,
+}
+
+impl StepReader<'_> {
+    pub fn read(mut self) -> Vec<Step> {
+        let drafts = &self.drafts[self.flow].steps;
+        let mut steps: Vec<Step> = drafts.iter().enumerate().map(|(at, draft)| self.step(at, draft)).collect();
+        self.close_blocks(&mut steps);
+        steps
+    }
+
+    fn step(&mut self, at: usize, draft: &DraftStep) -> Step {
+        let first = &draft.lines[0];
+        let mut step = Step {
+            number: self.numbering.position(self.flow, at).number,
+            text: draft.lines.iter().map(|line| &line.text).join(" "),
+            location: first.location.clone(),
+            role: first.role.clone(),
+            status: Status::Understood,
+            clauses: Vec::new(),
+            depth: draft.depth,
+        };
+        if first.style == Style::Picture {
+            return Step { text: "(a picture)".to_owned(), status: Status::Unread, ..step };
+        }
+        if let Some((from, _)) = shared_steps(&step.text, draft.label.as_ref()).filter(|_| self.flow > 0) {
+            let jump = self.jump_to_step(&from, false, first);
+            step.clauses.push(Clause { jump: Some(jump), ..Clause::default() });
+        } else if !is_keyword(&step.text) {
+            draft.lines.iter().for_each(|line| self.read_line(line, at, &mut step));
+        }
+        if step.clauses.is_empty() {
+            step.clauses.push(Clause::default());
+        }
+        let jumps = step.clauses.iter().flat_map(|clause| &clause.jump);
+        step.status = jumps.map(|jump| jump.status).fold(step.status, Status::max);
+        step
+    }
+
+    fn read_line(&mut self, line: &Block, at: usize, step: &mut Step) {
+        let first = step.clauses.len();
+        let parts: Vec<Conditional> = sentences(&line.text).into_iter().flat_map(Conditional::read).collect();
+        let last_jump = parts.iter().rposition(|part| JumpPhrase::read(part.body).is_some());
+        for (index, part) in parts.into_iter().enumerate() {
+            if part.guessed {
+                step.status = Status::Assumed;
+            }
+            for clause in self.clauses(part, line, at) {
+                let opens_line = step.clauses.len() == first + 1;
+                let open =
+                    step.clauses[first..].last_mut().filter(|last| last.jump.is_none() && clause.when == When::Always);
+                match open {
+                    Some(last) if last.when == When::Always && last.includes.is_empty() => last.absorb(clause),
+                    // "If it is wrong, the system says so. The use case ends." is one conditional.
+                    Some(last) if last.is_conditional() && (opens_line || last_jump >= Some(index)) => {
+                        if last_jump < Some(index) && !last.act.is_empty() {
+                            step.status = Status::Assumed;
+                        }
+                        last.absorb(clause);
+                    }
+                    _ => step.clauses.push(clause),
+                }
+            }
+        }
+    }
+
+    fn clauses(&mut self, part: Conditional, line: &Block, at: usize) -> Vec<Clause> {
+        let Some(phrase) = JumpPhrase::read(part.body) else {
+            let mut clause = self.act(part.when, part.body, line);
+            let named = unread_destination(part.body).and_then(|label| self.numbering.step(&label.parts, self.flow));
+            clause.jump =
+                named.map(|step| Jump { to: Target::Next, status: Status::Unread, or: vec![Target::Step(step)] });
+            return vec![clause];
+        };
+        let act = [phrase.before, phrase.after].iter().filter(|act| !Words::new(act).ends_at(0)).join(" and ");
+        let mut clause = self.act(part.when, &act, line);
+        let jump = Some(self.jump(&phrase, line, at, !act.is_empty()));
+        let condition = phrase.condition.map(str::to_owned);
+        let when = match phrase.destination {
+            Destination::Repeat(_) if clause.is_conditional() => None,
+            // A flow that ends in "repeat step 2" has no other way to go.
+            Destination::Repeat(Some(ref label)) if condition.is_none() && self.leaves_for_good(label, at) => None,
+            Destination::Repeat(_) => Some(condition.map_or(When::Optionally, When::Unless)),
+            _ => condition.map(When::If).filter(|_| !clause.is_conditional()),
+        };
+        match when {
+            Some(when) if act.is_empty() => vec![Clause { when, jump, ..Clause::default() }],
+            Some(when) => vec![clause, Clause { when, jump, ..Clause::default() }],
+            None => {
+                clause.jump = jump;
+                vec![clause]
+            }
+        }
+    }
+
+    fn leaves_for_good(&self, label: &Label, at: usize) -> bool {
+        let is_last = at + 1 == self.numbering.len(self.flow);
+        is_last && self.numbering.step(&label.parts, self.flow).is_some_and(|step| step.flow != self.flow)
+    }
+
+    fn act(&self, when: When, text: &str, line: &Block) -> Clause {
+        let Citations { references, act } = Citations::read(text, &line.links, &line.location);
+        let cited: Vec<Label> =
+            cited_flows(text).into_iter().filter(|label| self.numbering.flow(label).is_some()).collect();
+        let is_own_flow = |text: &str| cited.iter().any(|label| label.to_string() == text);
+        let includes = references.into_iter().filter(|reference| !is_own_flow(&reference.text)).collect();
+        let flows = cited.iter().filter_map(|label| self.numbering.flow(label));
+        let called: Vec<usize> =
+            flows.filter(|&flow| flow != self.flow && self.drafts[flow].kind == Branches::Subflows).unique().collect();
+        let subflows = match called.len() {
+            0 => None,
+            2.. if Words::new(text).has("or|either|may|can|one") => Some(Subflows::OneOf(called)),
+            _ => Some(Subflows::Each(called)),
+        };
+        let act = cited.iter().fold(act.to_owned(), |act, label| {
+            act.replace(&format!(" [{label}]"), "").replace(&format!("[{label}]"), "")
+        });
+        Clause { when, act, includes, subflows, ..Clause::default() }
+    }
+
+    fn jump(&mut self, phrase: &JumpPhrase, line: &Block, at: usize, has_act: bool) -> Jump {
+        let step = |flow, step| Target::Step(self.numbering.position(flow, step));
+        match &phrase.destination {
+            Destination::Step(label) | Destination::Repeat(Some(label)) => {
+                self.jump_to_step(label, phrase.in_own_flow, line)
+            }
+            Destination::After(label) => match self.jump_to_step(label, phrase.in_own_flow, line) {
+                Jump { to: Target::Step(after), .. } if after.flow == 0 && after.step + 1 == self.numbering.len(0) => {
+                    Jump::understood(Target::Success)
+                }
+                Jump { to: Target::Step(after), .. } => {
+                    Jump::understood(Target::Step(self.numbering.position(after.flow, after.step + 1)))
+                }
+                unread => unread,
+            },
+            Destination::Repeat(None) => {
+                let nearest = if has_act { at } else { at.saturating_sub(1) };
+                let or = if nearest == 0 { Vec::new() } else { vec![step(self.flow, 0)] };
+                Jump {
+                    to: step(self.flow, nearest),
+                    status: if or.is_empty() { Status::Understood } else { Status::Assumed },
+                    or,
+                }
+            }
+            Destination::Start => Jump::understood(step(0, 0)),
+            Destination::Onward if self.flow == 0 => Jump::understood(Target::Next),
+            Destination::Onward => Jump::understood(Target::Onward),
+            Destination::Retry if self.flow == 0 => Jump::understood(step(0, at.saturating_sub(1))),
+            Destination::Retry => Jump::understood(Target::Retry),
+            Destination::End(outcome) => {
+                let is_last_of_main = self.flow == 0 && at + 1 == self.numbering.len(0);
+                Jump::understood(if outcome.unwrap_or(is_last_of_main) { Target::Success } else { Target::Failure })
+            }
+        }
+    }
+
+    fn jump_to_step(&mut self, label: &Label, in_own_flow: bool, line: &Block) -> Jump {
+        let own = || self.numbering.step_in(self.flow, &label.parts);
+        let flow = || self.numbering.flow(label).map(|flow| self.numbering.position(flow, 0));
+        if let Some(step) =
+            own().filter(|_| in_own_flow).or_else(|| self.numbering.step(&label.parts, self.flow)).or_else(flow)
+        {
+            return Jump::understood(Target::Step(step));
+        }
+        let onward = if self.flow == 0 { Target::Next } else { Target::Onward };
+        if let Some(step) = own() {
+            return Jump { to: Target::Step(step), status: Status::Assumed, or: vec![onward] };
+        }
+        let last = self.numbering.position(0, self.numbering.len(0).saturating_sub(1)).number;
+        let fault = Diagnostic::at(line.location.clone(), format!("there is no step {label} to go to"));
+        let help =
+            format!("name a step that exists (the main flow ends with step {last}), or write \"The use case ends.\"");
+        self.faults.push(fault.with_help(help).with_excerpt(&line.text, 0..line.text.len()));
+        Jump { to: onward, status: Status::Unread, or: vec![Target::Failure] }
+    }
+
+    /// Extends each condition over its sub-steps, or up to RUCM's ELSE or ENDIF, and closes DO with UNTIL.
+    fn close_blocks(&self, steps: &mut [Step]) {
+        let (mut open_ifs, mut open_loops): (Vec<usize>, Vec<usize>) = (Vec::new(), Vec::new());
+        let has_endif = steps.iter().any(|step| step.text.contains("ENDIF") || is_endif(&step.text));
+        for at in 0..steps.len() {
+            let depth = steps[at].depth;
+            let substeps = steps[at + 1..].iter().take_while(|step| step.depth > depth).count();
+            let text = steps[at].text.clone();
+            let words = Words::new(&text);
+            let opens_block =
+                has_endif && !text.contains("ENDIF") && steps[at].clauses.last().is_some_and(Clause::is_conditional);
+            let continues_block = words.is(0, "else|elseif") && !open_ifs.is_empty();
+            if (continues_block || is_endif(&text))
+                && let Some(start) = open_ifs.pop()
+            {
+                govern(&mut steps[start], at - start - 1);
+            } else if text.contains("ENDIF")
+                && !words.is(0, "if")
+                && let Some(start) = open_ifs.pop()
+            {
+                govern(&mut steps[start], at - start);
+            }
+            if opens_block && words.is(0, "if|else|elseif") {
+                open_ifs.push(at);
+            }
+            govern(&mut steps[at], substeps);
+            if words.written(0) == "DO" {
+                open_loops.push(at);
+            } else if words.is(0, "until")
+                && let Some(start) = open_loops.pop()
+            {
+                let when = When::Unless(words.from(1).trim_end_matches('.').to_owned());
+                let jump = Some(Jump::understood(Target::Step(self.numbering.position(self.flow, start))));
+                steps[at].clauses = vec![Clause { when, jump, ..Clause::default() }];
+            }
+        }
+    }
+}
+
+fn govern(step: &mut Step, following: usize) {
+    if let Some(clause) =
+        step.clauses.last_mut().filter(|clause| !matches!(clause.when, When::Always | When::Meanwhile))
+    {
+        clause.governs = following;
+    }
+}
+
+fn is_endif(text: &str) -> bool {
+    Words::new(text).any_phrase(0, &["endif", "end if"]).is_some()
+}
+
+fn is_keyword(text: &str) -> bool {
+    is_endif(text) || text.trim_end_matches(['.', ':']) == "DO"
+}
+
+impl Clause {
+    fn is_conditional(&self) -> bool {
+        self.when.condition().is_some() || self.when == When::Otherwise
+    }
+
+    fn absorb(&mut self, next: Self) {
+        self.act = [&self.act, &next.act].iter().filter(|act| !act.is_empty()).join(" ");
+        self.includes.extend(next.includes);
+        self.subflows = match (self.subflows.take(), next.subflows) {
+            (Some(Subflows::Each(first)), Some(Subflows::Each(second))) => {
+                Some(Subflows::Each([first, second].concat()))
+            }
+            (
+                Some(Subflows::Each(first) | Subflows::OneOf(first)),
+                Some(Subflows::Each(second) | Subflows::OneOf(second)),
+            ) => Some(Subflows::OneOf([first, second].concat())),
+            (first, second) => first.or(second),
+        };
+        self.jump = next.jump;
+    }
+}

@@ -1,0 +1,173 @@
+//! Decides which sections make a use case, and which are the rest of the document.
+
+use std::ops::Range;
+
+use super::sections::{Kind, Section};
+use crate::usecase::field::{Field, is_blank};
+use crate::usecase::format::{Block, Rank, Style};
+use crate::usecase::words::{Words, compact};
+
+/// The sections of one use case. Its title, if it has one, comes first.
+pub struct Group<'a> {
+    pub sections: &'a [Section],
+    pub main: &'a Section,
+}
+
+pub fn group<'a>(sections: &'a mut Vec<Section>, file: &str) -> Vec<Group<'a>> {
+    drop_outer_flow_headings(sections);
+    name_unnamed_flows(sections);
+    let sections = sections.as_slice();
+    let mains: Vec<usize> = (0..sections.len()).filter(|&at| is_main(&sections[at])).collect();
+    let mut starts = Vec::new();
+    for (at, &main) in mains.iter().enumerate() {
+        let previous = at.checked_sub(1).map(|before| starts[before]..mains[before] + 1);
+        starts.push(start_of(sections, main, previous.unwrap_or(0..0)));
+    }
+    let mentions_use_cases = |text: &str| compact(text).contains("usecase");
+    let announced_at = match mentions_use_cases(file.rsplit(['/', '\\']).next().unwrap_or(file)) {
+        true => Some(0),
+        false => sections.iter().position(|section| mentions_use_cases(&section.head.text)),
+    };
+    let group = |at: usize| {
+        let (start, main) = (starts[at], mains[at]);
+        let limit = starts.get(at + 1).copied().unwrap_or(sections.len());
+        let end = (main + 1..limit).find(|&next| closes(&sections[next], &sections[start])).unwrap_or(limit);
+        let group = Group { sections: &sections[start..end], main: &sections[main] };
+        group.is_use_case(announced_at.is_some_and(|at| at <= main)).then_some(group)
+    };
+    (0..mains.len()).filter_map(group).collect()
+}
+
+impl<'a> Group<'a> {
+    pub fn title(&self) -> Option<&'a Section> {
+        self.sections.first().filter(|section| section.field().is_none())
+    }
+
+    pub fn fields(&self, field: Field) -> impl Iterator<Item = &'a Section> + use<'a> {
+        self.sections.iter().filter(move |section| section.field() == Some(field))
+    }
+
+    /// Weighs the signs, since manuals and test plans have numbered steps and prerequisites too.
+    fn is_use_case(&self, announced: bool) -> bool {
+        const ENOUGH: usize = 3;
+        let filled = self.sections.iter().filter(|section| section.body.iter().any(says_something));
+        let fields: Vec<Field> = filled.filter_map(Section::field).collect();
+        let has = |test: fn(&Field) -> bool| usize::from(fields.iter().any(test));
+        let says_use_case = |section: &Section| {
+            let is_name = matches!(section.field(), Some(Field::Id | Field::Name));
+            section.kind == Kind::Title || (is_name && compact(&section.head.text).starts_with('u'))
+        };
+        let steps: Vec<&Block> = self.main.body.iter().filter(|block| says_something(block)).collect();
+        let narrated = steps.iter().filter(|step| step.role.is_some() || Words::new(step.body()).starts_statement(0));
+        let name = compact(&self.main.head.text);
+        let signs = [
+            if self.sections.iter().any(says_use_case) { 2 } else { usize::from(announced) },
+            2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
+            usize::from(name.contains("successscenario") || name.starts_with("mss")),
+            usize::from(narrated.count() * 2 > steps.len()),
+            has(|field| matches!(field, Field::PrimaryActor | Field::Actors)),
+            has(|field| matches!(field, Field::Precondition | Field::Postcondition | Field::Trigger)),
+            has(|field| matches!(field, Field::Branches { .. })),
+        ];
+        !steps.is_empty() && signs.iter().sum::<usize>() >= ENOUGH
+    }
+}
+
+/// Templates hold only blanks and placeholders such as "[Describe the steps]".
+fn says_something(block: &Block) -> bool {
+    let text = block.body().trim_end_matches('.');
+    let is_placeholder =
+        [('<', '>'), ('[', ']'), ('{', '}')].iter().any(|&(a, z)| text.starts_with(a) && text.ends_with(z));
+    block.style == Style::Picture || !(is_blank(text) || is_placeholder)
+}
+
+fn is_main(section: &Section) -> bool {
+    matches!(section.field(), Some(Field::Main { .. }))
+}
+
+/// "Flow of Events" above "Basic Flow", and "Scenario: ..." above "Steps", are not flows themselves.
+fn drop_outer_flow_headings(sections: &mut [Section]) {
+    let mut next_main: Option<usize> = None;
+    for at in (0..sections.len()).rev() {
+        if sections[at].field().is_none() {
+            next_main = None;
+        } else if is_main(&sections[at]) {
+            let is_list = sections[at].body.iter().any(|block| block.bullet || block.label().is_some());
+            let is_named = |at: usize| sections[at].field() == Some(Field::Main { named: true });
+            match next_main {
+                Some(inner) if !is_list && (inner == at + 1 || !is_named(at)) => {
+                    if is_named(at) {
+                        sections[inner].kind = sections[at].kind;
+                    }
+                    sections[at].kind = Kind::Field(Field::Other);
+                }
+                _ => next_main = Some(at),
+            }
+        }
+    }
+}
+
+/// Gives a main flow to each use case whose steps stand under no such name.
+fn name_unnamed_flows(sections: &mut Vec<Section>) {
+    let mut named = Vec::with_capacity(sections.len());
+    let mut rest = std::mem::take(sections).into_iter().peekable();
+    while let Some(first) = rest.next() {
+        let mut scope = vec![first];
+        while let Some(next) =
+            rest.next_if(|next| next.field().is_some() || (scope[0].kind == Kind::Title && !closes(next, &scope[0])))
+        {
+            scope.push(next);
+        }
+        if !scope.iter().any(is_main)
+            && let Some((at, first_step)) = unnamed_flow(&scope)
+        {
+            let body = scope[at].body.split_off(first_step);
+            let kind = Kind::Field(Field::Main { named: false });
+            scope.insert(at + 1, Section { kind, head: body[0].with_text(""), tag: None, inline: false, body });
+        }
+        named.append(&mut scope);
+    }
+    *sections = named;
+}
+
+/// The section and block where the steps start.
+fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
+    let has = |field| scope.iter().any(|section| section.field() == Some(field));
+    let has_conditions = has(Field::Precondition) && has(Field::Postcondition);
+    let list = scope.iter().enumerate().find_map(|(at, section)| {
+        let may_hold_steps = match section.field() {
+            None | Some(Field::Description) => true,
+            Some(field) => section.inline && !field.is_flow(),
+        };
+        let numbered = |block: &&Block| block.label().is_some_and(|label| label.is_numeric());
+        let first = section.body.iter().position(|block| numbered(&block))?;
+        (may_hold_steps && section.body.iter().filter(numbered).count() > 1).then_some((at, first))
+    });
+    let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
+    list.or_else(|| {
+        Some((scope.iter().position(is_prose).filter(|_| has_conditions && scope[0].kind == Kind::Title)?, 0))
+    })
+}
+
+/// Where the use case of a main flow starts. `previous` runs from the start of the one before to its main flow.
+fn start_of(sections: &[Section], main: usize, previous: Range<usize>) -> usize {
+    let gap = previous.end..main;
+    let rank = |at: usize| sections[at].head.rank();
+    let is_heading = |&at: &usize| sections[at].field().is_none();
+    let title = gap.clone().rfind(|&at| sections[at].kind == Kind::Title);
+    let title = title.filter(|&title| !(title + 1..main).any(|at| closes(&sections[at], &sections[title])));
+    let outranking = || gap.clone().filter(is_heading).rfind(|&at| rank(at) < rank(main));
+    let is_alone = previous.is_empty();
+    let repeated_field = || {
+        let opened_previous =
+            |at: &usize| sections[previous.clone()].iter().any(|other| other.kind == sections[*at].kind);
+        gap.clone().filter(|&at| sections[at].field() != Some(Field::Other)).find(|at| is_alone || opened_previous(at))
+    };
+    title.or_else(outranking).or_else(|| gap.clone().rfind(is_heading)).or_else(repeated_field).unwrap_or(main)
+}
+
+/// Whether a section lies beyond the part of the document that `title` heads.
+fn closes(section: &Section, title: &Section) -> bool {
+    let (rank, title_rank) = (section.head.rank(), title.head.rank());
+    section.kind == Kind::Title || (section.kind == Kind::Heading && rank <= title_rank && rank < Rank::Key)
+}

@@ -1,0 +1,127 @@
+//! Recognises the lines that give a document its structure: titles of use cases, and names of fields.
+
+use crate::usecase::field::Field;
+use crate::usecase::format::{Block, Rank, Style};
+use crate::usecase::label::Label;
+use crate::usecase::words::{Words, trim_joints};
+
+/// A line that names a field, and perhaps gives its value.
+pub struct FieldLine {
+    pub field: Field,
+    /// The "A" of "Alternative flow A".
+    pub tag: Option<Label>,
+    pub value: Option<Block>,
+}
+
+impl FieldLine {
+    pub fn read(block: &Block) -> Option<Self> {
+        let text = block.text.as_str();
+        // A numbered line is a step, unless its type says otherwise or it holds nothing but a name.
+        let numbered = block.label().is_some() && block.rank() == Rank::Text && block.lead == 0;
+        let joints = [":", " - ", " – ", " — ", "："].into_iter().filter_map(|joint| text.find(joint));
+        let cuts = joints.min().into_iter().chain((block.lead > 0).then_some(block.lead)).chain([text.len()]);
+        let line = cuts.filter(|&cut| cut > 0).find_map(|cut| Self::cut(block, cut)).or_else(|| Self::tagged(block))?;
+        let stands_alone = block.rank() == Rank::Text && block.lead == 0 && !text.contains([':', '：']);
+        let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
+        let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
+        let could_be_step = numbered && !matches!(line.field, Field::Main { named: true } | Field::Branches { .. });
+        let could_be_step = could_be_step && (line.value.is_some() || line.field == Field::Name);
+        let could_be_prose = stands_alone && is_everyday_word && !is_section;
+        (!could_be_prose && !could_be_step).then_some(line)
+    }
+
+    fn cut(block: &Block, at: usize) -> Option<Self> {
+        let (name, value) = block.text.split_at(at);
+        let value = value.trim_start_matches([':', '：', ' ', '-', '–', '—', '.']);
+        let value = (!value.is_empty()).then(|| block.with_text(value));
+        Some(Self { field: Field::named(name)?, tag: None, value })
+    }
+
+    /// "Alternative flow A: ...", "Exception 2 ...", "Alternative1 - ...".
+    fn tagged(block: &Block) -> Option<Self> {
+        const MOST_WORDS: usize = 5;
+        let body = block.body();
+        let words = Words::new(body);
+        let glued = body.find(|sign: char| sign.is_ascii_digit()).filter(|&at| at < words.offset(MOST_WORDS));
+        let cuts = (1..MOST_WORDS.min(words.len())).rev().map(|at| words.offset(at)).chain(glued);
+        cuts.into_iter().find_map(|cut| {
+            let field = Field::named(&body[..cut]).filter(|field| matches!(field, Field::Branches { .. }))?;
+            let rest = body[cut..].trim_start_matches('#');
+            let first = Words::new(rest);
+            let tag = Label::parse(first.written(0)).filter(|tag| tag.has_number() || first.is_capitalised(0));
+            let is_title = block.rank() < Rank::Text || !first.is_word(1) || first.is_capitalised(1);
+            let names_step = first.phrase(0, "at|for|to|in step").is_some();
+            let value = if tag.is_some() { first.from(1) } else { rest };
+            let value = (!value.is_empty()).then(|| block.with_text(value));
+            ((tag.is_some() && is_title) || names_step).then_some(Self { field, tag, value })
+        })
+    }
+}
+
+/// The identifier and name in a line that may be the title of a use case.
+#[derive(Default)]
+pub struct Title {
+    pub id: Option<String>,
+    pub name: String,
+    /// The line says that it is one.
+    pub explicit: bool,
+}
+
+impl Title {
+    pub fn read(text: &str) -> Self {
+        let text = Label::split(text).filter(|(label, _)| label.is_numeric()).map_or(text, |(_, rest)| rest);
+        let words = Words::new(text);
+        let start = (0..words.len()).find(|&at| words.is_word(at)).unwrap_or(0);
+        let glued = words.lower(start).strip_prefix("usecase").filter(|number| is_identifier(number));
+        if let Some(number) = glued {
+            let id = Some(format!("UC{}", number.trim_start_matches(['-', '_'])));
+            return Self { id, name: words.from(start + 1).to_owned(), explicit: true };
+        }
+        let said = words.any_phrase(start, &["use case", "use-case|usecase", "uc"]);
+        let after = said.map_or(start, |at| words.skip(at, "specification|description|spec|narrative"));
+        let first = words.skip(after, ":|-|#|[|(|.");
+        let first = if words.phrase(first, "uc").is_some() && is_identifier(words.lower(first + 1)) {
+            first + 1
+        } else {
+            first
+        };
+        let word = words.written(first);
+        let is_number = word.starts_with(|sign: char| sign.is_ascii_digit());
+        let id = match is_identifier(word) {
+            true if is_number => said.map(|_| format!("UC{word}")),
+            true => Some(word.to_owned()),
+            false => None,
+        };
+        let name = if id.is_some() {
+            words.from(first + 1)
+        } else if said.is_some() {
+            words.from(after)
+        } else {
+            text
+        };
+        let has_own_id = id.as_ref().is_some_and(|id| id.to_lowercase().starts_with("uc"));
+        let explicit =
+            has_own_id || (said.is_some() && (id.is_some() || words.is(after, ":|-")) && !words.ends_at(after));
+        let name = if said.is_some() && !explicit { text } else { name };
+        Self { id, name: trim_joints(name).trim_end_matches('.').to_owned(), explicit }
+    }
+
+    /// Whether a block opens a use case, rather than mentioning one.
+    pub fn opens_use_case(block: &Block) -> bool {
+        const LONGEST: usize = 160;
+        let is_listed = block.bullet || block.label().is_some_and(|label| label.parts.len() == 1);
+        let stands_out = block.rank() < Rank::Text || block.lead > 0;
+        let says_so = || Words::new(block.body()).any_phrase(0, &["use case :", "use-case|usecase :"]).is_some();
+        let is_link = !block.links.is_empty() && !matches!(block.style, Style::Heading(_));
+        block.text.len() <= LONGEST
+            && !is_link
+            && Self::read(&block.text).explicit
+            && (stands_out || says_so() || (!is_listed && !block.text.ends_with('.')))
+    }
+}
+
+/// "UC-3", "C03", "14": a short word with a digit.
+fn is_identifier(word: &str) -> bool {
+    let letters = word.chars().take_while(|sign| sign.is_alphabetic()).count();
+    word.contains(|sign: char| sign.is_ascii_digit()) && letters <= 5
+}

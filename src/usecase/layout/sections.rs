@@ -1,0 +1,190 @@
+//! Cuts a document into sections, each under a title, a heading or the name of a field.
+
+use super::heading::{FieldLine, Title};
+use crate::usecase::field::{Branches, Field};
+use crate::usecase::format::{Block, Rank, Style};
+use crate::usecase::label::{Label, Part};
+use crate::usecase::words::Words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It says that a use case starts here.
+    Title,
+    Heading,
+    Field(Field),
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub kind: Kind,
+    pub head: Block,
+    /// The "A" of "Alternative flow A".
+    pub tag: Option<Label>,
+    /// The body's first block stood on the line of the head.
+    pub inline: bool,
+    pub body: Vec<Block>,
+}
+
+pub fn split(blocks: Vec<Block>) -> Vec<Section> {
+    let lines = unwrap_lines(blocks);
+    let mut sections: Vec<Section> = Vec::new();
+    // The rank of the heading of the alternative flow being read, which may have fields of its own.
+    let mut flow_rank = None;
+    for (at, (block, line)) in lines.iter().enumerate() {
+        let open = sections.last();
+        let kind = match line {
+            _ if block.style == Style::Rule => {
+                flow_rank = None;
+                continue;
+            }
+            _ if block.style != Style::Key && Title::opens_use_case(block) => Some(Kind::Title),
+            Some(line) => {
+                (!open.is_some_and(|open| open.holds_field(block, line, flow_rank))).then_some(Kind::Field(line.field))
+            }
+            None if block.style == Style::Key => {
+                Some(if Title::read(&block.text).explicit { Kind::Title } else { Kind::Field(Field::Other) })
+            }
+            None if block.rank() == Rank::Text => {
+                open.is_none_or(|open| open.is_ended_by(block, &lines[at + 1..])).then_some(Kind::Heading)
+            }
+            None => (!open.is_some_and(|open| open.holds_heading(block, &lines[at + 1..]))).then_some(Kind::Heading),
+        };
+        match (kind, sections.last_mut()) {
+            (None, Some(open)) => {
+                if line.is_none() && (block.rank() < Rank::Text || block.label().is_some_and(|label| label.is_tag())) {
+                    flow_rank = Some(block.rank());
+                }
+                open.body.extend(split_numbered(block));
+            }
+            // An alternative may stand under no common heading.
+            (Some(Kind::Heading), Some(open))
+                if open.field().is_some() && block.label().is_some_and(|label| label.is_of_alternative()) =>
+            {
+                let kind = Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: true });
+                flow_rank = Some(block.rank());
+                sections.push(Section {
+                    kind,
+                    head: block.clone(),
+                    tag: None,
+                    inline: false,
+                    body: vec![block.clone()],
+                });
+            }
+            (kind, _) => {
+                let line = line.as_ref().filter(|_| kind != Some(Kind::Title));
+                let tag = line.and_then(|line| line.tag.clone());
+                let body: Vec<Block> = line.iter().flat_map(|line| &line.value).flat_map(split_numbered).collect();
+                flow_rank = tag.is_some().then(|| block.rank());
+                let kind = kind.unwrap_or(Kind::Heading);
+                sections.push(Section { kind, head: block.clone(), tag, inline: !body.is_empty(), body });
+            }
+        }
+    }
+    sections
+}
+
+type Line = (Block, Option<FieldLine>);
+
+impl Section {
+    pub fn field(&self) -> Option<Field> {
+        if let Kind::Field(field) = self.kind { Some(field) } else { None }
+    }
+
+    /// Whether a field belongs to one flow or step of this section, rather than to the use case.
+    fn holds_field(&self, block: &Block, line: &FieldLine, flow_rank: Option<Rank>) -> bool {
+        let Some(open) = self.field().filter(|open| open.is_flow() && block.style != Style::Key) else { return false };
+        let is_nested = block.indent > self.head.indent + 1 && block.rank() >= self.head.rank();
+        let is_numbered_step = block.rank() == Rank::Text && block.label().is_some_and(|label| label.is_simple());
+        let in_branches = matches!(open, Field::Branches { .. });
+        let in_named_flow = in_branches && flow_rank.is_some_and(|rank| rank < block.rank());
+        match line.field {
+            Field::Main { named: true } => false,
+            Field::Branches { .. } => line.tag.is_none() && is_nested && line.value.is_some() && in_branches,
+            Field::Main { named: false } | Field::Trigger => {
+                in_branches && block.rank() >= self.head.rank() || is_nested
+            }
+            Field::Precondition => in_named_flow || is_nested || (in_branches && flow_rank == Some(block.rank())),
+            // "User: enters her name" is a step.
+            Field::Actors | Field::System if !in_branches && line.value.is_some() => {
+                is_nested || Words::new(&block.text).is(0, "user|system")
+            }
+            Field::Id | Field::Name | Field::PrimaryActor | Field::Actors => is_nested,
+            _ => in_named_flow || is_nested || (is_numbered_step && line.value.is_some()),
+        }
+    }
+
+    /// Whether an unknown heading names a flow or step of this section.
+    fn holds_heading(&self, block: &Block, following: &[Line]) -> bool {
+        let Some(field) = self.field() else { return false };
+        let label = block.label();
+        let is_lesser = block.rank() > self.head.rank() || block.indent > self.head.indent;
+        let is_bold = block.rank() == Rank::Bold;
+        if !field.is_flow() {
+            return is_bold && (block.bullet || label.is_some() || self.body.is_empty()) && !opens_fields(following);
+        }
+        let is_flow_or_step = label.is_some_and(|label| label.is_keyed() || label.is_tag() || is_bold);
+        let next_label = following.first().and_then(|(next, _)| next.label());
+        let list_goes_on = next_label.and_then(|label| label.first_number()).is_some_and(|number| number > 1);
+        let is_branch = matches!(field, Field::Branches { .. });
+        (is_flow_or_step || is_lesser || (is_bold && (is_branch || list_goes_on))) && !opens_fields(following)
+    }
+
+    /// Whether a plain line is the title of the next use case, as in a text file.
+    fn is_ended_by(&self, block: &Block, following: &[Line]) -> bool {
+        let is_title = block.text.split(' ').count() <= 8 && !block.text.ends_with(['.', ':']) && !block.bullet;
+        let is_step = block.label().is_some() || block.wrapped || block.indent > self.head.indent;
+        let is_plain = self.head.rank() == Rank::Text && self.field().is_some() && !self.body.is_empty();
+        is_plain && is_title && !is_step && opens_fields(following)
+    }
+}
+
+/// Whether the next line is a field that use cases open with.
+fn opens_fields(following: &[Line]) -> bool {
+    let field = following.first().and_then(|(_, line)| line.as_ref()).map(|line| line.field);
+    matches!(field, Some(Field::Id | Field::Name | Field::PrimaryActor | Field::Actors | Field::Main { named: true }))
+}
+
+/// Joins the lines that are apart only because the text was wrapped.
+fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
+    const FULL_LINE: usize = 60;
+    let mut lines: Vec<Line> = Vec::new();
+    let mut last_length = 0;
+    for block in blocks {
+        let line = FieldLine::read(&block);
+        let length = block.text.len();
+        let is_plain = line.is_none() && block.style == Style::Text && !block.bullet && block.label().is_none();
+        let continues = |(last, last_line): &&mut Line| {
+            let is_open = !last.text.ends_with(['.', '!', '?', ':']) && last.rank() == Rank::Text;
+            let is_full = last_length >= FULL_LINE && block.lead == 0 && !Words::new(&block.text).starts_statement(0);
+            let has_value = last_line.as_ref().is_none_or(|line| line.value.is_some());
+            let is_indented = block.indent > last.indent;
+            let runs_on = block.text.starts_with(char::is_lowercase) && (block.wrapped || is_indented);
+            is_plain && is_open && has_value && (runs_on || (block.wrapped && is_full && !block.text.contains(':')))
+        };
+        match lines.last_mut().filter(continues) {
+            Some((last, last_line)) => {
+                last.append(" ", &block);
+                last_line.iter_mut().flat_map(|line| &mut line.value).for_each(|value| value.append(" ", &block));
+            }
+            None => lines.push((block, line)),
+        }
+        last_length = length;
+    }
+    lines
+}
+
+/// Splits "1. She asks. 2. He answers.", as a table cell without line breaks has it.
+fn split_numbered(block: &Block) -> Vec<Block> {
+    let first = block.label().filter(|label| label.parts == [Part::Number(1)]);
+    let (mut pieces, mut rest) = (Vec::new(), block.text.as_str());
+    let mark = if rest.starts_with("1)") { ')' } else { '.' };
+    while first.is_some()
+        && let Some((piece, _)) = rest.split_once(&format!(" {}{mark} ", pieces.len() + 2))
+        && !Words::new(piece).is(Words::new(piece).len().saturating_sub(1), "step|steps|to|at|and|or|from|than|of|is")
+    {
+        pieces.push(block.with_text(piece));
+        rest = &rest[piece.len() + 1..];
+    }
+    pieces.push(if pieces.is_empty() { block.clone() } else { block.with_text(rest) });
+    pieces
+}

@@ -1,0 +1,79 @@
+//! Reads use case documents as people write them.
+//!
+//! `format` turns a file into blocks, `layout` finds the use cases, flows and steps among them, and
+//! `interpret` reads their sentences with `grammar`. Only `format` knows what kind of file it was.
+
+mod diagram;
+mod field;
+mod format;
+mod grammar;
+mod interpret;
+mod label;
+mod layout;
+mod model;
+mod outline;
+mod words;
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+pub use interpret::likeliest_step;
+pub use model::{
+    Branch, Clause, Document, Extension, Flow, FlowKind, Jump, Position, Reference, Relation, Statement, Status, Step,
+    Subflows, Target, Timing, UseCase, When,
+};
+
+use crate::diagnostic::Diagnostic;
+use crate::source::Source;
+use words::is_among;
+
+const DIAGRAMS: &str = "puml|plantuml|pu|iuml|wsd";
+
+/// Whether a file may hold use cases or a diagram of them, going by its extension.
+pub fn is_candidate(path: &Path) -> bool {
+    let extension = extension(path);
+    is_among(&extension, "md|markdown|txt|text|docx") || is_among(&extension, DIAGRAMS)
+}
+
+/// Reads one file. A file about something else gives a document without use cases.
+pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
+    let mut document = Document { file: name.into(), ..Document::default() };
+    let extension = extension(name.as_ref());
+    let blocks = {
+        let source = Source::decode(name, bytes).map_err(|error| vec![error])?;
+        let (blocks, diagrams) =
+            match is_among(&extension, DIAGRAMS) || source.text().trim_start().starts_with("@startuml") {
+                true => (Vec::new(), Vec::from_iter(Some(0..source.text().len()))),
+                false => format::read_markdown(&source),
+            };
+        document.relations = diagrams.into_iter().flat_map(|part| diagram::relations(&source, part)).collect();
+        blocks
+    };
+    let remarks = interpret::Remarks::read(&blocks);
+    let mut sections = layout::split(blocks);
+    for group in layout::group(&mut sections, name) {
+        document.use_cases.push(interpret::use_case(&group, &remarks, name, &mut document.faults));
+    }
+    document.links = document.use_cases.iter().flat_map(references).filter_map(Reference::path).unique().collect();
+    Ok(document)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn references(use_case: &UseCase) -> impl Iterator<Item = &Reference> {
+    let clauses = use_case.flows.iter().flat_map(|flow| &flow.steps).flat_map(|step| &step.clauses);
+    let in_conditions = use_case.preconditions.iter().flat_map(|state| &state.references);
+    let bases = use_case.extends.iter().map(|extension| &extension.base);
+    clauses.flat_map(|clause| &clause.includes).chain(&use_case.includes).chain(bases).chain(in_conditions)
+}
+
+impl Reference {
+    /// The file that it links to, relative to the folder of its own.
+    pub fn path(&self) -> Option<String> {
+        let path = self.address.as_ref()?.split('#').next().filter(|path| !path.contains(':'))?;
+        is_candidate(path.as_ref()).then(|| path.replace("%20", " "))
+    }
+}

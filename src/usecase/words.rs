@@ -1,0 +1,232 @@
+//! A line as words and punctuation, with the few tests that the grammar of flows is written in.
+
+use std::ops::Range;
+
+/// The lower-case words and signs of a text. A quotation is one sign, `"`, so that messages say nothing.
+pub struct Words<'a> {
+    text: &'a str,
+    list: Vec<(String, Range<usize>)>,
+}
+
+const DETERMINERS: &str = "the|a|an|each|every|all|this|that|his|her|their|our|its|no|some";
+const AUXILIARIES: &str = "is|are|was|were|has|have|can|cannot|may|must|will|shall|should|does|do|doesn't|can't|isn't";
+const SYSTEMS: &str = "system|app|application|server|software|site|website|platform";
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut list = Vec::new();
+        let mut start = 0;
+        while let Some(first) = text[start..].chars().next() {
+            let rest = &text[start..];
+            let (word, length) = match quotation_length(rest) {
+                Some(length) => ("\"".to_owned(), length),
+                None if first.is_alphanumeric() => {
+                    let length = word_length(rest);
+                    (rest[..length].to_lowercase(), length)
+                }
+                None if "–—−".contains(first) => ("-".to_owned(), first.len_utf8()),
+                None => (first.to_string(), first.len_utf8()),
+            };
+            if !first.is_whitespace() {
+                list.push((word, start..start + length));
+            }
+            start += length;
+        }
+        Self { text, list }
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Empty beyond the end.
+    pub fn lower(&self, at: usize) -> &str {
+        self.list.get(at).map_or("", |(word, _)| word)
+    }
+
+    pub fn written(&self, at: usize) -> &'a str {
+        self.list.get(at).map_or("", |(_, span)| &self.text[span.clone()])
+    }
+
+    pub fn offset(&self, at: usize) -> usize {
+        self.list.get(at).map_or(self.text.len(), |(_, span)| span.start)
+    }
+
+    /// The text of some words, without the signs that joined it to its neighbours.
+    pub fn slice(&self, range: Range<usize>) -> &'a str {
+        let start = self.offset(range.start);
+        trim_joints(&self.text[start..self.offset(range.end).max(start)])
+    }
+
+    pub fn before(&self, at: usize) -> &'a str {
+        self.slice(0..at)
+    }
+
+    pub fn from(&self, at: usize) -> &'a str {
+        self.slice(at..self.len())
+    }
+
+    /// Whether a word is one of `choices`, which are separated by `|`.
+    pub fn is(&self, at: usize, choices: &str) -> bool {
+        self.list.get(at).is_some_and(|(word, _)| is_among(word, choices))
+    }
+
+    pub fn is_word(&self, at: usize) -> bool {
+        self.lower(at).starts_with(char::is_alphanumeric)
+    }
+
+    pub fn is_capitalised(&self, at: usize) -> bool {
+        self.written(at).starts_with(char::is_uppercase)
+    }
+
+    /// Whether only signs remain.
+    pub fn ends_at(&self, at: usize) -> bool {
+        (at..self.len()).all(|at| !self.is_word(at))
+    }
+
+    pub fn position(&self, mut range: Range<usize>, choices: &str) -> Option<usize> {
+        range.find(|&at| self.is(at, choices))
+    }
+
+    pub fn has(&self, choices: &str) -> bool {
+        self.position(0..self.len(), choices).is_some()
+    }
+
+    /// The first word from `at` that is not one of `choices`.
+    pub fn skip(&self, at: usize, choices: &str) -> usize {
+        (at..self.len()).find(|&at| !self.is(at, choices)).unwrap_or(self.len().max(at))
+    }
+
+    /// The start of the run of `choices` that ends before `at`.
+    pub fn skip_back(&self, at: usize, choices: &str) -> usize {
+        (0..at).rfind(|&at| !self.is(at, choices)).map_or(0, |other| other + 1)
+    }
+
+    /// Where a pattern ends, if it stands at `at`. It is a list of choices; a leading `?` makes one optional.
+    pub fn phrase(&self, at: usize, pattern: &str) -> Option<usize> {
+        pattern.split(' ').try_fold(at, |at, choices| match choices.strip_prefix('?') {
+            Some(choices) => Some(at + usize::from(self.is(at, choices))),
+            None => self.is(at, choices).then_some(at + 1),
+        })
+    }
+
+    pub fn any_phrase(&self, at: usize, patterns: &[&str]) -> Option<usize> {
+        patterns.iter().find_map(|pattern| self.phrase(at, pattern))
+    }
+
+    /// The first place where one of the patterns stands.
+    pub fn find(&self, patterns: &[&str]) -> Option<Range<usize>> {
+        (0..self.len()).find_map(|at| Some(at..self.any_phrase(at, patterns)?))
+    }
+
+    pub fn looks_like_verb(&self, at: usize) -> bool {
+        let word = self.lower(at);
+        let inflected = word.len() > 3 && word.ends_with('s') && !["ss", "'s", "us"].iter().any(|e| word.ends_with(e));
+        is_among(word, AUXILIARIES) || (inflected && !self.is(at, DETERMINERS))
+    }
+
+    /// Whether a subject and its verb seem to stand at `at`, as opposed to an order or a list of things.
+    pub fn starts_statement(&self, at: usize) -> bool {
+        let subject = self.skip(at, DETERMINERS);
+        let mut verbs = (subject + 1..subject + 4).take_while(|&at| self.is_word(at) && !self.is(at, DETERMINERS));
+        self.is_word(subject) && verbs.any(|at| self.looks_like_verb(at) && self.is_continued(at))
+    }
+
+    pub fn starts_with_system(&self, at: usize) -> bool {
+        self.is(self.skip(at, "the"), SYSTEMS)
+    }
+
+    /// A plural that ends a phrase ("contact details") is no verb.
+    fn is_continued(&self, at: usize) -> bool {
+        (self.is_word(at + 1) || self.is(at + 1, "\"")) && !self.is(at + 1, "of")
+    }
+}
+
+pub fn is_among(word: &str, choices: &str) -> bool {
+    choices.split('|').any(|choice| choice == word)
+}
+
+pub fn trim_joints(text: &str) -> &str {
+    let joint = |sign: char| sign.is_whitespace() || ",;:-–—→".contains(sign);
+    text.trim_start_matches(|sign| joint(sign) || ".>)]".contains(sign))
+        .trim_end_matches("->")
+        .trim_end_matches("=>")
+        .trim_end_matches(|sign| joint(sign) || "([".contains(sign))
+}
+
+/// Splits at full stops outside quotations and brackets.
+pub fn sentences(text: &str) -> Vec<&str> {
+    const ABBREVIATIONS: &str = "e|g|i|etc|vs|dr|mr|mrs|ms|no|nr|st|inc|ltd|co|approx|cf|art|incl|max|min";
+    let words = Words::new(text);
+    let (mut found, mut start, mut brackets) = (Vec::new(), 0, 0_usize);
+    for at in 1..words.len() {
+        match words.lower(at - 1) {
+            "(" => brackets += 1,
+            ")" => brackets = brackets.saturating_sub(1),
+            _ => {}
+        }
+        let stop = words.is(at - 1, ".|!|?") && !(at > 1 && words.is(at - 2, ABBREVIATIONS));
+        let quoted_stop = words.written(at - 1).ends_with(".\"") && words.is_capitalised(at);
+        let spaced = text[..words.offset(at)].ends_with(' ');
+        if (stop || quoted_stop) && spaced && brackets == 0 && !words.is(at, "[") {
+            found.push(text[start..words.offset(at)].trim());
+            start = words.offset(at);
+        }
+    }
+    found.push(text[start..].trim());
+    found.retain(|sentence| !sentence.is_empty());
+    found
+}
+
+/// The stems of the words that carry meaning, for telling which step a text is about.
+pub fn stems(text: &str) -> Vec<String> {
+    const EMPTY: &str = "and|not|for|with|from|into|user|actor|use|case|step|flow|than|then|when|there";
+    const STEM: usize = 5;
+    let words = text.split(|sign: char| !sign.is_alphanumeric()).map(str::to_lowercase);
+    let meaningful =
+        |word: &String| word.len() > 2 && ![EMPTY, DETERMINERS, AUXILIARIES, SYSTEMS].iter().any(|l| is_among(word, l));
+    let mut stems: Vec<String> =
+        words.filter(meaningful).map(|word| word.trim_end_matches('s').chars().take(STEM).collect()).collect();
+    stems.sort();
+    stems.dedup();
+    stems
+}
+
+pub fn shared_stems(one: &[String], other: &[String]) -> usize {
+    one.iter().filter(|stem| other.binary_search(stem).is_ok()).count()
+}
+
+/// Letters and digits only, in lower case: the form in which names are compared.
+pub fn compact(text: &str) -> String {
+    text.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn quotation_length(text: &str) -> Option<usize> {
+    const LONGEST: usize = 600;
+    let mark = text.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;
+    let inside = &text[1..text.floor_char_boundary(LONGEST)];
+    if mark == '\'' && inside.starts_with(' ') {
+        return None;
+    }
+    let closes = |&at: &usize| mark == '"' || !inside[at + 1..].starts_with(char::is_alphanumeric);
+    inside.match_indices(mark).map(|(at, _)| at).find(closes).map(|at| at + 2)
+}
+
+/// Keeps "e-mail", "user's", "AF-1" and "3a.1" whole, and "2-4" apart.
+fn word_length(text: &str) -> usize {
+    let mut signs = text.char_indices().peekable();
+    let starts_with_digit = text.starts_with(|sign: char| sign.is_ascii_digit());
+    while let Some((at, sign)) = signs.next() {
+        let next = signs.peek().map(|&(_, next)| next).filter(|next| next.is_alphanumeric());
+        let inside = match (sign, next) {
+            ('.', Some(next)) => starts_with_digit || next.is_ascii_digit(),
+            ('-', Some(_)) => !starts_with_digit,
+            ('\'' | '_', Some(_)) => true,
+            _ => sign.is_alphanumeric(),
+        };
+        if !inside {
+            return at;
+        }
+    }
+    text.len()
+}
