@@ -1,5 +1,6 @@
 //! Checks use cases and BPMN processes against regulations.
 
+pub mod bpmn;
 pub mod ctl;
 pub mod diagnostic;
 pub mod finding;

@@ -3,12 +3,14 @@
 //! All the machines of a model live in one `Machine`: a state gives each place a number of tokens, and
 //! any enabled move may happen next. A use case or a pool is a part that passes its own tokens along.
 
+mod from_bpmn;
 mod marking;
 mod net;
 mod slice;
 mod step;
 mod wiring;
 
+pub use from_bpmn::{Callees, Outline, from_bpmn, outline};
 pub use marking::Marking;
 pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};
 pub use slice::{Cone, Depth, Expander, Focus, Interest, Label, Slice, Stretch};

@@ -1,0 +1,142 @@
+//! What the machine takes for granted where the diagram, the standard or the engines leave room.
+
+use std::collections::BTreeMap;
+use std::ptr;
+
+use super::builder::Builder;
+use super::callees::spellings;
+use super::plan::{Unit, UnitId};
+use crate::bpmn::{ActivityKind, Gateway, Position};
+use crate::finding::Assumption;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Assumed {
+    SomeConditionHolds,
+    TokenOnEachEntry,
+    OrJoin,
+    ComplexGateway,
+    ImplicitStart,
+    ImplicitEnd,
+    SeveralEnds,
+    OneEntryAtATime,
+    OpaqueCall,
+    AtLeastOneRound,
+    OneRepresentative,
+    AdHoc,
+    FiresAnyTime,
+    TimerMayWin,
+    NonInterruptingOnce,
+    TasksMayFail,
+    UncaughtError,
+    Compensation,
+    SignalFromEnvironment,
+    MessagesWait,
+    AnyOneMessage,
+    SendAndReceive,
+    PairedMessage,
+    MessageFromEnvironment,
+    BlackBoxSends,
+    LaunchedAtMostOnce,
+    OneInstanceAtATime,
+}
+
+impl Assumed {
+    fn message(self) -> &'static str {
+        match self {
+            Self::SomeConditionHolds => "any exit of a decision can be taken, and one always is",
+            Self::TokenOnEachEntry => "a parallel join needs a token on each incoming flow; two on one flow do not do",
+            Self::OrJoin => "an inclusive join waits for each token that can reach an empty entry and no marked one",
+            Self::ComplexGateway => "a complex gateway behaves as an inclusive one",
+            Self::ImplicitStart => "without a start event, all nodes that have no incoming flow start together",
+            Self::ImplicitEnd => "a node without an outgoing flow ends its path",
+            Self::SeveralEnds => "one instance may reach several end events, each of them once",
+            Self::OneEntryAtATime => "a second token waits until a running subprocess has finished, and is unsafe",
+            Self::OpaqueCall => "a call to a process that is missing, computed or recursive behaves as a task",
+            Self::AtLeastOneRound => "a loop or sequential multi-instance activity runs at least once",
+            Self::OneRepresentative => "one instance stands for all parallel instances of an activity or pool",
+            Self::AdHoc => "an ad-hoc subprocess runs one path at a time, and may finish whenever it is idle",
+            Self::FiresAnyTime => "a timer or conditional event may fire whenever it is waited for",
+            Self::TimerMayWin => "a timer may win at an event-based gateway even when a message is pending",
+            Self::NonInterruptingOnce => "a non-interrupting event fires at most once each time its host runs",
+            Self::TasksMayFail => "an activity whose inside is not shown may raise what is caught around it",
+            Self::UncaughtError => "an error or cancellation that nothing catches ends the whole instance as failed",
+            Self::Compensation => "each finished activity is compensated once, in any order",
+            Self::SignalFromEnvironment => "a signal that nothing in the model throws may come at any time",
+            Self::MessagesWait => "a message waits until it is read; messages are not ordered and never lost",
+            Self::AnyOneMessage => "a node with several incoming message flows needs a message on one of them",
+            Self::SendAndReceive => "an activity that both sends and receives may do so in either order",
+            Self::PairedMessage => "without a message flow, a message goes to the other pool that names it",
+            Self::MessageFromEnvironment => "a message that nothing in the model sends may come at any time",
+            Self::BlackBoxSends => "a message flow from a black-box pool or a pool's border can always deliver",
+            Self::LaunchedAtMostOnce => "the environment starts a pool at most once, and need not start it",
+            Self::OneInstanceAtATime => "a pool that another one starts runs one instance at a time, or not at all",
+        }
+    }
+}
+
+/// The first node that relies on each assumption. Those of the checked file come before those of its callees.
+#[derive(Default)]
+pub(super) struct Assumptions<'a>(BTreeMap<Assumed, ((bool, usize), &'a Unit<'a>)>);
+
+impl Assumptions<'_> {
+    pub fn into_list(self) -> Vec<Assumption> {
+        let listed = |(assumed, (_, unit)): (Assumed, (_, &Unit<'_>))| Assumption {
+            message: assumed.message().to_owned(),
+            location: Some(unit.document.location(&unit.node.element)),
+        };
+        self.0.into_iter().map(listed).collect()
+    }
+}
+
+impl Builder<'_> {
+    pub fn assume(&mut self, assumed: Assumed, unit: UnitId) {
+        let unit = &self.plan[unit];
+        let position = (!ptr::eq(unit.document, self.plan.document), unit.node.element.offset);
+        let first = self.assumptions.0.entry(assumed).or_insert((position, unit));
+        if position < first.0 {
+            *first = (position, unit);
+        }
+    }
+
+    /// Notes the assumptions that no single move stands for.
+    pub fn note_what_is_drawn(&mut self) {
+        let plan = self.plan;
+        let splits_tokens = |unit: &Unit<'_>| {
+            let chooses = unit.node.is_event_gateway() || unit.node.gateway() == Some(Gateway::Exclusive);
+            unit.outs.len() > 1 && !chooses
+        };
+        let is_concurrent = plan.units.iter().any(splits_tokens)
+            || plan.scopes.iter().any(|scope| scope.implicit.len() > 1)
+            || plan.units.iter().any(|unit| unit.node.event().is_some_and(|event| !event.interrupting));
+        for scope in &plan.scopes {
+            let is_ad_hoc = scope.owner.is_some_and(|owner| plan.is_ad_hoc(owner));
+            for start in scope.implicit.iter().filter_map(|&edge| plan[edge].target).filter(|_| !is_ad_hoc) {
+                self.assume(Assumed::ImplicitStart, start);
+            }
+            let ends = scope.units.iter().filter(|&&unit| plan[unit].node.is_at(Position::End));
+            ends.skip(1).filter(|_| is_concurrent).for_each(|&end| self.assume(Assumed::SeveralEnds, end));
+            for &id in &scope.units {
+                let unit = &plan[id];
+                if unit.node.is_implicit_end() && !is_ad_hoc {
+                    self.assume(Assumed::ImplicitEnd, id);
+                }
+                if is_concurrent && unit.inner.is_some() && !unit.ins.is_empty() {
+                    self.assume(Assumed::OneEntryAtATime, id);
+                }
+                if unit.inner.is_none() && calls_process(unit) {
+                    self.assume(Assumed::OpaqueCall, id);
+                }
+            }
+        }
+        for &(process, scope) in &plan.pools {
+            if process.participant.is_some_and(|pool| plan.document.participants[pool].is_multi_instance) {
+                self.assume(Assumed::OneRepresentative, plan[scope].units[0]);
+            }
+        }
+    }
+}
+
+fn calls_process(unit: &Unit<'_>) -> bool {
+    let Some(ActivityKind::Call { callee }) = unit.node.activity().map(|activity| &activity.kind) else { return false };
+    !spellings(callee).any(|id| unit.document.global_tasks.iter().any(|task| task == id))
+}

@@ -1,0 +1,50 @@
+//! The processes that call activities can name.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::bpmn::Document;
+
+/// The processes of a run, by id. The default has none, so calls reach only those of their own file.
+#[derive(Default)]
+pub struct Callees<'a> {
+    by_id: FxHashMap<&'a str, Vec<(&'a Document, usize)>>,
+}
+
+impl<'a> Callees<'a> {
+    pub fn new(documents: impl IntoIterator<Item = &'a Document>) -> Self {
+        let mut by_id = FxHashMap::<_, Vec<_>>::default();
+        for document in documents {
+            // An empty process is a placeholder for one that is drawn elsewhere.
+            for (index, process) in document.processes.iter().enumerate().filter(|(_, it)| !it.children.is_empty()) {
+                by_id.entry(process.element.id.as_str()).or_default().push((document, index));
+            }
+        }
+        Self { by_id }
+    }
+
+    /// The process that `reference` means in `caller`: its own, or else the one in the nearest folder.
+    pub(super) fn find(&self, caller: &'a Document, reference: &str) -> Option<(&'a Document, usize)> {
+        spellings(reference).find_map(|id| {
+            let own = caller.processes.iter().position(|it| it.element.id == id && !it.children.is_empty());
+            own.map(|index| (caller, index)).or_else(|| {
+                let namesakes = self.by_id.get(id)?.iter().copied();
+                namesakes.min_by_key(|(other, _)| (distance(caller, other), other.source.name()))
+            })
+        })
+    }
+}
+
+/// A reference as written, and without its namespace prefix.
+pub(super) fn spellings(reference: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(reference).chain(reference.split_once(':').map(|(_, id)| id)).filter(|id| !id.is_empty())
+}
+
+/// Nearer is sharing more of the path, then lying less deep below the shared part.
+fn distance(from: &Document, to: &Document) -> (Reverse<usize>, usize) {
+    let [from, to] = [from, to].map(|document| Path::new(&**document.source.name()).components());
+    let shared = from.zip(to.clone()).take_while(|(one, other)| one == other).count();
+    (Reverse(shared), to.count())
+}
