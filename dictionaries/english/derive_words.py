@@ -15,6 +15,7 @@ PERSON_FILE = 18
 # noun.act, noun.cognition, noun.communication, noun.event, noun.possession and noun.process
 ACT_FILES = {4, 9, 10, 11, 21, 22}
 ACT_ENDING = re.compile(r"(ion|ment|al|ance|ence|ure|ery|ry|sis|age)$")
+AGENT_ENDING = re.compile(r"(er|or|ant|ent|ee|ist|an)$")
 PLAIN_WORD = re.compile(r"[a-z]{2,16}")
 
 # How often a (lemma, part of speech) occurs in the texts that WordNet tagged.
@@ -84,6 +85,8 @@ def main() -> None:
             codes[word] += f"{part}{min(9, int(math.log2(uses[word, part] + 1)) + min(len(senses), 4) // 2)}"
             if part == "n" and senses[0].file == PERSON_FILE:
                 codes[word] += "p"
+            elif part == "n" and AGENT_ENDING.search(word) and any(sense.file == PERSON_FILE for sense in senses):
+                codes[word] += "q"
             if part == "n" and (verb := named_verb(word, senses, data["v"], uses)):
                 named[word] = f" {verb}"
 
@@ -91,7 +94,7 @@ def main() -> None:
     header = [
         "Written by derive_words.py; do not edit. Sorted, and searched in place.",
         "A line is a lemma, its parts of speech (n, v, a, r), each with how common it is from 0 to 9,",
-        "p if the noun is a person, and the verb whose act the noun names.",
+        "p if the noun is a person or q if it can be one, and the verb whose act the noun names.",
         "",
         *(line.strip().partition(" ")[2] for line in notice),
     ]

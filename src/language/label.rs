@@ -27,7 +27,9 @@ pub fn is_prose(label: &str) -> bool {
 /// An event named "Credit request" is a message and not an act, so there a noun must show its verb by its ending.
 pub fn named_acts(parsed: &Parsed, is_activity: bool) -> Vec<Frame> {
     let name_act = |(phrase, mut frame): (Phrase, Frame)| {
-        frame.verb = verb_named(&phrase.head, is_activity)?;
+        // "Tax documents" are things, although "document" is a verb.
+        let is_singular = phrase.text.to_lowercase().split(' ').any(|word| word == phrase.head);
+        frame.verb = verb_named(&phrase.head, is_activity && is_singular)?;
         frame.negated |= phrase.modifiers.iter().any(|word| matches!(word.as_str(), "fail" | "failed" | "missing"));
         let nouns = phrase.modifiers.iter().rposition(|word| words::is_mostly_noun(word));
         let before = nouns.map(|last| {

@@ -60,7 +60,8 @@ pub(super) fn durations_in(words: &[&Word]) -> Vec<Duration> {
 fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option<Duration> {
     let (mut amount, name) = fused(word).unwrap_or((None, &word.noun));
     let (mut unit, scale) = unit(name).filter(|_| amount.is_some() || word.is(Tag::TimeUnit))?;
-    if matches!(text(after.first()), "old" | "'s") || text(after.get(1)) == "age" {
+    let is_calendar = text(after.first()) == "of" && after.get(2).is_some_and(|word| word.is(Tag::TimeUnit));
+    if is_calendar || matches!(text(after.first()), "old" | "'s") || text(after.get(1)) == "age" {
         return None;
     }
     if let [earlier @ .., kind] = before
@@ -154,7 +155,7 @@ pub(super) fn age_in(words: &[&Word], said_of_person: bool) -> Option<Age> {
         let is_marked = fused_years.is_some()
             || words[at.saturating_sub(2)..words.len().min(at + 4)].iter().any(is_marker)
             || opener == "younger_than";
-        let counts_things = words.get(at + 1).is_some_and(|next| next.is(Tag::Noun) && !next.is(Tag::Conjunction));
+        let counts_things = words.get(at + 1).is_some_and(|next| next.is(Tag::Noun) && next.verb.is_empty());
         let follows_person =
             matches!(opener, "under" | "over") && before.next().is_some_and(|word| word.is(Tag::Person));
         if !(is_marked || (said_of_person || follows_person) && !counts_things) {

@@ -63,7 +63,9 @@ pub(super) fn assign(frame: &mut Frame, arguments: Arguments) {
         frame.fill(Case::Time, phrases(objects.remove(0)));
     }
     // "provides her with a copy" is "provides a copy to her".
-    let is_party = objects.first().is_none_or(|object| object.iter().any(Mention::can_act));
+    let is_party = objects
+        .first()
+        .is_none_or(|object| object.iter().any(|it| it.can_act() || is_passive && !it.tags.has(Tag::Thing)));
     if let Some(with) = obliques.iter().position(|it| it.preposition == "with")
         && verb.has(Tag::Supplying)
         && is_party

@@ -1,6 +1,7 @@
 //! Remembers who and what a passage has mentioned, so as to say what its pronouns stand for.
 
 use super::phrase::Mention;
+use crate::language::frame::Phrase;
 use crate::language::syntax::Role;
 use crate::language::words::Tag;
 
@@ -69,9 +70,15 @@ pub(in crate::language) struct Discourse {
     time: usize,
     /// The time at which the latest verb was read.
     verb_time: usize,
+    /// The time at which the latest sentence began.
+    sentence_time: usize,
 }
 
 impl Discourse {
+    pub(super) fn begin_sentence(&mut self) {
+        self.sentence_time = self.time;
+    }
+
     pub(super) fn begin_act(&mut self) {
         self.verb_time = self.time;
     }
@@ -88,12 +95,26 @@ impl Discourse {
         let is_person = mentions.iter().all(|mention| mention.tags.has(Tag::Person));
         let known = if is_person { &mut self.people } else { &mut self.things };
         let same = known.iter().position(|it| it.mentions.len() == mentions.len() && it.is_among(mentions));
-        let gender = same.and_then(|at| known.remove(at).gender);
+        let before = same.map(|at| known.remove(at));
+        let gender = before.as_ref().and_then(|before| before.gender);
         if known.len() == MEMORY {
             known.remove(0);
         }
-        let (was_subject, is_oblique) = (role == Role::Subject, !matches!(role, Role::Subject | Role::Object));
-        known.push(Referent { mentions: mentions.to_vec(), gender, was_subject, is_oblique, time: self.time });
+        let was_subject = role == Role::Subject || before.is_some_and(|before| is_person && before.was_subject);
+        let is_oblique = !matches!(role, Role::Subject | Role::Object);
+        known.push(Referent {
+            mentions: mentions.iter().take(MEMORY).map(remembered).collect(),
+            gender,
+            was_subject,
+            is_oblique,
+            time: self.time,
+        });
+    }
+
+    /// Adds what followed a noun to the memory of it, so that "it" is "the list *of patients*".
+    pub(super) fn complete(&mut self, mention: &Mention) {
+        let known = self.things.iter_mut().chain(&mut self.people).flat_map(|it| &mut it.mentions);
+        known.filter(|it| it.phrase.text == mention.phrase.text).for_each(|it| *it = remembered(mention));
     }
 
     /// What a pronoun stands for, in a clause whose subject is `subject`. Empty if that is not known.
@@ -101,9 +122,11 @@ impl Discourse {
         // "The clerk thanks him" thanks someone else.
         let excluded = if matches!(position, Position::Object | Position::Recipient) { subject } else { &[] };
         match pronoun {
-            "she" | "her" => self.person(Some(Gender::Female), position, excluded),
-            "he" | "him" | "his" => self.person(Some(Gender::Male), position, excluded),
-            "s/he" => self.person(None, position, excluded),
+            "she" | "her" => self.person(Some(Gender::Female), excluded),
+            "he" | "him" | "his" => self.person(Some(Gender::Male), excluded),
+            "s/he" => self.person(None, excluded),
+            // "he or she", "his/her"
+            _ if pronoun.contains("_or_") || pronoun.contains("_/_") => self.person(None, excluded),
             "it" | "its" => self.thing(position, subject, excluded),
             "they" | "them" | "their" => self.several(position, subject, excluded),
             _ if pronoun.ends_with("self") || pronoun.ends_with("selves") => subject.to_vec(),
@@ -112,15 +135,22 @@ impl Discourse {
     }
 
     /// A use case is about the person whom it serves: in "The clerk files her form" the form is not the clerk's.
-    fn person(&mut self, gender: Option<Gender>, position: Position, excluded: &[Mention]) -> Vec<Mention> {
+    fn person(&mut self, gender: Option<Gender>, excluded: &[Mention]) -> Vec<Mention> {
         let fits = |it: &&mut Referent| {
             it.is_singular()
                 && !it.is_among(excluded)
                 && (it.gender.is_none() || gender.is_none() || it.gender == gender)
         };
         let rank = |it: &&mut Referent| {
-            let is_established = it.gender.is_some() && position != Position::Subject;
-            (!it.is(Tag::Staff), is_established || it.was_subject, it.time)
+            let acts_here = it.time > self.sentence_time && it.was_subject && !it.is_oblique;
+            (
+                !it.is(Tag::Staff),
+                !it.is(Tag::MaybePerson) || it.gender.is_some(),
+                acts_here,
+                it.gender.is_some(),
+                it.was_subject,
+                it.time,
+            )
         };
         let Some(found) = self.people.iter_mut().filter(fits).max_by_key(rank) else { return Vec::new() };
         if !found.is(Tag::Staff) {
@@ -155,16 +185,33 @@ impl Discourse {
         if position == Position::Owner && subject.iter().any(is_served) {
             return subject.to_vec();
         }
-        let things = self.things.iter().filter(|it| it.is_plural());
+        let things =
+            self.things.iter().filter(|it| it.is_plural() || position == Position::Recipient && it.is(Tag::Body));
         let best = self.people.iter().chain(things).filter(|it| !it.is_among(excluded)).max_by_key(|it| {
             let suits = match position {
                 Position::Object => !it.is(Tag::Person),
                 Position::Subject => it.is_plural() || it.was_subject,
-                Position::Recipient | Position::Owner => it.is(Tag::Person),
+                Position::Recipient | Position::Owner => it.is(Tag::Party),
             };
             let is_lone_staff = it.is(Tag::Staff) && !it.is_plural();
-            it.time + 6 * usize::from(suits) + 3 * usize::from(!is_lone_staff) + 2 * usize::from(!it.is_oblique)
+            it.time + 6 * usize::from(suits) + 12 * usize::from(!is_lone_staff) + 2 * usize::from(!it.is_oblique)
         });
         best.map(|it| it.mentions.clone()).unwrap_or_default()
     }
+}
+
+/// A mention without its deepest parts. Phrases that hold pronouns would otherwise grow with every step.
+fn remembered(mention: &Mention) -> Mention {
+    fn pruned(phrase: &Phrase, depth: usize) -> Phrase {
+        let inner = |part: &Phrase| depth.checked_sub(1).map(|depth| pruned(part, depth));
+        Phrase {
+            text: phrase.text.clone(),
+            head: phrase.head.clone(),
+            modifiers: phrase.modifiers.clone(),
+            owner: phrase.owner.as_deref().and_then(inner).map(Box::new),
+            of: phrase.of.iter().take(MEMORY).filter_map(inner).collect(),
+            proper: phrase.proper,
+        }
+    }
+    Mention { phrase: pruned(&mention.phrase, 2), tags: mention.tags }
 }

@@ -2,7 +2,9 @@
 
 mod cases;
 mod clause;
+mod dependent;
 mod discourse;
+mod measure;
 mod phrase;
 mod predicate;
 
@@ -64,7 +66,7 @@ fn read(parsed: &Parsed, discourse: &mut Discourse, counts: fn(&Sentence) -> boo
     let mut reading = Reading { unread: parsed.is_foreign, ..Reading::default() };
     for sentence in parsed.sentences.iter().filter(|sentence| counts(sentence)) {
         let (acts, loose) = Builder::new(parsed, sentence, discourse).sentence(&sentence.tree);
-        reading.unread |= acts.is_empty() && loose.is_empty() && is_unreadable(sentence);
+        reading.unread |= is_unreadable(sentence, &acts, &loose);
         let last_so_far = reading.frames.len().saturating_sub(1);
         add_dependents(&mut reading, last_so_far, loose, None);
         for Act { frame, is_state, leaves, dependents } in acts {
@@ -86,9 +88,19 @@ fn add_dependents(reading: &mut Reading, main: usize, dependents: Vec<(Link, Act
     }
 }
 
-fn is_unreadable(sentence: &Sentence) -> bool {
+/// Whether a sentence may hold an act that its reading lacks.
+fn is_unreadable(sentence: &Sentence, acts: &[Act], loose: &[(Link, Act)]) -> bool {
     let is_word = |word: &&Word| word.text.len() > 1 && !word.is(Tag::Code) && !word.is(Tag::Number);
-    sentence.tree.first(Role::Skipped).is_some() && sentence.words.iter().filter(is_word).count() >= SHORTEST_SENTENCE
+    let mut skipped = sentence.tree.all(Role::Skipped).map(|node| &sentence.words[node.words.start]);
+    let is_lost = match (acts, loose) {
+        ([], []) => skipped.next().is_some(),
+        // A noun with a relative clause and no main verb is likelier a sentence misread than a name.
+        ([], _) if loose.iter().all(|(link, _)| *link == Link::Background) => {
+            sentence.words.len() > 2 * SHORTEST_SENTENCE
+        }
+        _ => skipped.any(|word| word.is(Tag::Action)),
+    };
+    is_lost && sentence.words.iter().filter(is_word).count() >= SHORTEST_SENTENCE
 }
 
 fn phrases(mentions: Vec<Mention>) -> impl Iterator<Item = Phrase> {
@@ -125,6 +137,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(parsed: &Parsed<'a>, sentence: &'a Sentence, discourse: &'a mut Discourse) -> Builder<'a> {
+        discourse.begin_sentence();
         Builder { text: parsed.text, words: &sentence.words, discourse, is_nested: false }
     }
 

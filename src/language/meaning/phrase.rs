@@ -109,12 +109,14 @@ impl<'a> Builder<'a> {
         let quotes = node.all(Role::Name).chain([head_node]).map(|node| self.word(node));
         for quote in quotes.filter(|word| word.is(Tag::Quote)) {
             if head.is(Tag::ContentNoun) || quote.text.split_whitespace().count() > LONGEST_CAPTION {
-                attached.quoted.push(quote.text.clone());
-                attached.complement.extend(self.nested(&quote.text).into_iter().map(Act::into_complement));
+                self.quote(quote, attached);
             }
         }
         for part in node.children.iter().filter(|child| child.words.start >= head_node.words.start) {
             self.postmodifier(part, &mut mention, subject, attached);
+        }
+        if !mention.phrase.of.is_empty() {
+            self.discourse.complete(&mention);
         }
         Some(mention)
     }
@@ -147,8 +149,10 @@ impl<'a> Builder<'a> {
         let mut phrase = self.bare(node, head);
         if let Some(possessive) = node.all(Role::Determiner).map(|it| self.word(it)).find(|it| it.is(Tag::Possessive)) {
             let owner = self.discourse.resolve(&possessive.text, Position::Owner, subject).pop();
-            let unresolved =
-                || Phrase { text: possessive.text.clone(), head: possessive.text.clone(), ..Phrase::default() };
+            let unresolved = || {
+                let text = possessive.text.replace('_', " ");
+                Phrase { head: text.clone(), text, ..Phrase::default() }
+            };
             phrase.owner = Some(Box::new(owner.map_or_else(unresolved, |owner| owner.phrase)));
         }
         let mut previous = head;
@@ -179,6 +183,9 @@ impl<'a> Builder<'a> {
             previous = word;
         }
         let mut tags = head.tags;
+        if is_subject && tags.has(Tag::MaybePerson) {
+            tags |= Tag::Person;
+        }
         if let Some(quoted) = caption(&head.text).filter(|_| head.is(Tag::Quote)) {
             phrase.head = quoted.head;
             phrase.modifiers.extend(quoted.modifiers);

@@ -5,41 +5,49 @@ use super::clause::Context;
 use super::phrase::{Attached, Mention};
 use super::{Act, Builder, is_state, phrases};
 use crate::language::frame::{Case, Frame, Link, Phrase};
-use crate::language::quantity::{age_in, durations_in};
 use crate::language::syntax::{Node, Role};
 use crate::language::words::{self, Tag, Word, takes_particle};
 
-impl Context<'_> {
-    /// Takes note of an auxiliary or an adverb.
-    pub fn note(&mut self, word: &Word) {
-        self.negated |= word.is(Tag::Negative);
-        self.possible |= word.is(Tag::Possibility);
-        if word.is(Tag::Adverb) && !word.is(Tag::Negative) && !word.is(Tag::Possibility) {
-            self.manner.push(word.text.replace('_', " "));
+/// A frame whose cases are not yet assigned.
+struct Draft<'a> {
+    verb: Option<&'a Word>,
+    is_passive: bool,
+    frame: Frame,
+    context: Context<'a>,
+    objects: Vec<Vec<Mention>>,
+    attached: Attached,
+}
+
+impl Draft<'_> {
+    fn is(&self, tag: Tag) -> bool {
+        self.verb.is_some_and(|verb| verb.is(tag))
+    }
+
+    /// "keeps no data except her name" keeps her name.
+    fn lift_denial(&mut self) {
+        let obliques = &mut self.attached.obliques;
+        let Some(at) = obliques.iter().position(Oblique::is_exception).filter(|_| self.frame.negated) else { return };
+        let excepted = obliques.remove(at).mentions;
+        match obliques[..at].last_mut().filter(|it| it.mentions.is_empty() || excepted.iter().all(Mention::can_act)) {
+            Some(oblique) => oblique.mentions = excepted,
+            None if self.is_passive => self.context.subject = excepted,
+            None => self.objects = vec![excepted],
         }
+        self.frame.negated = false;
     }
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn predicate(&mut self, node: &Node, context: Context<'a>) -> Vec<Act> {
+    pub(super) fn predicate(&mut self, node: &Node, mut context: Context<'a>) -> Vec<Act> {
+        // Without a verb of its own, the node is an auxiliary with further predicates.
         let Some(verb) = self.child_word(node, Role::Verb) else { return self.clause(node, context) };
-        let is_passive = node.role == Role::Passive;
-        let is_plain = node.first(Role::Object).is_none() && !is_passive;
-        let follows_verb = |it: &&Node| self.words[it.words.start - 1].span == verb.span || self.word(it).text == "to";
-        let is_helper =
-            verb.is(Tag::Failing) || verb.is(Tag::AuxiliaryLike) && (verb.verb != "go" || verb.is(Tag::Gerund));
-        let raised = node.first(Role::Infinitive).filter(follows_verb).filter(|_| is_plain && is_helper);
-        let Some(inner) = raised.or(node.first(Role::Small)) else {
-            return vec![self.act(node, node.children.iter().collect(), Some(verb), &context)];
-        };
-        // "fails to pay", "has to pay" and "has it deleted" are frames of the inner verb.
-        let mut context = context;
+        let Some(inner) = raised(node, verb) else { return vec![self.act(node, &node.children, Some(verb), context)] };
         node.all(Role::Adverb).for_each(|adverb| context.note(self.word(adverb)));
         context.negated ^= verb.is(Tag::Failing);
-        self.own_words(Some(node), &mut context.words);
-        let mut attached = Attached::default();
+        self.own_words(node, &mut context.words);
         let subject = context.subject.clone();
         let mut acts = self.clause(inner, context);
+        let mut attached = Attached::default();
         for later in node.children.iter().filter(|child| child.words.start >= inner.words.end) {
             self.attach(later, &subject, &mut attached);
         }
@@ -50,160 +58,110 @@ impl<'a> Builder<'a> {
         acts
     }
 
-    /// The state that a clause without a verb describes: "Card not valid".
-    pub(super) fn verbless(&mut self, node: &Node, parts: Vec<&Node>, context: &Context<'a>) -> Vec<Act> {
-        vec![self.act(node, parts, None, context)]
-    }
-
-    fn act(&mut self, node: &Node, parts: Vec<&Node>, verb: Option<&'a Word>, context: &Context<'a>) -> Act {
-        let mut context = context.clone();
+    /// The act of a verb and its `parts`. Without a verb, as in "Card not valid", it is a state.
+    pub(super) fn act(&mut self, node: &Node, parts: &[Node], verb: Option<&'a Word>, context: Context<'a>) -> Act {
         self.discourse.begin_act();
-        let is = |tag| verb.is_some_and(|verb| verb.is(tag));
-        let mut frame = Frame { verb: verb.map_or("be", |verb| &verb.verb).to_owned(), ..Frame::default() };
-        let mut attached = Attached::default();
-        let mut objects: Vec<Vec<Mention>> = Vec::new();
+        let lemma = verb.filter(|verb| !verb.is(Tag::Linking)).map_or("be", |verb| &verb.verb);
+        let frame = Frame { verb: lemma.to_owned(), ..Frame::default() };
         let is_passive = node.role == Role::Passive;
+        let mut draft = Draft { verb, is_passive, frame, context, objects: Vec::new(), attached: Attached::default() };
         for part in parts {
-            match part.role {
-                Role::Adverb => context.note(self.word(part)),
-                Role::Particle if takes_particle(&frame.verb, &self.word(part).text) => {
-                    frame.verb = format!("{} {}", frame.verb, self.word(part).text);
-                }
-                Role::Object | Role::Quote if self.is_message(part, is(Tag::Showing)) => self.quote(part, &mut frame),
-                Role::Object => objects.push(self.mentions(part, &context.subject, &mut attached)),
-                Role::Attribute => {
-                    frame.fill(Case::Attribute, phrases(self.mentions(part, &context.subject, &mut attached)))
-                }
-                Role::Listed => {
-                    let listed = self.mentions(part, &context.subject, &mut attached);
-                    match objects.last_mut().and_then(|mentions| mentions.last_mut()) {
-                        Some(object) => object.phrase.of.extend(phrases(listed)),
-                        None => objects.push(listed),
-                    }
-                }
-                Role::Content => {
-                    frame.complement.extend(self.content(part, objects.first().map_or(&[], Vec::as_slice)))
-                }
-                Role::Infinitive if governs_clause(verb, objects.first()) || self.word(part).is(Tag::Gerund) => {
-                    let doer = match objects.first() {
-                        Some(object) if !is(Tag::Requesting) || object.iter().any(Mention::can_act) => {
-                            object.as_slice()
-                        }
-                        _ if is(Tag::Requesting) && !is_passive => &[],
-                        _ => &context.subject,
-                    };
-                    let acts = self.clause(part, Context::of(doer));
-                    frame.complement.extend(acts.into_iter().map(Act::into_complement));
-                }
-                // In "stops her from leaving", it is she who would leave.
-                Role::Subordinate if self.word(part).text == "from" && !objects.is_empty() => {
-                    self.attach(part, &objects[0], &mut attached);
-                }
-                _ => self.attach(part, &context.subject, &mut attached),
-            }
+            self.take_part(part, &mut draft);
         }
-        frame.complement.append(&mut attached.complement);
-        frame.quoted.append(&mut attached.quoted);
-        frame.negated = context.negated || attached.negated;
-        // "keeps no data except her name" keeps her name.
-        if let Some(at) = attached.obliques.iter().position(Oblique::is_exception).filter(|_| frame.negated) {
-            let excepted = attached.obliques.remove(at).mentions;
-            match attached.obliques[..at]
-                .last_mut()
-                .filter(|it| it.mentions.is_empty() || excepted.iter().all(Mention::can_act))
-            {
-                Some(oblique) => oblique.mentions = excepted,
-                None if is_passive => context.subject = excepted,
-                None => objects = vec![excepted],
-            }
-            frame.negated = false;
-        }
+        draft.frame.negated = draft.context.negated || draft.attached.negated;
+        draft.lift_denial();
+        self.measure(node, &draft.context, &mut draft.frame);
+
+        let describes = is_passive && (draft.is(Tag::StativePassive) || is_state(&draft.frame));
+        let lasts = is_passive && draft.is(Tag::Lasting) && draft.frame.verb.contains(' ');
+        // A list contains names, but a team contains a breach.
+        let is_done = !is_passive && draft.is(Tag::Action) && draft.context.subject.iter().any(Mention::can_act);
+        let Draft { mut frame, context, objects, attached, .. } = draft;
+        let Attached { obliques, mut dependents, complement, quoted, .. } = attached;
+        frame.complement.extend(complement);
+        frame.quoted.extend(quoted);
         // "cannot" leaves nothing possible.
         frame.possible = context.possible && !frame.negated;
-        self.measure(node, &context, &mut frame);
+        frame.manner = context.manner;
 
-        let Context { subject, obliques: opening, manner, .. } = context;
-        frame.manner = manner;
-        // A list contains names, but a team contains a breach.
-        let is_done = is(Tag::Action) && subject.iter().any(Mention::can_act) && !is_passive;
-        let leaves = (is_passive && is(Tag::Lasting) && frame.verb.contains(' '))
-            .then(|| as_state(node, self, &frame, &subject));
-        if is_passive && (is(Tag::StativePassive) || is_state(&frame)) {
-            frame = as_state(node, self, &frame, &subject);
-            attached.obliques.into_iter().for_each(|oblique| cases::assign_oblique(&mut frame, oblique, false));
+        let leaves = lasts.then(|| self.as_state(node, &frame, &context.subject));
+        if describes {
+            frame = self.as_state(node, &frame, &context.subject);
+            obliques.into_iter().for_each(|oblique| cases::assign_oblique(&mut frame, oblique, false));
         } else {
-            cases::assign(&mut frame, Arguments { subject, objects, obliques: attached.obliques, is_passive });
+            cases::assign(&mut frame, Arguments { subject: context.subject, objects, obliques, is_passive });
         }
-        opening.into_iter().for_each(|oblique| cases::assign_circumstance(&mut frame, oblique));
-        if is(Tag::Linking) {
-            frame.verb = "be".to_owned();
-        }
-        let mut dependents = attached.dependents;
+        context.obliques.into_iter().for_each(|oblique| cases::assign_circumstance(&mut frame, oblique));
         dependents.iter_mut().for_each(|(link, act)| exchange_cases(&mut frame, *link, &mut act.frame));
         dependents.extend(exclusion(&frame).map(|frame| (Link::Means, Act { frame, ..Act::default() })));
         Act { is_state: is_state(&frame) && !is_done, frame, leaves, dependents }
     }
 
-    /// Whether a node is a quotation that says something, as opposed to the name of a button or a field.
-    fn is_message(&self, node: &Node, verb_shows: bool) -> bool {
-        node.role == Role::Quote || verb_shows && node.words.len() == 1 && self.word(node).is(Tag::Quote)
-    }
-
-    fn quote(&mut self, node: &Node, frame: &mut Frame) {
-        let message = &self.word(node).text;
-        frame.quoted.push(message.clone());
-        frame.complement.extend(self.nested(message).into_iter().map(Act::into_complement));
-    }
-
-    fn measure(&self, node: &Node, context: &Context<'a>, frame: &mut Frame) {
-        let mut own = if node.role == Role::Clause { Vec::new() } else { context.words.clone() };
-        self.own_words(Some(node), &mut own);
-        let asides = own.iter().filter_map(|word| word.aside.clone());
-        let in_brackets: Vec<Word> = asides.flat_map(|aside| words::words(&self.text[aside])).collect();
-        own.extend(&in_brackets);
-        frame.durations = durations_in(&own);
-        let is_of_person =
-            |it: &Mention| it.tags.has(Tag::Person) || matches!(it.phrase.head.as_str(), "he" | "she" | "age");
-        let is_numeric = |it: &Node| self.words[it.words.clone()].iter().any(|word| word.is(Tag::Number));
-        let is_predicated = node.first(Role::Attribute).map_or(
-            node.first(Role::Pp).is_some_and(|pp| {
-                self.word(pp).is(Tag::Degree) || matches!(self.word(pp).text.as_str(), "below" | "above" | "between")
-            }),
-            is_numeric,
-        );
-        frame.age = age_in(&own, frame.verb == "be" && is_predicated && context.subject.iter().any(is_of_person));
-    }
-
-    /// Appends the words of a node that belong to no verb inside it.
-    pub(super) fn own_words(&self, node: Option<&Node>, own: &mut Vec<&'a Word>) {
-        let Some(node) = node else { return };
-        let mut at = node.words.start;
-        for child in &node.children {
-            own.extend(&self.words[at..child.words.start]);
-            at = child.words.end;
-            if !matches!(child.role, Role::Predicate | Role::Passive | Role::Clause | Role::Relative) {
-                self.own_words(Some(child), own);
+    fn take_part(&mut self, part: &Node, draft: &mut Draft<'a>) {
+        let word = self.word(part);
+        let is_message =
+            part.words.len() == 1 && word.is(Tag::Quote) && (part.role == Role::Quote || draft.is(Tag::Showing));
+        let (is_requesting, governs) = (draft.is(Tag::Requesting), governs_clause(draft.verb, draft.objects.first()));
+        let Draft { frame, context, objects, attached, is_passive, .. } = draft;
+        match part.role {
+            Role::Adverb => context.note(word),
+            Role::Particle if takes_particle(&frame.verb, &word.text) => {
+                frame.verb = format!("{} {}", frame.verb, word.text)
             }
+            Role::Object | Role::Quote if is_message => self.quote(word, attached),
+            Role::Object => objects.push(self.mentions(part, &context.subject, attached)),
+            Role::Attribute => frame.fill(Case::Attribute, phrases(self.mentions(part, &context.subject, attached))),
+            Role::Listed => {
+                let listed = self.mentions(part, &context.subject, attached);
+                match objects.last_mut().and_then(|mentions| mentions.last_mut()) {
+                    Some(object) => object.phrase.of.extend(phrases(listed)),
+                    None => objects.push(listed),
+                }
+            }
+            Role::Content => frame.complement.extend(self.content(part, objects.first().map_or(&[], Vec::as_slice))),
+            Role::Infinitive if governs || word.is(Tag::Gerund) => {
+                let doer = match objects.first() {
+                    Some(object) if !is_requesting || object.iter().any(Mention::can_act) => object.as_slice(),
+                    _ if is_requesting && !*is_passive => &[],
+                    _ => &context.subject,
+                };
+                frame.complement.extend(self.clause(part, Context::of(doer)).into_iter().map(Act::into_complement));
+            }
+            // In "stops her from leaving", it is she who would leave.
+            Role::Subordinate if word.text == "from" => {
+                self.attach(part, objects.first().unwrap_or(&context.subject), attached);
+            }
+            _ => self.attach(part, &context.subject, attached),
         }
-        own.extend(&self.words[at..node.words.end]);
     }
+
+    /// A passive as the state that it describes: be(actor: customer, attribute: logged in).
+    fn as_state(&self, node: &Node, act: &Frame, subject: &[Mention]) -> Frame {
+        let parts = node.all(Role::Verb).chain(node.all(Role::Particle));
+        let text = parts.map(|part| self.word(part).text.as_str()).collect::<Vec<_>>().join(" ");
+        let mut state = Frame { verb: "be".to_owned(), ..act.clone() };
+        state.fill(Case::Actor, phrases(subject.to_vec()));
+        state.fill(Case::Attribute, [Phrase { head: text.clone(), text, ..Phrase::default() }]);
+        state
+    }
+}
+
+/// The clause whose verb makes the frame in "fails *to pay*", "has *to pay*" and "has *it deleted*".
+fn raised<'n>(node: &'n Node, verb: &Word) -> Option<&'n Node> {
+    // "is going to pay", but not "goes to pay".
+    let is_auxiliary = verb.is(Tag::AuxiliaryLike) && (verb.verb != "go" || verb.is(Tag::Gerund));
+    let is_plain = node.role == Role::Predicate && node.first(Role::Object).or(node.first(Role::Pp)).is_none();
+    let infinitive = node.first(Role::Infinitive).filter(|_| is_plain && (is_auxiliary || verb.is(Tag::Failing)));
+    infinitive.or(node.first(Role::Small))
 }
 
 /// Whether an infinitive is what the verb is about. In "orders a kit to test her blood" it is only a purpose.
 fn governs_clause(verb: Option<&Word>, object: Option<&Vec<Mention>>) -> bool {
     let Some(verb) = verb.filter(|verb| verb.is(Tag::Governing) || verb.is(Tag::Letting)) else { return false };
     let addresses = verb.is(Tag::Telling) || verb.is(Tag::Informing) || verb.is(Tag::Letting);
-    object.is_none_or(|object| addresses || !verb.is(Tag::Saying) && object.iter().any(Mention::can_act))
-}
-
-/// A passive as the state that it describes: be(actor: customer, attribute: logged in).
-fn as_state(node: &Node, builder: &Builder, act: &Frame, subject: &[Mention]) -> Frame {
-    let parts = node.all(Role::Verb).chain(node.all(Role::Particle));
-    let text = parts.map(|part| builder.word(part).text.as_str()).collect::<Vec<_>>().join(" ");
-    let mut state = Frame { verb: "be".to_owned(), ..act.clone() };
-    state.fill(Case::Actor, phrases(subject.to_vec()));
-    state.fill(Case::Attribute, [Phrase { head: text.clone(), text, ..Phrase::default() }]);
-    state
+    object.is_none_or(|object| {
+        addresses || !verb.is(Tag::Action) || !verb.is(Tag::Saying) && object.iter().any(Mention::can_act)
+    })
 }
 
 /// In "e-mails the members, saying what happened", it is said to the members. In "sends it to a firm that is based

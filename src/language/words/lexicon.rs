@@ -141,8 +141,14 @@ impl Entry {
         codes.next().map(|digit| digit - b'0')
     }
 
-    pub fn is_person(self) -> bool {
-        self.0.bytes().take_while(|&code| code != b' ').any(|code| code == b'p')
+    /// Whether the noun is a person in its first sense, in a later one, or in none.
+    pub fn personhood(self) -> Tags {
+        let mut codes = self.0.bytes().take_while(|&code| code != b' ');
+        match codes.find(|code| matches!(code, b'p' | b'q')) {
+            Some(b'p') => Tag::Person.into(),
+            Some(_) => Tag::MaybePerson.into(),
+            None => Tags::NONE,
+        }
     }
 
     pub fn is_known(self) -> bool {

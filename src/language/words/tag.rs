@@ -23,9 +23,9 @@ tags! {
     // Parts of speech and their forms.
     Noun = "noun" Singular = "singular" Plural = "plural" Adjective = "adjective" Adverb = "adverb" Base = "base" Third = "third"
     Past = "past" Participle = "participle" Gerund = "gerund"
-    // What a token looks like.
+    // What a token looks like. A bracketed word is followed by brackets.
     Number = "number" Quote = "quote" Code = "code" Punctuation = "punctuation" Genitive = "genitive" End = "end" Proper = "proper"
-    Unknown = "unknown"
+    Unknown = "unknown" Bracketed = "bracketed"
     // What a word is to its neighbours: the particle of the verb just before it or further back, or the preposition
     // that introduces the object of the verb before it.
     Particle = "particle" LateParticle = "late-particle" Governed = "governed"
@@ -33,6 +33,8 @@ tags! {
     Be = "be" Have = "have" Do = "do" Get = "get"
     // Anyone or anything that acts: a person, a body or a name.
     Party = "party"
+    // A noun that is a person only in some senses: "climber".
+    MaybePerson = "maybe-person"
     // A noun whose ending shows that it names an act: "approval", "handling".
     Nominal = "nominal"
     // The classes of function-words.txt.

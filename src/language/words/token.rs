@@ -39,7 +39,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
             push(length, "'s", Tag::Genitive);
         } else if let Some(whole) = quotation_length(rest, first) {
             length = whole;
-            push(length, inside(&rest[..whole]), Tag::Quote);
+            let quoted = inside(&rest[..whole]);
+            push(length, quoted.trim_end_matches(','), Tag::Quote);
+            if quoted.ends_with(',') {
+                push(length, ",", Tag::Punctuation);
+            }
         } else if let Some(whole) = bracket_length(rest, first) {
             length = whole;
             let held = inside(&rest[..whole]);

@@ -47,10 +47,17 @@ pub fn words(text: &str) -> Vec<Word> {
         let written = &text[token.span.clone()];
         let opens = words.last().is_none_or(|last| last.is(Tag::Punctuation) && last.text != ",");
         let mut word = Word::new(token, written);
-        if capitals_tell && !opens && written.starts_with(char::is_uppercase) {
+        if capitals_tell && (!opens || written == "IT") && written.starts_with(char::is_uppercase) {
             word.read_as_name(written);
         }
         word.relate_to(&words);
+        // Any noun can be pressed into service as a verb: "timestamps the entry".
+        if let Some(last) =
+            words.last_mut().filter(|last| last.is(Tag::Noun) && last.is(Tag::Plural) && last.verb.is_empty())
+            && (word.is(Tag::Determiner) || word.is(Tag::Possessive))
+        {
+            last.add_verb(morphology::guess_verb(&last.text), 7);
+        }
         words.push(word);
     }
     words
@@ -86,6 +93,9 @@ impl Word {
         if shape.is_none() && (tags.without(open) == Tags::NONE || tags.has(Tag::Content)) {
             word.read_as_content(written);
         }
+        if word.aside.is_some() {
+            word.tags |= Tag::Bracketed;
+        }
         if tags.has(Tag::Modal) {
             word.tags |= Tags::of(&[Tag::Base, Tag::Third, Tag::Past]);
         }
@@ -119,9 +129,6 @@ impl Word {
             if self.is(Tag::Be) || self.is(Tag::Have) || self.is(Tag::Do) {
                 return;
             }
-        } else if noun.as_ref().is_some_and(|noun| noun.forms.has(Tag::Plural)) {
-            // Any noun can be pressed into service as a verb: "timestamps the entry".
-            self.add_verb(morphology::guess_verb(&self.text), 12);
         }
         match noun {
             Some(noun) => {
@@ -155,7 +162,8 @@ impl Word {
         let last_part = self.text.rsplit_once('-').map(|(_, last)| last.to_owned());
         let is_lower = written.chars().all(|c| !c.is_uppercase());
         let is_acronym = written.chars().skip(1).any(char::is_uppercase) && last_part.is_none();
-        self.add_noun(morphology::guess_noun(written), u8::from(is_lower));
+        let is_adverb = is_lower && self.text.ends_with("ly");
+        self.add_noun(morphology::guess_noun(written), if is_adverb { 6 } else { u8::from(is_lower) });
         if let Some(last) = last_part {
             self.tags |= Tag::Adjective;
             self.costs.adjective = 1;
@@ -173,12 +181,15 @@ impl Word {
             return;
         }
         match morphology::misspelt_verb(&self.text) {
-            Some(verb) => self.add_verb(verb, 2),
+            Some(verb) => {
+                self.tags = self.tags.without(Tag::Party);
+                self.add_verb(verb, 2);
+            }
             None => self.add_verb(morphology::guess_verb(&self.text), if is_lower { 5 } else { 9 }),
         }
         if is_lower {
-            self.tags |= if self.text.ends_with("ly") { Tag::Adverb } else { Tag::Adjective };
-            self.costs.adjective = 2;
+            self.tags |= if is_adverb { Tag::Adverb } else { Tag::Adjective };
+            self.costs.adjective = 3;
         }
     }
 
@@ -195,8 +206,10 @@ impl Word {
             self.tags |= Tag::Code;
             return;
         }
-        self.costs.noun = if self.is_closed() { 3 } else { 0 };
-        self.costs.verb += 4;
+        // Labels such as "Claim form Sent" capitalise words at random.
+        let is_participle = self.is(Tag::Participle) && !self.is(Tag::Noun);
+        self.costs.noun = if self.is_closed() || is_participle { 3 } else { 0 };
+        self.costs.verb += if is_participle { 1 } else { 4 };
         self.costs.adverb += 4;
         self.tags |= Tags::of(&[Tag::Noun, Tag::Singular, Tag::Proper]);
     }
@@ -207,8 +220,10 @@ impl Word {
 
     fn add_noun(&mut self, noun: Analysis, cost: u8) {
         self.tags |= noun.forms | lexicon::noun_tags(&noun.lemma).without(Tag::Adjective);
-        if self.is(Tag::Staff) || !self.is(Tag::Body) && entry(&noun.lemma).is_person() {
+        if self.is(Tag::Staff) {
             self.tags |= Tag::Person;
+        } else if !self.is(Tag::Body) && !self.is(Tag::Thing) {
+            self.tags |= entry(&noun.lemma).personhood();
         }
         if self.is(Tag::Person) || self.is(Tag::Body) {
             self.tags |= Tag::Party;

@@ -1,0 +1,117 @@
+//! What depends on a verb or a noun: prepositional phrases, subordinate clauses, and what is said or quoted.
+
+use super::cases::{self, Oblique};
+use super::clause::Context;
+use super::phrase::{Attached, Mention};
+use super::{Act, Builder, Discourse};
+use crate::language::frame::{Frame, Link};
+use crate::language::parsed::Parsed;
+use crate::language::syntax::{Goal, Node, Role};
+use crate::language::words::{Tag, Word};
+
+impl Builder<'_> {
+    /// Takes in a prepositional phrase or a dependent clause, whose missing subject is `subject`.
+    pub(super) fn attach(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
+        let link = match node.role {
+            Role::Pp | Role::Time => return self.oblique(node, subject, attached),
+            Role::Subordinate => return self.subordinate(node, subject, attached),
+            Role::Infinitive => Link::Purpose,
+            Role::Participial if self.word(node).text == "having" => Link::Earlier,
+            Role::Participial => Link::Means,
+            Role::Earlier => Link::Earlier,
+            Role::Relative => Link::Background,
+            _ => return,
+        };
+        let acts = self.clause(node, Context::of(subject));
+        attached.dependents.extend(acts.into_iter().map(|act| (link, act)));
+    }
+
+    fn oblique(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
+        let preposition = self.child_word(node, Role::Link).map_or("during", |word| &word.text).to_owned();
+        let (at, was_negated) = (attached.obliques.len(), attached.negated);
+        let mentions = self.mentions(node, subject, attached);
+        // "to no partner" and "with nobody" deny the act; "with no delay" does not.
+        let is_participant = matches!(preposition.as_str(), "to" | "from" | "by")
+            || mentions.iter().all(Mention::can_act) && preposition != "without";
+        attached.negated &= was_negated || is_participant;
+        attached.obliques.insert(at, Oblique { preposition, mentions });
+        if let Some(content) = node.first(Role::Content) {
+            attached.complement.extend(self.content(content, subject));
+        }
+    }
+
+    fn subordinate(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
+        let word = self.child_word(node, Role::Link).map_or("", |word| &word.text);
+        let link = match word {
+            "upon" | "on" if attached.is_opening => Link::Earlier,
+            "after" | "once" | "as_soon_as" | "now_that" => Link::Earlier,
+            "before" | "prior_to" | "until" | "till" => Link::Later,
+            "so_that" | "such_that" => Link::Purpose,
+            "because" | "as" | "since" | "although" | "though" | "whereas" | "even_though" | "despite" | "e.g."
+            | "i.e." | "such_as" => Link::Background,
+            "by" | "through" | "via" | "while" | "whilst" | "without" | "instead_of" | "rather_than" => Link::Means,
+            _ if self.word(node).is(Tag::Subordinator) => Link::Condition,
+            _ => Link::Purpose,
+        };
+        let denies = matches!(word, "unless" | "without" | "instead_of" | "rather_than" | "against" | "from");
+        for clause in node.all(Role::Clause) {
+            for mut act in self.clause(clause, Context::of(subject)) {
+                act.frame.negated ^= denies;
+                attached.dependents.push((link, act));
+            }
+        }
+    }
+
+    /// The frames of what is said, asked or checked.
+    pub(super) fn content(&mut self, node: &Node, subject: &[Mention]) -> Vec<Frame> {
+        let mut frames = Vec::new();
+        let mut asked_for = Vec::new();
+        let question = self.question(node);
+        for child in &node.children {
+            let acts = match child.role {
+                Role::Clause => self.clause(child, Context::default()),
+                Role::Infinitive => self.clause(child, Context::of(subject)),
+                Role::Asked => {
+                    let mut asked = self.content(child, subject);
+                    // A bare "why" asks about the clause before it.
+                    if child.children.len() == 1 {
+                        let before =
+                            frames.last().cloned().unwrap_or(Frame { verb: "do".to_owned(), ..Frame::default() });
+                        asked.push(Frame { question: self.question(child), ..before });
+                    }
+                    frames.extend(asked);
+                    continue;
+                }
+                Role::Object => {
+                    asked_for = self.mentions(child, &[], &mut Attached::default());
+                    continue;
+                }
+                _ => continue,
+            };
+            for act in acts {
+                let mut frame = Frame { question: question.clone(), ..act.into_complement() };
+                cases::fill_gap(&mut frame, &asked_for);
+                frames.push(frame);
+            }
+        }
+        frames
+    }
+
+    fn question(&self, node: &Node) -> Option<String> {
+        self.child_word(node, Role::Wh).map(|word| word.text.replace('_', " "))
+    }
+
+    /// Keeps a quoted message, and what it says as a complement.
+    pub(super) fn quote(&self, message: &Word, attached: &mut Attached) {
+        attached.quoted.push(message.text.clone());
+        if self.is_nested {
+            return;
+        }
+        let parsed = Parsed::new(&message.text, Goal::Situation);
+        let mut discourse = Discourse::default();
+        for sentence in &parsed.sentences {
+            let mut builder = Builder { is_nested: true, ..Builder::new(&parsed, sentence, &mut discourse) };
+            attached.complement.extend(builder.sentence(&sentence.tree).0.into_iter().map(Act::into_complement));
+        }
+    }
+}
