@@ -1,13 +1,13 @@
 //! Text as people really type it, and text that nobody would.
 
-use abide::language::{Case, Form, Reading, noun_lemma, noun_phrase, read, read_all, verb_lemma};
+use abide::language::{Form, Reading, noun_lemma, noun_phrase, read, read_all, verb_lemma};
 
 use crate::wording;
 
-fn heads(reading: &Reading) -> Vec<(&str, bool, Vec<(Case, &str)>)> {
+fn heads(reading: &Reading) -> Vec<String> {
     let frames = reading.frames.iter().map(|frame| {
         let cases = frame.cases.iter().flat_map(|(case, phrases)| phrases.iter().map(|it| (*case, it.head.as_str())));
-        (frame.verb.as_str(), frame.negated, cases.collect())
+        format!("{} {} {:?}", frame.verb, frame.negated, cases.collect::<Vec<_>>())
     });
     frames.collect()
 }

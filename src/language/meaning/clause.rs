@@ -54,6 +54,7 @@ impl<'a> Builder<'a> {
                 _ => self.attach(node, &[], &mut attached),
             }
         }
+        attached.dependents.extend(self.remarks().into_iter().map(|act| (Link::Background, act)));
         if let Some(last) = acts.last_mut() {
             last.dependents.append(&mut attached.dependents);
         }

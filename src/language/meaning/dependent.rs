@@ -1,13 +1,12 @@
-//! What depends on a verb or a noun: prepositional phrases, subordinate clauses, and what is said or quoted.
+//! What depends on a verb or a noun: prepositional phrases, subordinate clauses, and what is said.
 
+use super::Builder;
 use super::cases::{self, Oblique};
 use super::clause::Context;
 use super::phrase::{Attached, Mention};
-use super::{Act, Builder, Discourse};
 use crate::language::frame::{Frame, Link};
-use crate::language::parsed::Parsed;
-use crate::language::syntax::{Goal, Node, Role};
-use crate::language::words::{Tag, Word};
+use crate::language::syntax::{Node, Role};
+use crate::language::words::Tag;
 
 impl Builder<'_> {
     /// Takes in a prepositional phrase or a dependent clause, whose missing subject is `subject`.
@@ -99,19 +98,5 @@ impl Builder<'_> {
 
     fn question(&self, node: &Node) -> Option<String> {
         self.child_word(node, Role::Wh).map(|word| word.text.replace('_', " "))
-    }
-
-    /// Keeps a quoted message, and what it says as a complement.
-    pub(super) fn quote(&self, message: &Word, attached: &mut Attached) {
-        attached.quoted.push(message.text.clone());
-        if self.is_nested {
-            return;
-        }
-        let parsed = Parsed::new(&message.text, Goal::Situation);
-        let mut discourse = Discourse::default();
-        for sentence in &parsed.sentences {
-            let mut builder = Builder { is_nested: true, ..Builder::new(&parsed, sentence, &mut discourse) };
-            attached.complement.extend(builder.sentence(&sentence.tree).0.into_iter().map(Act::into_complement));
-        }
     }
 }

@@ -4,6 +4,7 @@ mod cases;
 mod clause;
 mod dependent;
 mod discourse;
+mod enclosed;
 mod measure;
 mod phrase;
 mod predicate;

@@ -3,10 +3,9 @@
 use super::cases::{self, Oblique};
 use super::clause::Context;
 use super::discourse::Position;
-use super::{Act, Builder, Discourse, phrases};
+use super::{Act, Builder, phrases};
 use crate::language::frame::{Case, Frame, Link, Phrase};
-use crate::language::parsed::Parsed;
-use crate::language::syntax::{Goal, Node, Role};
+use crate::language::syntax::{Node, Role};
 use crate::language::words::{self, Tag, Tags, Word};
 
 /// A quotation with more words than this is a message and not just a name.
@@ -60,13 +59,26 @@ impl<'a> Builder<'a> {
     /// The coordinated noun phrases under a node, in a clause whose subject is `subject`.
     pub(super) fn mentions(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) -> Vec<Mention> {
         let mut mentions: Vec<Mention> = Vec::new();
+        let (mut denied, mut is_denied) = (Vec::new(), false);
         for child in node.all(Role::Phrase) {
+            // "no name or address" denies both, "no name but the address" only one.
+            let opener = self.word(child.first(Role::Determiner).unwrap_or(child));
+            is_denied = opener.is(Tag::Negative)
+                && (opener.is(Tag::Pronoun) || child.first(Role::Determiner).is_some())
+                || is_denied && child.first(Role::Determiner).is_none();
             let Some(mut mention) = self.mention(child, node, subject, attached, &mut mentions) else { continue };
             // In "her name and address", both are hers.
             if mention.phrase.owner.is_none() && child.first(Role::Determiner).is_none() && !mention.can_act() {
                 mention.phrase.owner = mentions.last().and_then(|last| last.phrase.owner.clone());
             }
-            mentions.push(mention);
+            if is_denied { &mut denied } else { &mut mentions }.push(mention);
+        }
+        if mentions.is_empty() {
+            attached.negated |= is_denied;
+            return denied;
+        }
+        if !denied.is_empty() {
+            attached.obliques.push(Oblique { preposition: "not".to_owned(), mentions: denied });
         }
         if mentions.len() > 1 {
             self.discourse.note_group(&mentions, node.role);
@@ -85,16 +97,15 @@ impl<'a> Builder<'a> {
     ) -> Option<Mention> {
         let head_node = node.first(Role::Head)?;
         let head = self.word(head_node);
-        let is_negative = |node: &Node| self.word(node).is(Tag::Negative);
-        attached.negated |=
-            node.all(Role::Determiner).any(is_negative) || head.is(Tag::Pronoun) && is_negative(head_node);
-
         let mut mention = if head.is(Tag::Pronoun) && node.words.start == head_node.words.start && !head.is(Tag::Proper)
         {
-            if is_negative(head_node) {
+            if head.is(Tag::Negative) {
                 return None;
             }
-            let position = Position::of(parent.role, self.is_recipient(parent));
+            // In "it is stored", "it" is something handled, although it is the subject.
+            let is_handled = head.text == "it" && self.words[node.words.end].is(Tag::Be);
+            let position =
+                if is_handled { Position::Object } else { Position::of(parent.role, self.is_recipient(parent)) };
             let mut referents = self.discourse.resolve(&head.text, position, subject);
             let last = referents.pop();
             earlier.extend(referents);
@@ -200,7 +211,7 @@ impl<'a> Builder<'a> {
     fn postmodifier(&mut self, part: &Node, mention: &mut Mention, subject: &[Mention], attached: &mut Attached) {
         let noun = std::slice::from_ref(&*mention);
         let acts = match part.role {
-            Role::Head | Role::Name => return self.aside(self.word(part), mention, attached),
+            Role::Head | Role::Name => return mention.phrase.of.extend(self.listed_after(self.word(part))),
             Role::Of => {
                 let was_negated = attached.negated;
                 let of = self.mentions(part, subject, attached);
@@ -229,23 +240,6 @@ impl<'a> Builder<'a> {
                 mention.phrase.of.extend_from_slice(act.frame.case(Case::Object));
             }
             attached.dependents.push((Link::Background, act));
-        }
-    }
-
-    /// Brackets after a noun list its parts, "details (name, address)", or make a remark.
-    fn aside(&mut self, word: &Word, mention: &mut Mention, attached: &mut Attached) {
-        let Some(text) = word.aside.clone().filter(|_| !self.is_nested).map(|aside| &self.text[aside]) else { return };
-        let parsed = Parsed::new(text, Goal::Remark);
-        let mut discourse = Discourse::default();
-        for sentence in &parsed.sentences {
-            let mut builder = Builder { is_nested: true, ..Builder::new(&parsed, sentence, &mut discourse) };
-            let listed = builder.mentions(&sentence.tree, &[], &mut Attached::default());
-            let is_thing =
-                |it: &Mention| it.tags.has(Tag::Noun) && !it.tags.has(Tag::TimeUnit) && it.phrase.head != "step";
-            mention.phrase.of.extend(phrases(listed.into_iter().filter(is_thing).collect()));
-            attached
-                .dependents
-                .extend(builder.sentence(&sentence.tree).0.into_iter().map(|act| (Link::Background, act)));
         }
     }
 }

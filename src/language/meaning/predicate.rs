@@ -165,9 +165,10 @@ fn governs_clause(verb: Option<&Word>, object: Option<&Vec<Mention>>) -> bool {
 }
 
 /// In "e-mails the members, saying what happened", it is said to the members. In "sends it to a firm that is based
-/// in India", the place counts for the sending.
+/// in India", the place counts for the sending. In "may leave by clicking here", the click is only possible too.
 fn exchange_cases(main: &mut Frame, link: Link, dependent: &mut Frame) {
     let verb = words::verb_tags(&dependent.verb);
+    dependent.possible |= link == Link::Means && (main.possible || main.negated) && !dependent.negated;
     if link == Link::Means && verb.has(Tag::Saying) && dependent.case(Case::Target).is_empty() {
         dependent.fill(Case::Target, main.case(Case::Target).to_vec());
     } else if link == Link::Background && dependent.verb == "be" && !dependent.negated {

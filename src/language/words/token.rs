@@ -26,6 +26,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let rest = &text[at..];
         let attached = tokens.last().is_some_and(|last| last.span.end == at && last.shape.is_none());
         let mut length = first.len_utf8();
+        // Marks around a whole sentence set nothing apart.
+        let opens_sentence = tokens.last().is_none_or(|last| last.text == ".");
+        let is_part = |length: &usize| {
+            !opens_sentence || matches!(first, '{' | '<') || rest[*length..].contains(char::is_alphanumeric)
+        };
         let mut push = |length: usize, text: &str, shape| {
             tokens.push(Token { span: at..at + length, text: text.to_owned(), shape: Some(shape), aside: None });
         };
@@ -37,14 +42,14 @@ pub fn tokens(text: &str) -> Vec<Token> {
             push(length, &rest[..length], Tag::Code);
         } else if attached && is_apostrophe(first) {
             push(length, "'s", Tag::Genitive);
-        } else if let Some(whole) = quotation_length(rest, first) {
+        } else if let Some(whole) = quotation_length(rest, first).filter(is_part) {
             length = whole;
             let quoted = inside(&rest[..whole]);
             push(length, quoted.trim_end_matches(','), Tag::Quote);
             if quoted.ends_with(',') {
                 push(length, ",", Tag::Punctuation);
             }
-        } else if let Some(whole) = bracket_length(rest, first) {
+        } else if let Some(whole) = bracket_length(rest, first).filter(is_part) {
             length = whole;
             let held = inside(&rest[..whole]);
             if matches!(first, '{' | '<') {
