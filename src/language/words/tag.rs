@@ -21,11 +21,11 @@ macro_rules! tags {
 
 tags! {
     // Parts of speech and their forms.
-    Noun = "noun" Singular = "singular" Plural = "plural" Adjective = "adjective" Adverb = "adverb" Base = "base" Third = "third"
-    Past = "past" Participle = "participle" Gerund = "gerund"
+    Noun = "noun" Singular = "singular" Plural = "plural" Adjective = "adjective" Adverb = "adverb" Base = "base"
+    Third = "third" Past = "past" Participle = "participle" Gerund = "gerund"
     // What a token looks like. A bracketed word is followed by brackets.
-    Number = "number" Quote = "quote" Code = "code" Punctuation = "punctuation" Genitive = "genitive" End = "end" Proper = "proper"
-    Unknown = "unknown" Bracketed = "bracketed"
+    Number = "number" Quote = "quote" Code = "code" Punctuation = "punctuation" Genitive = "genitive" End = "end"
+    Proper = "proper" Unknown = "unknown" Bracketed = "bracketed"
     // What a word is to its neighbours: the particle of the verb just before it or further back, or the preposition
     // that introduces the object of the verb before it.
     Particle = "particle" LateParticle = "late-particle" Governed = "governed"
@@ -38,11 +38,11 @@ tags! {
     // A noun whose ending shows that it names an act: "approval", "handling".
     Nominal = "nominal"
     // The classes of function-words.txt.
-    Determiner = "determiner" Possessive = "possessive" Pronoun = "pronoun" Negative = "negative" Preposition = "preposition"
-    Detailing = "detailing" Conjunction = "conjunction" Connective = "connective" Subordinator = "subordinator"
-    InfinitiveMarker = "infinitive-marker" Relative = "relative" Interrogative = "interrogative" Modal = "modal"
-    Possibility = "possibility" Degree = "degree" Content = "content" Yes = "yes" No = "no" Element = "element"
-    Notation = "notation" Foreign = "foreign"
+    Determiner = "determiner" Possessive = "possessive" Pronoun = "pronoun" Negative = "negative"
+    Preposition = "preposition" Detailing = "detailing" Conjunction = "conjunction" Connective = "connective"
+    Subordinator = "subordinator" InfinitiveMarker = "infinitive-marker" Relative = "relative"
+    Interrogative = "interrogative" Modal = "modal" Possibility = "possibility" Degree = "degree" Content = "content"
+    Yes = "yes" No = "no" Element = "element" Notation = "notation" Foreign = "foreign"
     // The classes of verbs.txt.
     Action = "action" Intransitive = "intransitive" Giving = "giving" Informing = "informing" Telling = "telling"
     Saying = "saying" Showing = "showing" Governing = "governing" Requesting = "requesting" Letting = "letting"
