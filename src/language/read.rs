@@ -40,14 +40,14 @@ fn parse(wording: &Wording) -> Option<Parsed<'_>> {
         Form::Condition | Form::State => Goal::Situation,
         Form::Activity => Goal::Activity,
         Form::Event | Form::Answer { .. } => Goal::Event,
-        Form::Caption => return None,
+        Form::Unread | Form::Caption => return None,
     };
     let is_label = matches!(goal, Goal::Activity | Goal::Event);
     (!is_label || label::is_prose(&wording.text)).then(|| Parsed::new(&wording.text, goal))
 }
 
 fn understand(wording: &Wording, parsed: Option<&Parsed>, discourse: &mut Discourse) -> Reading {
-    let Some(parsed) = parsed else { return Reading::default() };
+    let Some(parsed) = parsed else { return Reading { unread: wording.form == Form::Unread, ..Reading::default() } };
     if let Form::Answer { question } = &wording.form {
         return answer::read(question, parsed, discourse);
     }

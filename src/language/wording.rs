@@ -25,6 +25,8 @@ pub enum Form {
     Event,
     /// The label of a flow that leaves a gateway. Either it or the gateway's question may be empty.
     Answer { question: String },
+    /// A stand-in for what the model does not put into words, such as a picture: it may hold any act.
+    Unread,
     /// Words that describe no act, such as the name of a merging gateway.
     #[default]
     Caption,
