@@ -14,6 +14,8 @@ pub struct FlowId(pub usize);
 #[derive(Debug)]
 pub struct Document {
     pub source: Source,
+    /// The root.
+    pub element: Element,
     pub processes: Vec<Process>,
     /// Those of all processes and subprocesses, in the order of the file.
     pub nodes: Vec<Node>,

@@ -41,7 +41,10 @@ pub struct Activity {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ActivityKind {
+    /// An untyped, user or manual task.
     Task,
+    /// A service, script or business rule task.
+    Automated,
     Send {
         message: Subject,
     },
@@ -230,7 +233,10 @@ impl Node {
     pub fn noun(&self) -> &'static str {
         match &self.kind {
             NodeKind::Activity(activity) => match activity.kind {
-                ActivityKind::Task | ActivityKind::Send { .. } | ActivityKind::Receive { .. } => "task",
+                ActivityKind::Task
+                | ActivityKind::Automated
+                | ActivityKind::Send { .. }
+                | ActivityKind::Receive { .. } => "task",
                 ActivityKind::Subprocess | ActivityKind::AdHoc => "subprocess",
                 ActivityKind::EventSubprocess => "event subprocess",
                 ActivityKind::Transaction => "transaction",

@@ -63,6 +63,7 @@ struct Reader<'a> {
 pub(super) fn read<'a>(source: &'a Source, root: Tag<'a>) -> Result<Document, Diagnostic> {
     let document = Document {
         source: Source::new("", ""),
+        element: element(root),
         processes: Vec::new(),
         nodes: Vec::new(),
         flows: Vec::new(),
@@ -131,6 +132,10 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, tag: Tag<'a>, kind: NodeKind, parent: Option<NodeId>) -> Result<NodeId, Diagnostic> {
+        if let Some(part) = self.declarations.unknown_definition(tag) {
+            let message = format!("<{}> names no known kind of event", part.name());
+            return Err(self.error(part, message).with_help("choose the event's type again in the modelling tool"));
+        }
         let id = NodeId(self.document.nodes.len());
         self.found.nodes.push(tag);
         self.document.nodes.push(Node {

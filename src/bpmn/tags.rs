@@ -29,9 +29,8 @@ impl<'a> Declarations<'a> {
         };
         let message = || self.subject(tag.get("messageRef"));
         Some(match tag.name() {
-            "task" | "userTask" | "serviceTask" | "manualTask" | "scriptTask" | "businessRuleTask" => {
-                activity(ActivityKind::Task)
-            }
+            "task" | "userTask" | "manualTask" => activity(ActivityKind::Task),
+            "serviceTask" | "scriptTask" | "businessRuleTask" => activity(ActivityKind::Automated),
             "sendTask" => activity(ActivityKind::Send { message: message() }),
             "receiveTask" => {
                 let instantiates = tag.flag("instantiate") == Some(true);
@@ -75,6 +74,13 @@ impl<'a> Declarations<'a> {
             "eventDefinitionRef" => look_up(&self.0, child.text()).copied().unwrap_or(child),
             _ => child,
         })
+    }
+
+    /// A child that should give an event its type and does not.
+    pub fn unknown_definition(&self, node: Tag<'a>) -> Option<Tag<'a>> {
+        let should_define = |name: &str| name == "eventDefinitionRef" || name.ends_with("EventDefinition");
+        let mut parts = node.children().zip(self.parts(node));
+        parts.find(|&(child, part)| should_define(child.name()) && self.definition(part).is_none()).map(|it| it.0)
     }
 
     fn event(&self, tag: Tag<'a>, position: Position) -> NodeKind {

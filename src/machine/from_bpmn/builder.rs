@@ -34,7 +34,9 @@ pub(super) struct Builder<'a> {
     pub signals: Signals<'a>,
     /// The activities whose completion some compensation asks about.
     pub compensable: FxHashSet<UnitId>,
-    /// The tasks during which an event subprocess may start with an error or escalation.
+    /// The events that some error, escalation, cancellation or compensation in the model comes to.
+    pub thrown_at: FxHashSet<UnitId>,
+    /// The activities during which an event around them may catch what they raise.
     pub fallible: FxHashSet<UnitId>,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Builder<'a> {
             marks: FxHashMap::default(),
             signals: Signals::default(),
             compensable: FxHashSet::default(),
+            thrown_at: FxHashSet::default(),
             fallible: FxHashSet::default(),
         }
     }
@@ -67,7 +70,7 @@ impl<'a> Builder<'a> {
         order.iter().for_each(|&unit| self.add_step(unit));
         self.find_signals();
         self.find_compensable();
-        self.find_fallible();
+        self.find_faults();
         self.plan.pools.iter().for_each(|&(_, scope)| self.launch_implicitly(scope));
         for unit in order {
             let node = self.plan[unit].node;

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::assumptions::Assumed;
 use super::builder::Builder;
 use super::callees::spellings;
+use super::faults::transaction;
 use super::part::{Part, all, not};
 use super::places::{Area, Home, Role, Site};
 use super::plan::{Plan, ScopeId, UnitId};
-use crate::bpmn::{ActivityKind, Trigger};
+use crate::bpmn::Trigger;
 use crate::machine::PlaceId;
 
 /// An activity that a throw may have to compensate.
@@ -23,6 +24,7 @@ struct Debt {
 impl Builder<'_> {
     pub fn find_compensable(&mut self) {
         for debt in self.plan.unit_ids().flat_map(|unit| debts(self.plan, unit)) {
+            self.thrown_at.insert(debt.handler);
             self.compensable.extend(debt.within.into_iter().chain([debt.activity]));
         }
     }
@@ -87,14 +89,6 @@ fn debts(plan: &Plan<'_>, thrower: UnitId) -> Vec<Debt> {
         }
     }
     debts
-}
-
-/// The nearest subprocess around a cancel end event that is a transaction, or is drawn like one.
-pub(super) fn transaction(plan: &Plan<'_>, cancel: UnitId) -> Option<UnitId> {
-    plan.owners(cancel).find(|&owner| {
-        let has_exit = plan[owner].boundaries.iter().any(|&boundary| plan[boundary].node.catches(Trigger::Cancel));
-        has_exit || plan[owner].node.is(&ActivityKind::Transaction)
-    })
 }
 
 fn collect(plan: &Plan<'_>, activity: UnitId, within: &[UnitId], debts: &mut Vec<Debt>) {

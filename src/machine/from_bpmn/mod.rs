@@ -12,6 +12,7 @@ mod catches;
 mod compensation;
 mod entries;
 mod exits;
+mod faults;
 mod gateways;
 mod messages;
 mod or_join;

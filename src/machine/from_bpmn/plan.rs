@@ -128,6 +128,10 @@ impl Plan<'_> {
         }
     }
 
+    pub fn listeners_in(&self, scope: ScopeId) -> Vec<UnitId> {
+        self[scope].event_subprocesses.iter().flat_map(|&subprocess| self.listeners(subprocess)).collect()
+    }
+
     /// The event subprocess of which this unit is a listener.
     pub fn listens_for(&self, unit: UnitId) -> Option<UnitId> {
         let node = self[unit].node;

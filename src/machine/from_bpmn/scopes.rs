@@ -5,6 +5,7 @@ use super::builder::Builder;
 use super::part::{Mark, Part};
 use super::places::{Area, Home, Role, Site};
 use super::plan::{ScopeId, UnitId};
+use crate::bpmn::Trigger;
 use crate::machine::{Duty, Guard, PlaceId, PlaceKind};
 
 impl Builder<'_> {
@@ -79,14 +80,10 @@ impl Builder<'_> {
 
     /// Makes a new instance of the scope forget the previous one.
     fn opening(&mut self, scope: ScopeId) -> Part {
-        let armed = self.armed_flags(&self.listeners_in(scope));
+        let armed = self.armed_flags(&self.plan.listeners_in(scope));
         let completed = self.completed_flags(scope);
         let stale = [self.zone_of(armed.clone()), self.zone_of(completed)];
         Part::default().clear(stale.into_iter().flatten()).give_all(armed).mark(Mark::Opens(scope))
-    }
-
-    pub fn listeners_in(&self, scope: ScopeId) -> Vec<UnitId> {
-        self.plan[scope].event_subprocesses.iter().flat_map(|&subprocess| self.plan.listeners(subprocess)).collect()
     }
 
     /// When the listener of an event subprocess can fire, and what that does to the parent.
@@ -104,9 +101,14 @@ impl Builder<'_> {
             part = part.when(self.marked(running));
         }
         let rivals = self.plan[parent].event_subprocesses.iter().filter(|&&it| self.plan.interrupts_parent(it));
-        let rivals: Vec<_> = rivals.flat_map(|&rival| [Site::Entry(rival), Site::Body(rival)]).collect();
-        if !rivals.is_empty() {
-            part = part.when(self.vacant(Area::Sites(rivals)));
+        let mut disarming: Vec<_> = rivals.flat_map(|&rival| [Site::Entry(rival), Site::Body(rival)]).collect();
+        // The signal that starts an instance does not also reach the event subprocesses of that instance.
+        if self.plan[listener].node.catches(Trigger::Signal) {
+            let starts = self.plan[parent].units.iter().copied().filter(|&unit| self.plan[unit].is_start);
+            disarming.extend(starts.map(Site::Entry));
+        }
+        if !disarming.is_empty() {
+            part = part.when(self.vacant(Area::Sites(disarming)));
         }
         if listener == subprocess {
             part = part.duty(Duty::Outside);

@@ -1,15 +1,13 @@
 //! Events that act: end events and intermediate throws.
 
-use itertools::Itertools;
-
 use super::assumptions::Assumed;
 use super::builder::Builder;
-use super::compensation::transaction;
+use super::faults::{catchers, transaction};
 use super::messages::or_at_once;
 use super::part::{Mark, Part, product};
 use super::places::{Area, Home, Role, Site};
 use super::plan::UnitId;
-use crate::bpmn::{Subject, Trigger};
+use crate::bpmn::Trigger;
 
 impl Builder<'_> {
     /// `ways` are the moves so far. An effect that must be waited for completes them, and carries on from a new place.
@@ -24,11 +22,11 @@ impl Builder<'_> {
         if node.throws(Trigger::Compensation) {
             ways = self.compensate(unit, self.home(Site::Body(unit)), ways);
         }
-        let outcomes = if node.throws(Trigger::Cancel) {
-            return self.cancel(unit, ways);
-        } else if let Some(error) = node.subjects(Trigger::Error).next() {
-            let catchers = self.catchers(unit, Trigger::Error, error);
-            self.caught_or_failed(unit, &catchers)
+        if node.throws(Trigger::Cancel) {
+            ways = self.cancel(unit, ways);
+        }
+        let outcomes = if node.throws(Trigger::Cancel) || node.throws(Trigger::Error) {
+            self.caught_or_failed(unit)
         } else {
             self.escalation_and_exit(unit)
         };
@@ -41,8 +39,7 @@ impl Builder<'_> {
             true => Part::default().clear([self.zone(Area::Contents(self.plan[unit].scope))]),
             false => self.leaving(unit),
         };
-        let escalation = node.subjects(Trigger::Escalation).next();
-        let catchers = escalation.map(|it| self.catchers(unit, Trigger::Escalation, it)).unwrap_or_default();
+        let catchers = catchers(self.plan, unit);
         if catchers.is_empty() {
             return vec![onwards];
         }
@@ -53,21 +50,16 @@ impl Builder<'_> {
         catchers.into_iter().map(outcome).collect()
     }
 
-    fn cancel(&mut self, unit: UnitId, mut ways: Vec<Part>) {
-        let plan = self.plan;
-        let mut catchers = Vec::new();
-        if let Some(transaction) = transaction(plan, unit) {
-            let scope = plan[transaction].inner;
-            let emptying = Part::default().clear(scope.map(|inner| self.zone(Area::Contents(inner))));
-            let home = Home { scope, ..self.beside(Site::Body(unit)) };
-            ways = self.compensate(unit, home, product(&ways, &[emptying]));
-            catchers.extend(plan[transaction].boundaries.iter().filter(|&&it| plan[it].node.catches(Trigger::Cancel)));
-        }
-        let outcomes = self.caught_or_failed(unit, &catchers);
-        self.add_each(product(&ways, &outcomes), &Part::default());
+    /// Empties the transaction and compensates it.
+    fn cancel(&mut self, unit: UnitId, ways: Vec<Part>) -> Vec<Part> {
+        let Some(scope) = transaction(self.plan, unit).and_then(|it| self.plan[it].inner) else { return ways };
+        let emptying = Part::default().clear([self.zone(Area::Contents(scope))]);
+        let home = Home { scope: Some(scope), ..self.beside(Site::Body(unit)) };
+        self.compensate(unit, home, product(&ways, &[emptying]))
     }
 
-    fn caught_or_failed(&mut self, unit: UnitId, catchers: &[UnitId]) -> Vec<Part> {
+    fn caught_or_failed(&mut self, unit: UnitId) -> Vec<Part> {
+        let catchers = catchers(self.plan, unit);
         if catchers.is_empty() {
             self.assume(Assumed::UncaughtError, unit);
             let (_, pool) = self.plan.pools[self.plan.pool(unit)];
@@ -87,35 +79,5 @@ impl Builder<'_> {
             None => self.plan.owner(catcher).map(|it| Area::Contents(self.plan[it].scope)).into_iter().collect(),
         };
         Part::giving(self.place(catcher, Role::Caught)).clear(guarded.into_iter().map(|area| self.zone(area)))
-    }
-
-    /// The nearest events that catch what is thrown. Where several fit equally well, any of them may.
-    fn catchers(&self, thrower: UnitId, trigger: Trigger, thrown: &Subject) -> Vec<UnitId> {
-        let plan = self.plan;
-        let best = |candidates: &[UnitId]| {
-            let fitting = candidates.iter().filter_map(|&catcher| {
-                let is_namesake =
-                    plan[catcher].node.element.label.eq_ignore_ascii_case(&plan[thrower].node.element.label);
-                let is_exact = plan[catcher].node.subjects(trigger).filter_map(|caught| fit(thrown, caught)).max()?;
-                Some((catcher, (is_exact, is_namesake && !plan[thrower].node.element.label.is_empty())))
-            });
-            fitting.max_set_by_key(|&(_, closeness)| closeness).into_iter().map(|(catcher, _)| catcher).collect_vec()
-        };
-        let levels = [thrower].into_iter().chain(plan.owners(thrower)).flat_map(|inside| {
-            // An interrupting event subprocess has disarmed its siblings, and itself.
-            let listeners =
-                if plan.interrupts_parent(inside) { Vec::new() } else { self.listeners_in(plan[inside].scope) };
-            [listeners, plan.owner(inside).map(|owner| plan[owner].boundaries.clone()).unwrap_or_default()]
-        });
-        levels.map(|candidates| best(&candidates)).find(|found| !found.is_empty()).unwrap_or_default()
-    }
-}
-
-/// Whether a catch names exactly what is thrown (`true`), catches anything (`false`) or does not apply.
-fn fit(thrown: &Subject, caught: &Subject) -> Option<bool> {
-    if caught.code.is_empty() {
-        Some(caught.key().is_some() && caught.key() == thrown.key())
-    } else {
-        (caught.code == thrown.code).then_some(true)
     }
 }
