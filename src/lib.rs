@@ -6,6 +6,8 @@ pub mod diagnostic;
 pub mod finding;
 pub mod language;
 pub mod machine;
+pub mod report;
+pub mod soundness;
 pub mod source;
 pub mod terms;
 pub mod usecase;
