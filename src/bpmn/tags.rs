@@ -97,11 +97,13 @@ impl<'a> Declarations<'a> {
     }
 
     fn definition(&self, tag: Tag<'a>) -> Option<Definition> {
-        let (trigger, reference) = match tag.name().strip_suffix("EventDefinition")? {
-            "message" => (Trigger::Message, tag.get("messageRef")),
-            "signal" => (Trigger::Signal, tag.get("signalRef")),
-            "error" => (Trigger::Error, tag.get("errorRef")),
-            "escalation" => (Trigger::Escalation, tag.get("escalationRef")),
+        // Some tools let an `eventDefinitionRef` name the signal or message itself.
+        let subject = |key| tag.get(if tag.name().ends_with("EventDefinition") { key } else { "id" });
+        let (trigger, reference) = match tag.name().trim_end_matches("EventDefinition") {
+            "message" => (Trigger::Message, subject("messageRef")),
+            "signal" => (Trigger::Signal, subject("signalRef")),
+            "error" => (Trigger::Error, subject("errorRef")),
+            "escalation" => (Trigger::Escalation, subject("escalationRef")),
             "compensate" => (Trigger::Compensation, tag.get("activityRef")),
             "timer" => (Trigger::Timer, ""),
             "conditional" => (Trigger::Conditional, ""),

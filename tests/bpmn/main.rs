@@ -6,6 +6,7 @@ mod cases;
 mod explorer;
 mod machines;
 mod notation;
+mod or_join;
 mod pnml;
 mod random;
 mod reading;

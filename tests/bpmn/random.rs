@@ -31,7 +31,7 @@ const BLOCKS: &[&str] = &[
     "sub#[loop] { BODY }",
     "sub#[parallel] { BODY }",
     "call#[calls=process#]  process# { start# > BLOCK > end# }  call#",
-    "adhoc# { T#  BLOCK }",
+    "adhoc# { T#  U# > BLOCK }",
     "T# > xor#  on#[host=T#,TRIGGER] > BLOCK > xor#",
     "sub# { BODY } > xor#  on#[host=sub#,TRIGGER] > T# > xor#",
     "sub# { start# > T# > end#a  on#[host=T#,TRIGGER,keep] > BLOCK > end#b }",
