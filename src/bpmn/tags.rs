@@ -76,11 +76,14 @@ impl<'a> Declarations<'a> {
         })
     }
 
-    /// A child that should give an event its type and does not.
+    /// A child that should give an event its type and does not. A reference to one of its siblings is merely redundant.
     pub fn unknown_definition(&self, node: Tag<'a>) -> Option<Tag<'a>> {
-        let should_define = |name: &str| name == "eventDefinitionRef" || name.ends_with("EventDefinition");
+        let should_define = |child: Tag<'a>| match child.name() {
+            "eventDefinitionRef" => !node.children().any(|sibling| sibling.get("id") == child.text()),
+            name => name.ends_with("EventDefinition"),
+        };
         let mut parts = node.children().zip(self.parts(node));
-        parts.find(|&(child, part)| should_define(child.name()) && self.definition(part).is_none()).map(|it| it.0)
+        parts.find(|&(child, part)| should_define(child) && self.definition(part).is_none()).map(|(child, _)| child)
     }
 
     fn event(&self, tag: Tag<'a>, position: Position) -> NodeKind {

@@ -64,9 +64,11 @@ fn references_and_extensions_are_followed() {
            <intermediateCatchEvent id="decoy" name="A"><linkEventDefinition/></intermediateCatchEvent>
            <intermediateCatchEvent id="in" name="B"><linkEventDefinition id="l2"/></intermediateCatchEvent>
            <subProcess id="sub"><boundaryEvent id="on" attachedToRef="sub"/></subProcess>
-           <endEvent id="direct"><eventDefinitionRef>e</eventDefinitionRef></endEvent></process>"#,
+           <endEvent id="direct"><eventDefinitionRef>e</eventDefinitionRef></endEvent>
+           <endEvent id="twice"><messageEventDefinition id="own"/><eventDefinitionRef>own</eventDefinitionRef></endEvent></process>"#,
     ));
     assert_eq!([0, 7].map(|at| &document.nodes[at].subjects(Trigger::Error).next().unwrap().code), ["42", "42"]);
+    assert_eq!(document.nodes[8].definitions().len(), 1);
     assert!(document.nodes[1].is(&ActivityKind::Call { callee: "q".into() }));
     assert_eq!(document[document.nodes[2].jumps[0]].element.id, "in");
     assert_eq!((document.nodes[5].children.len(), document.nodes[6].parent), (0, None));
