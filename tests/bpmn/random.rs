@@ -9,7 +9,7 @@ pub fn sound_model(seed: u64) -> String {
 
 /// The same blocks, with some gateways swapped and some stray flows. It may or may not be sound, or bounded.
 pub fn any_model(seed: u64) -> String {
-    Generator::new(seed, 0.15).model()
+    Generator::new(seed, 0.25).model()
 }
 
 /// A block is written as a chain from its first node to its last, and side chains that end at its last node.
@@ -62,6 +62,15 @@ const LEAVES: &[&str] = &[
     "catch#[TRIGGER]",
     "call#[calls=missing]",
 ];
+const FAULTY_LEAVES: &[&str] = &[
+    "T# > U#  T# > U#",
+    "T# > end#  T# > end#  T#",
+    "xor# > end#  xor#",
+    "xor# > end#[error]  xor#",
+    "xor# > end#[terminate]  xor#",
+    "xor# > T# > T#  xor#",
+    "T#  U# > T#",
+];
 const BODIES: &[&str] =
     &["start# > BLOCK > end#", "start# > BLOCK > end#", "T# > BLOCK", "start#a > T# > BLOCK  start#b > T#"];
 const TRIGGERS: &[&str] = &["timer", "message", "conditional", "signal", "message,timer", "all,message,timer"];
@@ -96,10 +105,8 @@ impl Generator {
                 text = format!(" {text} ").replace(&format!(" {gateway}"), &wrong);
             }
         }
-        if text == "T#" && self.random.f64() < self.fault_rate {
-            text = self
-                .pick(&["T# > end#  T#", "xor# > end#  xor#", "xor# > end#[error]  xor#", "T# > U#  T# > U#"])
-                .into();
+        if LEAVES.contains(&template) && self.random.f64() < self.fault_rate {
+            text = self.pick(FAULTY_LEAVES).to_owned();
         }
         let text = text.replace('#', &self.blocks.to_string());
         let words = text.split_whitespace().map(|word| match word {
