@@ -11,6 +11,8 @@ pub struct Match {
     pub act: usize,
     /// The bindings that the search started from, and those that this act adds.
     pub bindings: Bindings,
+    /// Who exactly each variable stood for in this act: the lane or the clerk, where `bindings` has the business.
+    pub roles: Bindings,
     /// Why each phrase matched, for people.
     pub reasons: Vec<String>,
     /// The match holds only if the answer to each of these is yes. Empty if it is certain.

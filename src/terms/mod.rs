@@ -1,14 +1,20 @@
 //! Joins the words of a model to the words of a regulation.
+//!
+//! A `Dictionary` turns the acts that rules name into `Pattern`s. A `Meaning` holds the acts that a model's steps
+//! perform, and finds those that fit a pattern, each with its reasons and its doubts. `Answers` settle doubts.
 
-#![expect(dead_code, reason = "the matcher that reads the dictionary comes next")]
-
+mod answers;
 mod dictionary;
 mod matching;
+mod meaning;
 mod pattern;
 mod spelling;
+mod wordnet;
 mod written;
 
+pub use answers::Answers;
 pub use dictionary::Dictionary;
 pub use matching::{Bindings, Doubt, Entity, Match};
+pub use meaning::{BranchRelation, Cast, Fact, Meaning};
 pub use pattern::Pattern;
 pub use written::{Word, WrittenAct, WrittenArgument, WrittenValue};

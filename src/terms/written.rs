@@ -63,8 +63,16 @@ impl fmt::Display for WrittenArgument {
 const DEEPEST_NESTING: usize = 8;
 
 impl WrittenAct {
+    pub(super) fn with_inner_acts(&self) -> Vec<&Self> {
+        let inner = self.arguments.iter().flat_map(|argument| match &argument.value {
+            WrittenValue::Act(act) => act.with_inner_acts(),
+            _ => Vec::new(),
+        });
+        [self].into_iter().chain(inner).collect()
+    }
+
     /// Reads the one act that fills `span`.
-    pub(super) fn parse(source: &Source, span: Range<usize>) -> Result<Self, Diagnostic> {
+    pub fn parse(source: &Source, span: Range<usize>) -> Result<Self, Diagnostic> {
         let mut reader = Reader { source, rest: span };
         let verb = reader.word();
         let act = reader.act(verb, 0)?;

@@ -36,7 +36,7 @@ impl Case {
     /// The cases that hold who takes part.
     pub const PARTIES: [Self; 3] = [Self::Actor, Self::Target, Self::Source];
     /// The cases that any act may have, without declaring them.
-    pub const CIRCUMSTANCES: [Self; 4] = [Self::About, Self::Instrument, Self::Purpose, Self::Place];
+    pub const CIRCUMSTANCES: [Self; 5] = [Self::About, Self::Source, Self::Instrument, Self::Purpose, Self::Place];
 
     pub fn name(self) -> &'static str {
         ["actor", "object", "target", "source", "instrument", "purpose", "place", "about"][self as usize]
@@ -91,16 +91,22 @@ pub enum Trait {
     Performing,
     /// The act that it governs is found to have been done: "verifies that she has signed".
     Confirming,
+    /// It can make a party act: "gets her to sign".
+    Causing,
+    /// With no target, it is for whoever uses the system.
+    OnScreen,
 }
 
 impl Trait {
-    pub const NAMES: [(&str, Self); 6] = [
+    pub const NAMES: [(&str, Self); 8] = [
         ("speech", Self::Speech),
         ("addressed", Self::Addressed),
         ("crossing", Self::Crossing),
         ("reply", Self::Reply),
         ("performing", Self::Performing),
         ("confirming", Self::Confirming),
+        ("causing", Self::Causing),
+        ("on screen", Self::OnScreen),
     ];
 }
 

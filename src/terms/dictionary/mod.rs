@@ -11,7 +11,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub(super) use acts::{Case, Class, ClassId, LastingFact, Rewrite, Saying, Trait};
-pub(super) use vocabulary::{Cue, Link, Term, TermId};
+pub(super) use vocabulary::{Cue, Link, Reach, Term, TermId};
 
 use super::spelling::key;
 use crate::diagnostic::{Diagnostic, nearest};

@@ -28,6 +28,12 @@ pub enum Link {
     Maybe,
 }
 
+impl Link {
+    pub fn is_sure(self) -> bool {
+        self <= Self::Conveys
+    }
+}
+
 /// Words that bring up a topic without naming it: "what * used for".
 #[derive(Clone, Debug)]
 pub struct Cue {
@@ -53,15 +59,19 @@ landmarks! {
     THIRD_PARTY = "third party",
     PROCESSOR = "processor",
     AUTHORITY = "authority",
+    RECIPIENT = "recipient",
     STAFF = "staff",
     SYSTEM = "system",
     ORGANISATION = "organisation",
     HUMAN = "human",
     UNNAMED_PERSON = "unnamed person",
     RELATED_PERSON = "related person",
+    CHILD = "child",
+    ADULT = "adult",
     DATA = "data",
     PERSONAL_INFORMATION = "personal information",
     VAGUE_WORD = "vague word",
+    OFTEN_PERSONAL = "often personal",
     CONTAINER = "container",
     MESSAGE = "message",
     TOPIC = "topic",
@@ -76,26 +86,46 @@ impl TermId {
     pub const SIDES: [Self; 5] = [Self::PERSON, Self::BUSINESS, Self::THIRD_PARTY, Self::PROCESSOR, Self::AUTHORITY];
 }
 
+/// A term that another counts as.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    pub term: TermId,
+    pub link: Link,
+    /// Where the chain's first link leads. Only that link can be in doubt.
+    pub first: TermId,
+}
+
 impl Dictionary {
     /// The term itself and every term that it counts as, each by its surest chain of links.
-    pub(in crate::terms) fn broader(&self, term: TermId) -> Vec<(TermId, Link)> {
-        let mut found = vec![(term, Link::Same)];
+    /// Doubtful links are not inherited: a notice may be a privacy notice, but a breach notice is not.
+    pub(in crate::terms) fn broader(&self, term: TermId) -> Vec<Reach> {
+        let mut found = vec![Reach { term, link: Link::Same, first: term }];
         let mut pending = found.clone();
-        while let Some((term, so_far)) = pending.pop() {
-            for &(next, link) in &self.term(term).links {
-                let link = link.max(so_far);
-                match found.iter_mut().find(|(known, _)| *known == next) {
-                    Some((_, best)) if *best <= link => continue,
-                    Some((_, best)) => *best = link,
-                    None => found.push((next, link)),
+        while let Some(from) = pending.pop() {
+            let is_start = from.link == Link::Same;
+            for &(term, link) in self.term(from.term).links.iter().filter(|(_, link)| is_start || link.is_sure()) {
+                let reach = Reach { term, link: link.max(from.link), first: if is_start { term } else { from.first } };
+                match found.iter_mut().find(|known| known.term == term) {
+                    Some(known) if known.link <= reach.link => continue,
+                    Some(known) => *known = reach,
+                    None => found.push(reach),
                 }
-                pending.push((next, link));
+                pending.push(reach);
             }
         }
         found
     }
 
     pub(in crate::terms) fn is_kind_of(&self, term: TermId, broad: TermId) -> bool {
-        self.broader(term).iter().any(|&(found, link)| found == broad && link <= Link::KindOf)
+        term == broad || self.broader(term).iter().any(|reach| reach.term == broad && reach.link == Link::KindOf)
+    }
+
+    /// Whether the term itself stands in the list of `heading`, which is how classes of words are kept.
+    pub(in crate::terms) fn is_listed(&self, term: TermId, heading: TermId) -> bool {
+        self.term(term).links.iter().any(|&(broad, _)| broad == heading)
+    }
+
+    pub(in crate::terms) fn is_word_listed(&self, word: &str, heading: TermId) -> bool {
+        self.term_with_key(word).is_some_and(|term| self.is_listed(term, heading))
     }
 }

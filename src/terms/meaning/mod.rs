@@ -1,0 +1,161 @@
+//! What the steps of a model do, in the dictionary's terms.
+//!
+//! Reading has three stages. `survey`, `sides` and `people` look over the whole model to learn who is who. A `Scene`
+//! then turns each step's frames into senses (`verbs`, `nouns`, `parties`), fills in what they leave out (`omitted`)
+//! and adds what they amount to (`rewriting`). Last, `fit` compares a rule's pattern with the senses of its class.
+
+mod facts;
+mod fit;
+mod given;
+mod naming;
+mod nouns;
+mod omitted;
+mod parties;
+mod people;
+mod relations;
+mod rewriting;
+mod scene;
+mod sense;
+mod sides;
+mod steps;
+mod survey;
+mod text;
+mod verbs;
+mod world;
+
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+pub use facts::Fact;
+pub use relations::BranchRelation;
+
+use self::fit::{Fit, Fitter, surest};
+use self::people::People;
+use self::relations::Gist;
+use self::scene::{Memory, Scene};
+use self::sense::{Grounds, Mention, Origin};
+use self::steps::Step;
+use self::survey::Survey;
+use self::world::World;
+use super::dictionary::{Case, ClassId, Dictionary, TermId};
+use super::{Answers, Bindings, Doubt, Match, Pattern};
+use crate::language::{Wording, read_all};
+
+/// The parties that a document declares.
+#[derive(Clone, Debug, Default)]
+pub struct Cast {
+    pub systems: Vec<String>,
+    pub primary_actors: Vec<String>,
+    pub other_actors: Vec<String>,
+}
+
+/// The acts of a model. Steps are known by their index among the wordings that were read.
+pub struct Meaning<'d> {
+    world: World<'d>,
+    steps: Vec<Step>,
+    /// For each class, the steps and acts that have a sense of it.
+    acts: FxHashMap<ClassId, Vec<(usize, usize)>>,
+    unread: Vec<usize>,
+    only_object: Option<Arc<Mention>>,
+    facts: Vec<Fact>,
+    gists: Vec<OnceLock<Gist>>,
+}
+
+impl<'d> Meaning<'d> {
+    pub fn read(dictionary: &'d Dictionary, wordings: &[&Wording], cast: &Cast) -> Self {
+        Self::read_with(dictionary, wordings, cast, &Answers::default())
+    }
+
+    pub fn read_with(dictionary: &'d Dictionary, wordings: &[&Wording], cast: &Cast, answers: &Answers) -> Self {
+        let readings = read_all(wordings);
+        let survey = Survey::new(dictionary, wordings, &readings, cast);
+        let people = People::new(dictionary, &survey, wordings, &readings);
+        let world = World { dictionary, answers: answers.clone(), survey, people };
+        let mut memories: FxHashMap<u32, Memory> = FxHashMap::default();
+        let mut steps = Vec::with_capacity(wordings.len());
+        for (wording, reading) in wordings.iter().zip(&readings) {
+            let memory = memories.entry(wording.passage).or_default();
+            let step = Scene::new(&world, wording, memory).step(reading);
+            memory.note(dictionary, step.senses());
+            steps.push(step);
+        }
+        let objects = steps.iter().flat_map(|step| &step.literal).flat_map(|sense| &sense.cases[Case::Object]);
+        let things = objects.filter(|it| it.origin == Origin::Phrase && !it.is(TermId::PARTY));
+        let mut meaning = Self {
+            only_object: things.unique_by(|it| &it.name).exactly_one().ok().cloned(),
+            unread: steps.iter().positions(|step| step.is_unread).collect(),
+            gists: steps.iter().map(|_| OnceLock::new()).collect(),
+            acts: FxHashMap::default(),
+            facts: Vec::new(),
+            world,
+            steps,
+        };
+        meaning.track_facts();
+        for (index, step) in meaning.steps.iter().enumerate() {
+            for (position, act) in step.acts.iter().enumerate() {
+                for class in act.senses.iter().map(|sense| sense.class).unique() {
+                    meaning.acts.entry(class).or_default().push((index, position));
+                }
+            }
+        }
+        meaning
+    }
+
+    /// How many acts the step performs.
+    pub fn act_count(&self, step: usize) -> usize {
+        self.steps[step].acts.len()
+    }
+
+    /// Each act as it was understood, in the order performed.
+    pub fn describe(&self, step: usize) -> Vec<String> {
+        self.steps[step].acts.iter().map(|act| act.description.clone()).collect()
+    }
+
+    pub fn is_unread(&self, step: usize) -> bool {
+        self.steps[step].is_unread
+    }
+
+    /// The lasting facts that some step of the model sets.
+    pub fn facts(&self) -> Vec<Fact> {
+        self.facts.clone()
+    }
+
+    /// Every act that fits under `given`, in the order of the steps: one match for each way to bind the other variables.
+    pub fn matches(&self, pattern: &Pattern, given: &Bindings) -> Vec<Match> {
+        let start = Fit { bindings: given.clone(), ..Fit::default() };
+        let found = |step, act, fit: Fit| {
+            let Fit { bindings, roles, grounds: Grounds { reasons, doubts } } = fit;
+            Match { step, act, bindings, roles, reasons, doubts }
+        };
+        let mut matches = Vec::new();
+        for &(step, act) in self.acts.get(&pattern.class).into_iter().flatten() {
+            let fitter = self.fitter(&self.steps[step]);
+            let senses = self.steps[step].acts[act].senses.iter().filter(|sense| sense.class == pattern.class);
+            let fits = surest(senses.flat_map(|sense| fitter.fits(pattern, sense, &start, false)));
+            matches.extend(fits.into_iter().map(|fit| found(step, act, fit)));
+        }
+        matches.extend(
+            self.unread.iter().filter_map(|&step| Some(found(step, 0, self.unread_fit(step, pattern, &start)?))),
+        );
+        matches.sort_by_key(|found| (found.step, found.act));
+        matches
+    }
+
+    fn unread_fit(&self, step: usize, pattern: &Pattern, start: &Fit) -> Option<Fit> {
+        let step = &self.steps[step];
+        let doubt = Doubt(format!("'{}' could not be read. Does it do something that the rules speak of?", step.quote));
+        let grounds = Grounds::because("the step could not be read".to_owned());
+        // A yes does not say which act it is, so it leads to a question for each.
+        let is_relevant = self.world.answers.answer(&doubt) == Some(true);
+        let doubt = if is_relevant { Doubt(format!("Is '{}' the act {pattern}?", step.quote)) } else { doubt };
+        let mut fit = Fit { grounds: self.world.doubting(grounds, doubt)?, ..start.clone() };
+        pattern.arguments.iter().for_each(|(_, value)| self.fitter(step).bind_unsaid(value, None, &mut fit));
+        Some(fit)
+    }
+
+    fn fitter<'f>(&'f self, step: &'f Step) -> Fitter<'f> {
+        Fitter { world: &self.world, step: &step.quote, only_object: self.only_object.as_deref() }
+    }
+}

@@ -1,0 +1,80 @@
+//! Finds the term that a noun phrase names.
+
+use crate::language::Phrase;
+use crate::terms::dictionary::{Dictionary, TermId};
+use crate::terms::spelling::{key, key_words};
+use crate::terms::wordnet;
+
+/// The term that a phrase ends in, and what is left of the phrase around it.
+pub struct Named<'p> {
+    pub term: Option<TermId>,
+    /// The keys of the words before the term.
+    pub modifiers: Vec<String>,
+    /// The phrases after "of" that are not part of the term.
+    pub of: Vec<&'p Phrase>,
+}
+
+/// The keys of a phrase's modifiers and head.
+pub fn words_of(phrase: &Phrase) -> Vec<String> {
+    phrase.modifiers.iter().chain([&phrase.head]).flat_map(|word| key_words(word)).collect()
+}
+
+pub fn name_of(phrase: &Phrase) -> String {
+    words_of(phrase).join(" ")
+}
+
+pub fn starts_with(phrase: &Phrase, determiners: &[&str]) -> bool {
+    let first = phrase.text.split_whitespace().next().unwrap_or_default();
+    determiners.iter().any(|word| word.eq_ignore_ascii_case(first))
+}
+
+pub fn is_indefinite(phrase: &Phrase) -> bool {
+    starts_with(phrase, &["a", "an"])
+}
+
+impl Dictionary {
+    /// The longest term wins: "date of birth" before "date", "e-mail address" before "address".
+    pub(super) fn named<'p>(&self, phrase: &'p Phrase) -> Named<'p> {
+        let mut words = words_of(phrase);
+        let ending = |tail: &str| {
+            (0..words.len()).find_map(|start| Some((self.term_with_key(&(words[start..].join(" ") + tail))?, start)))
+        };
+        let with_of = phrase.of.split_first().and_then(|(first, others)| {
+            let found =
+                ending(&format!(" of {}", name_of(first))).or_else(|| ending(&format!(" of {}", key(&first.head))));
+            Some((Some(found?), first.of.iter().chain(others).collect()))
+        });
+        let (found, of) = with_of.unwrap_or_else(|| (ending(""), phrase.of.iter().collect()));
+        words.truncate(found.map_or(words.len().saturating_sub(1), |(_, start)| start));
+        Named { term: found.map(|(term, _)| term), modifiers: words, of }
+    }
+
+    /// The first of WordNet's relatives of a noun that is a term.
+    pub(super) fn related_term(&self, noun: &str) -> Option<TermId> {
+        wordnet::noun(noun)?.related().find_map(|word| self.term_with_key(&key(word)))
+    }
+
+    /// The term that a phrase with an unknown word in it is probably a misspelling of.
+    pub(super) fn misspelt_term(&self, phrase: &Phrase) -> Option<TermId> {
+        let is_word = |word: &str| {
+            self.term_with_key(&key(word)).is_some() || wordnet::noun(word).or_else(|| wordnet::verb(word)).is_some()
+        };
+        let written: Vec<_> = phrase.modifiers.iter().chain([&phrase.head]).collect();
+        let last_unknown = written.iter().rposition(|word| !is_word(word))?;
+        let endings = (0..=last_unknown).map(|start| written[start..].iter().map(|word| key(word)).collect::<Vec<_>>());
+        endings.map(|ending| ending.join(" ")).find_map(|typed| self.term_with_key(similar(&typed, self.term_keys())?))
+    }
+}
+
+/// The known key that a slip of one letter, or two in a long name, turns into the typed one.
+pub fn similar<'k>(typed: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    let slips = match typed.len() {
+        0..5 => return None,
+        5..12 => 1,
+        _ => 2,
+    };
+    let close =
+        known.filter(|key| key.bytes().next() == typed.bytes().next() && key.len().abs_diff(typed.len()) <= slips);
+    let distances = close.map(|key| (strsim::osa_distance(typed, key), key));
+    distances.filter(|&(distance, _)| distance <= slips).min().map(|(_, key)| key)
+}

@@ -1,0 +1,238 @@
+//! Turns the phrases that name things into mentions: what each counts as, and how surely.
+
+use std::sync::Arc;
+
+use super::naming::{Named, is_indefinite, starts_with};
+use super::scene::Scene;
+use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
+use crate::language::Phrase;
+use crate::terms::dictionary::{Case, Link, Reach, TermId};
+use crate::terms::wordnet::{self, Sort};
+
+const PERSONAL: TermId = TermId::PERSONAL_INFORMATION;
+/// "The box" is the consent box if consent came up at most this many steps ago.
+const RECENT: usize = 2;
+
+/// What the rest of a clause tells about one of its things.
+#[derive(Clone, Copy, Default)]
+pub struct Company {
+    pub is_given_by_person: bool,
+    /// It is listed together with personal information.
+    pub is_among_personal: bool,
+}
+
+/// Whose a thing is.
+#[derive(Clone, Copy, PartialEq)]
+enum Ownership {
+    Unstated,
+    Human,
+    /// "The user's".
+    Anyone,
+    /// An organisation's or a system's.
+    Body,
+    Thing,
+}
+
+pub fn bare(word: &str) -> Phrase {
+    Phrase { text: word.to_owned(), head: word.to_owned(), ..Phrase::default() }
+}
+
+impl Scene<'_> {
+    pub fn things(&self, phrases: &[Phrase], is_given_by_person: bool) -> Mentions {
+        let is_personal = |phrase: &&Phrase| {
+            let named = self.dictionary.named(phrase);
+            named.term.is_some_and(|term| {
+                self.dictionary.is_kind_of(term, PERSONAL)
+                    || self.dictionary.is_listed(term, TermId::OFTEN_PERSONAL) && self.is_plain(&named)
+            })
+        };
+        let is_among_personal = phrases.len() > 1 && phrases.iter().filter(is_personal).count() > 1;
+        let company = Company { is_given_by_person, is_among_personal };
+        phrases.iter().map(|phrase| Arc::new(self.party_or_thing(phrase, company))).collect()
+    }
+
+    /// A party where a thing can stand is still itself: to order a book is not to order the business.
+    fn party_or_thing(&self, phrase: &Phrase, company: Company) -> Mention {
+        let thing = self.thing(phrase, company);
+        let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
+        let is_pronoun = super::sides::PERSON_PRONOUNS.contains(&phrase.head.as_str()) && phrase.head != "them";
+        let is_unlisted_human = is_human && self.dictionary.named(phrase).term.is_none();
+        if thing.is(TermId::PARTY) && thing.kind(TermId::DATA).is_none() || is_unlisted_human || is_pronoun {
+            let party = self.party(phrase);
+            let mut party = Mention { organisation: party.organisation.filter(|_| !thing.is(TermId::SYSTEM)), ..party };
+            if is_unlisted_human {
+                self.add_term(&mut party, TermId::HUMAN);
+            }
+            return party;
+        }
+        thing
+    }
+
+    pub fn thing(&self, phrase: &Phrase, company: Company) -> Mention {
+        let named = self.dictionary.named(phrase);
+        let name = named.term.map_or(&phrase.head, |term| &self.dictionary.term(term).name).clone();
+        let mut mention = Mention { text: phrase.to_string().to_lowercase(), name, ..Mention::default() };
+        let qualifier = named.modifiers.split_last().map(|(head, modifiers)| Phrase {
+            text: named.modifiers.join(" "),
+            modifiers: modifiers.to_vec(),
+            ..bare(head)
+        });
+        let qualifier = qualifier.filter(|_| !self.is_plain(&named));
+        let parts: Vec<_> = named.of.iter().map(|&part| part.clone()).collect();
+        mention.topics = self.things(&parts, company.is_given_by_person);
+        mention.topics.extend(qualifier.map(|it| Arc::new(self.party_or_thing(&it, Company::default()))));
+
+        let owner = phrase.owner.as_deref().map(|owner| Arc::new(self.party(owner)));
+        let ownership = self.settle_owner(&mut mention, owner, &named);
+        match named.term {
+            Some(term) => self.add_listed(&mut mention, term, phrase, &named, ownership, company),
+            None => self.add_unlisted(&mut mention, phrase, ownership, company),
+        }
+        if let Some(term) = self.dictionary.misspelt_term(phrase).filter(|&term| !mention.is(term)) {
+            self.add_guess(&mut mention, term, Basis::Spelling, ownership);
+        }
+        self.add_contents(&mut mention, &named);
+        self.add_named_acts(&mut mention);
+        mention
+    }
+
+    /// Whether the words before the term leave it as it is.
+    fn is_plain(&self, named: &Named) -> bool {
+        named.modifiers.iter().all(|word| self.dictionary.is_word_listed(word, TermId::NEUTRAL_WORD))
+    }
+
+    fn settle_owner(&self, mention: &mut Mention, owner: Option<Arc<Mention>>, named: &Named) -> Ownership {
+        let is_human = |it: &&Arc<Mention>| it.is(TermId::HUMAN) || it.kind(TermId::PERSON).is_some();
+        mention.about = mention.topics.iter().chain(&owner).find(is_human).cloned();
+        let has_human_topic = mention.topics.iter().any(|it| is_human(&it));
+        let is_of_thing =
+            !named.of.is_empty() && !has_human_topic && mention.topics.iter().all(|it| it.about.is_none());
+        match &mention.about {
+            Some(_) if is_of_thing => Ownership::Thing,
+            Some(human) if human.is(TermId::UNNAMED_PERSON) && !self.world.has_people() => Ownership::Anyone,
+            Some(_) => Ownership::Human,
+            None if mention.topics.iter().chain(&owner).any(|it| it.is(TermId::PARTY)) => Ownership::Body,
+            None if named.of.is_empty() => Ownership::Unstated,
+            None => Ownership::Thing,
+        }
+    }
+
+    fn add_listed(
+        &self,
+        mention: &mut Mention,
+        term: TermId,
+        phrase: &Phrase,
+        named: &Named,
+        ownership: Ownership,
+        company: Company,
+    ) {
+        let is_listed = |heading| self.dictionary.is_listed(term, heading);
+        mention.is_vague = is_listed(TermId::VAGUE_WORD);
+        let is_often_personal = is_listed(TermId::OFTEN_PERSONAL);
+        let is_plain = self.is_plain(named) || mention.topics.last().is_some_and(|it| it.is(TermId::HUMAN));
+        let is_bare = is_plain && ownership == Ownership::Unstated;
+        let came_up = |reach: &Reach, steps: usize| {
+            starts_with(phrase, &["the", "this", "these", "that", "those"])
+                && self.memory.steps_since(reach.first).is_some_and(|since| since <= steps)
+        };
+        for reach in self.dictionary.broader(term) {
+            let is_personal = self.dictionary.is_kind_of(reach.first, PERSONAL);
+            let is_certain = match (reach.link, ownership) {
+                // The shop's address is nobody's personal information.
+                (_, Ownership::Body)
+                    if is_personal && (reach.term != term || term == PERSONAL) && !mention.is_vague =>
+                {
+                    continue;
+                }
+                (Link::Same | Link::KindOf | Link::Conveys, _) => true,
+                (Link::IfPersonal, Ownership::Human) => is_plain || mention.is_vague && !self.is_about_a_thing(mention),
+                (Link::IfPersonal, Ownership::Anyone) if is_plain && is_often_personal => true,
+                (Link::IfPersonal, _) if is_bare && company.is_among_personal && !is_listed(TermId::CONTAINER) => true,
+                (Link::IfPersonal, _) if is_bare && !is_personal && self.memory.steps_since(reach.first) == Some(1) => {
+                    true
+                }
+                (Link::IfPersonal, _) if is_bare && mention.is_vague && came_up(&reach, usize::MAX) => is_personal,
+                (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => false,
+                (Link::IfPersonal, _) if is_bare && company.is_given_by_person && is_often_personal => false,
+                (Link::IfPersonal, _) if is_bare && !is_personal => false,
+                (Link::Maybe, _) if is_plain && ownership != Ownership::Thing => came_up(&reach, RECENT),
+                _ => continue,
+            };
+            if is_certain || !is_personal || self.world.has_people() {
+                let basis = if is_certain && reach.link == Link::Maybe {
+                    Basis::Context
+                } else {
+                    Basis::Dictionary(reach.link)
+                };
+                mention.add(Kind { term: reach.term, basis, question: (!is_certain).then_some(reach.first) });
+            }
+        }
+    }
+
+    /// "Her order details" are details of an order.
+    fn is_about_a_thing(&self, mention: &Mention) -> bool {
+        mention
+            .topics
+            .iter()
+            .any(|topic| topic.kinds.iter().any(|kind| kind.question.is_none()) && topic.kind(PERSONAL).is_none())
+    }
+
+    fn add_unlisted(&self, mention: &mut Mention, phrase: &Phrase, ownership: Ownership, company: Company) {
+        let sort = wordnet::noun(&phrase.head).map(|entry| entry.sort);
+        if let Some(term) = self.dictionary.related_term(&phrase.head).filter(|_| sort != Some(Sort::Thing)) {
+            self.add_guess(mention, term, Basis::WordNet, ownership);
+        }
+        // What is a person's and cannot be touched may well be data about them, and so may what they enter.
+        let is_worth_asking = match sort {
+            None => ownership == Ownership::Human || company.is_given_by_person && ownership == Ownership::Unstated,
+            Some(sort) => sort == Sort::Abstract && ownership == Ownership::Human,
+        };
+        if is_worth_asking && mention.kind(PERSONAL).is_none() && self.world.has_people() {
+            self.add_guess(mention, PERSONAL, Basis::Context, ownership);
+        }
+    }
+
+    fn add_guess(&self, mention: &mut Mention, term: TermId, basis: Basis, ownership: Ownership) {
+        let is_personal = self.dictionary.is_kind_of(term, PERSONAL);
+        let is_idle = basis == Basis::WordNet && is_personal && !self.world.has_people();
+        if is_idle || self.dictionary.is_kind_of(term, TermId::PARTY) {
+            return;
+        }
+        let holds =
+            |reach: &Reach| reach.link.is_sure() || reach.link == Link::IfPersonal && ownership == Ownership::Human;
+        for reach in self.dictionary.broader(term).into_iter().filter(holds) {
+            mention.add(Kind { term: reach.term, basis, question: Some(term) });
+        }
+    }
+
+    /// A copy is what it is a copy of. A message passes for its topic, unless that is data or the message is an act.
+    fn add_contents(&self, mention: &mut Mention, named: &Named) {
+        let is_container = named.term.is_some_and(|term| self.dictionary.is_listed(term, TermId::CONTAINER));
+        let is_act =
+            mention.kinds.iter().any(|it| it.question.is_none() && self.dictionary.term(it.term).act.is_some());
+        if !is_container && (is_act || !mention.is(TermId::MESSAGE)) {
+            return;
+        }
+        for topic in mention.topics.clone() {
+            let is_data = topic.kind(TermId::DATA).is_some();
+            if topic.is(TermId::PARTY) && !is_data || is_data && !is_container {
+                continue;
+            }
+            topic.kinds.iter().for_each(|&kind| mention.add(kind));
+            mention.is_vague = if is_data { topic.is_vague } else { mention.is_vague };
+            mention.about = mention.about.take().or_else(|| topic.about.clone());
+        }
+    }
+
+    /// "The deletion of her account" names the act `erase`, with its object.
+    pub fn add_named_acts(&self, mention: &mut Mention) {
+        let certain = mention.kinds.iter().filter(|kind| kind.question.is_none());
+        for (term, class) in certain.filter_map(|kind| Some((kind.term, self.dictionary.term(kind.term).act?))) {
+            let mut cases = Cases::default();
+            let is_object = |topic: &&Arc<Mention>| !topic.is(term) && !topic.kinds.is_empty();
+            cases[Case::Object] = mention.topics.iter().filter(is_object).cloned().collect();
+            let reason = format!("synonym: '{}' names the act {}", mention.text, self.dictionary.class(class).name);
+            mention.acts.push(Sense { class, cases, grounds: Grounds::because(reason) });
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Fills in the cases that the words of a step leave out.
+
+use std::sync::Arc;
+
+use super::scene::{Scene, quote};
+use super::sense::{Mention, Mentions, Origin, Sense};
+use crate::terms::Doubt;
+use crate::terms::dictionary::{Case, TermId, Trait};
+
+impl Scene<'_> {
+    /// `is_done` is false for an act that is only spoken of, to which the step's lane and messages do not apply.
+    pub fn complete(&self, sense: &mut Sense, is_done: bool) {
+        let class = self.dictionary.class(sense.class);
+        if is_done {
+            self.apply_setting(sense);
+        }
+        for &(case, side) in &class.usually {
+            if sense.cases[case].is_empty() {
+                let mut fillers = self.usual(sense, case, side);
+                let is_by_business = sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
+                let others = class.perhaps.iter().filter(|&&(other, _)| other == case && is_by_business);
+                fillers.extend(others.map(|&(_, side)| self.doubted(self.implied(side), case)));
+                sense.cases[case] = fillers;
+            }
+        }
+        for &(case, side) in &class.perhaps {
+            if sense.cases[case].is_empty() {
+                sense.cases[case].push(self.doubted(self.implied(side), case));
+            }
+        }
+        if sense.cases[Case::Actor].is_empty() {
+            sense.cases[Case::Actor] = self.of_side(TermId::BUSINESS, Case::Actor);
+        }
+        if is_done && class.has(Trait::Reply) && sense.cases[Case::Object].is_empty() {
+            sense.cases[Case::Object] = self.memory.asked_of(&sense.cases[Case::Actor][0]).clone();
+        }
+        if sense.cases[Case::About].is_empty() {
+            sense.cases[Case::About] = self.data_subjects(sense);
+        }
+    }
+
+    fn apply_setting(&self, sense: &mut Sense) {
+        let (class, setting) = (self.dictionary.class(sense.class), &self.wording.setting);
+        // "Quote requested" in the firm's lane is requested of the firm, by whoever sent the message.
+        let is_by_person = class.usually.contains(&(Case::Actor, TermId::PERSON));
+        let is_reported =
+            !matches!(self.wording.form, crate::language::Form::Activity | crate::language::Form::Sentence);
+        if sense.cases[Case::Actor].is_empty() {
+            let performer = self.performer().filter(|it| !(is_reported && is_by_person) || it.is(TermId::PERSON));
+            let senders = || self.labelled_parties(&setting.senders).into_iter().filter(|_| is_by_person).collect();
+            sense.cases[Case::Actor] = performer.map_or_else(senders, |performer| vec![performer]);
+        }
+        let performer = self.performer().map(|performer| performer.entity());
+        let is_own =
+            sense.cases[Case::Actor].iter().all(|actor| performer.as_ref().is_none_or(|it| *it == actor.entity()));
+        let is_outgoing = class.has(Trait::Speech) || class.has(Trait::Addressed) || class.has(Trait::Crossing);
+        let is_outgoing =
+            is_outgoing || class.usually.iter().any(|&(case, side)| case == Case::Target && side != TermId::BUSINESS);
+        for (case, labels, applies) in
+            [(Case::Target, &setting.recipients, is_outgoing), (Case::Source, &setting.senders, true)]
+        {
+            if applies && is_own && class.cases.contains(&case) && sense.cases[case].is_empty() {
+                sense.cases[case] = self.labelled_parties(labels);
+            }
+        }
+    }
+
+    pub fn labelled_parties(&self, labels: &[String]) -> Mentions {
+        labels.iter().filter_map(|label| self.labelled_party(label)).collect()
+    }
+
+    /// Who usually fills a case. The other end of an exchange is never on the actor's own side.
+    fn usual(&self, sense: &Sense, case: Case, side: TermId) -> Mentions {
+        let class = self.dictionary.class(sense.class);
+        let has = |case: Case, term| sense.cases[case].iter().any(|mention| mention.is(term));
+        let is_exchange = class.usually.iter().any(|&(case, side)| case == Case::Actor && side == TermId::PERSON);
+        let counterpart = match case {
+            Case::Actor if has(Case::Target, TermId::PERSON) || has(Case::Source, TermId::PERSON) => TermId::BUSINESS,
+            Case::Actor | Case::Object => side,
+            _ if !has(Case::Actor, TermId::BUSINESS) && side != TermId::THIRD_PARTY => TermId::BUSINESS,
+            _ if has(Case::Actor, TermId::PERSON) => TermId::BUSINESS,
+            _ if is_exchange && class.has(Trait::Addressed) => TermId::PERSON,
+            Case::Target
+                if class.has(Trait::OnScreen)
+                    && !has(Case::Object, TermId::TOPIC)
+                    && self.world.people.is_run_by_staff(self.wording.passage) =>
+            {
+                TermId::BUSINESS
+            }
+            _ => side,
+        };
+        if case == Case::Source && counterpart == TermId::PERSON && has(Case::Object, TermId::PERSONAL_INFORMATION) {
+            let from_elsewhere = self.memory.source.iter().filter(|source| !source.is(TermId::PERSON)).cloned();
+            let known: Mentions = from_elsewhere.collect();
+            let known =
+                if known.is_empty() { owners(sense).filter(|it| it.is(TermId::PERSON)).collect() } else { known };
+            if !known.is_empty() {
+                return known
+                    .iter()
+                    .map(|it| Arc::new(Mention { origin: Origin::Implied, ..Mention::clone(it) }))
+                    .collect();
+            }
+        }
+        self.of_side(counterpart, case)
+    }
+
+    /// The model's only candidate on a side, or else each of them with a doubt.
+    pub fn of_side(&self, side: TermId, case: Case) -> Mentions {
+        if side != TermId::PERSON {
+            return vec![Arc::new(self.implied(side))];
+        }
+        let candidates = self.world.people.candidates(self.wording.passage);
+        let is_only = candidates.len() == 1;
+        let persons = candidates.into_iter().map(|name| self.person(name));
+        persons.map(|person| if is_only { Arc::new(person) } else { self.doubted(person, case) }).collect()
+    }
+
+    fn doubted(&self, mention: Mention, case: Case) -> Arc<Mention> {
+        let (step, who) = (quote(self.wording), &mention.text);
+        let article = if mention.is(TermId::PERSON) { "the" } else { "some" };
+        let doubt = Doubt(match case {
+            Case::Target => format!("Does '{step}' go to {article} {who}?"),
+            Case::Source => format!("In '{step}', does it come from {article} {who}?"),
+            Case::Actor => format!("Is '{step}' done by {article} {who}?"),
+            _ => format!("Is '{step}' about {article} {who}?"),
+        });
+        Arc::new(Mention { doubt: Some(doubt), ..mention })
+    }
+
+    fn data_subjects(&self, sense: &Sense) -> Mentions {
+        let owners: Mentions = owners(sense).collect();
+        let parties =
+            [Case::Object, Case::Actor, Case::Source, Case::Target].into_iter().flat_map(|case| &sense.cases[case]);
+        match parties.into_iter().find(|party| party.is(TermId::PERSON)) {
+            _ if !owners.is_empty() => owners,
+            Some(person) => vec![person.clone()],
+            None => self.of_side(TermId::PERSON, Case::About),
+        }
+    }
+}
+
+fn owners(sense: &Sense) -> impl Iterator<Item = Arc<Mention>> {
+    use itertools::Itertools;
+    sense.cases[Case::Object].iter().filter_map(|object| object.about.clone()).unique_by(|owner| owner.name.clone())
+}

@@ -1,0 +1,88 @@
+//! One step as it is being read, with what its passage has said so far.
+
+use rustc_hash::FxHashMap;
+
+use super::sense::{Grounds, Mention, Mentions, Origin, Sense};
+use super::text::Text;
+use super::world::World;
+use crate::language::{Form, Wording};
+use crate::terms::Doubt;
+use crate::terms::dictionary::{Case, ClassId, Dictionary, TermId};
+
+pub struct Scene<'s> {
+    pub world: &'s World<'s>,
+    pub dictionary: &'s Dictionary,
+    pub wording: &'s Wording,
+    pub text: Text,
+    pub memory: &'s Memory,
+}
+
+impl<'s> Scene<'s> {
+    pub fn new(world: &'s World<'s>, wording: &'s Wording, memory: &'s Memory) -> Self {
+        Self { world, dictionary: world.dictionary, wording, text: Text::new(&quote(wording)), memory }
+    }
+
+    /// Adds the doubt whether the step is an act of this class.
+    pub fn doubting_act(&self, grounds: Grounds, class: ClassId) -> Option<Grounds> {
+        let question =
+            format!("Does '{}' amount to the act '{}'?", quote(self.wording), self.dictionary.class(class).name);
+        self.world.doubting(grounds, Doubt(question))
+    }
+}
+
+/// A step's words, as questions quote them.
+pub fn quote(wording: &Wording) -> String {
+    let text = wording.text.trim_end_matches(['.', ':', ' ']);
+    match &wording.form {
+        Form::Answer { question } => format!("{question} {text}").trim().to_owned(),
+        _ => text.to_owned(),
+    }
+}
+
+/// What later steps of a passage can leave unsaid.
+#[derive(Debug, Default)]
+pub struct Memory {
+    /// How many steps have been read.
+    steps: usize,
+    /// For each term, the last step that certainly had it as an object.
+    seen: FxHashMap<TermId, usize>,
+    /// What was last asked for by the business, and what by anyone else.
+    asked: [Mentions; 2],
+    /// Who last handed over personal information.
+    pub source: Mentions,
+}
+
+impl Memory {
+    /// How many steps ago the term was last an object.
+    pub fn steps_since(&self, term: TermId) -> Option<usize> {
+        self.seen.get(&term).map(|step| self.steps - step)
+    }
+
+    /// What the other side last asked of this party.
+    pub fn asked_of(&self, party: &Mention) -> &Mentions {
+        &self.asked[usize::from(party.is(TermId::BUSINESS))]
+    }
+
+    pub fn note<'a>(&mut self, dictionary: &Dictionary, senses: impl Iterator<Item = &'a Sense>) {
+        let (request, get) = (dictionary.class_called("request"), dictionary.class_called("get"));
+        let mut is_first_request = true;
+        for sense in senses.filter(|sense| sense.is_certain()) {
+            let objects = &sense.cases[Case::Object];
+            let kinds = objects.iter().flat_map(|object| &object.kinds).filter(|kind| kind.question.is_none());
+            self.seen.extend(kinds.map(|kind| (kind.term, self.steps)));
+            if Some(sense.class) == request && std::mem::take(&mut is_first_request) {
+                let is_by_business = sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
+                self.asked[usize::from(!is_by_business)] = objects.clone();
+            }
+            let sources = &sense.cases[Case::Source];
+            if Some(sense.class) == get
+                && sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS))
+                && objects.iter().any(|object| object.is(TermId::PERSONAL_INFORMATION))
+                && sources.iter().all(|source| source.origin != Origin::Implied)
+            {
+                self.source = sources.clone();
+            }
+        }
+        self.steps += 1;
+    }
+}

@@ -1,0 +1,127 @@
+//! Decides which side a party is on, from the dictionary and from how the model uses the word.
+
+use super::naming::{Named, is_indefinite, name_of, words_of};
+use super::survey::Survey;
+use crate::language::Phrase;
+use crate::terms::dictionary::{Dictionary, TermId};
+use crate::terms::wordnet::{self, Sort};
+
+const PERSON: TermId = TermId::PERSON;
+const BUSINESS: TermId = TermId::BUSINESS;
+const THIRD_PARTY: TermId = TermId::THIRD_PARTY;
+const PROCESSOR: TermId = TermId::PROCESSOR;
+
+pub const OWN_PRONOUNS: [&str; 5] = ["we", "us", "our", "it", "its"];
+pub const PERSON_PRONOUNS: [&str; 14] =
+    ["she", "he", "s/he", "her", "him", "his", "they", "them", "their", "you", "your", "i", "me", "my"];
+
+impl Survey {
+    /// The sides that a phrase may be on, the likeliest first. One side is a certainty; none means that it is no party.
+    pub fn sides(&self, dictionary: &Dictionary, phrase: &Phrase) -> Vec<TermId> {
+        if OWN_PRONOUNS.contains(&phrase.head.as_str()) {
+            return vec![BUSINESS];
+        }
+        if PERSON_PRONOUNS.contains(&phrase.head.as_str()) {
+            return vec![PERSON];
+        }
+        let name = name_of(phrase);
+        let named = dictionary.named(phrase);
+        let listed = dictionary.sides(named.term);
+        let words = words_of(phrase);
+        // "Customer" is not the business because "Customer Portal" is, but "Acme Contacts" is no group of people.
+        let is_person = listed.contains(&PERSON) && !self.own_names.iter().any(|(_, own)| *own == words);
+        if !is_person && self.is_own_name(&words) && !is_indefinite(phrase) {
+            return vec![BUSINESS];
+        }
+        match listed[..] {
+            [PERSON] if phrase.proper && !named.modifiers.is_empty() && self.hosts.contains(&name) => vec![BUSINESS],
+            [PERSON] => listed,
+            [PERSON, ..] => vec![if self.serves_someone { BUSINESS } else { PERSON }],
+            _ if self.lanes.contains(&name) && !self.pools.contains(&name) => vec![BUSINESS],
+            [BUSINESS, ..] => self.business_word(dictionary, phrase, &named, &listed),
+            [] => self.unlisted(dictionary, phrase, &named),
+            _ => listed,
+        }
+    }
+
+    /// A word for staff, a system or an organisation, which may be someone else's.
+    fn business_word(&self, dictionary: &Dictionary, phrase: &Phrase, named: &Named, listed: &[TermId]) -> Vec<TermId> {
+        let name = name_of(phrase);
+        let is = |broad| named.term.is_some_and(|term| dictionary.is_kind_of(term, broad));
+        if is_outside(dictionary, named) {
+            return vec![THIRD_PARTY];
+        }
+        let owner = phrase.owner.as_deref().or(named.of.first().copied()).map(|owner| self.sides(dictionary, owner));
+        match owner.as_deref() {
+            Some([BUSINESS]) => return vec![BUSINESS],
+            // Her browser is her; her bank is a third party; her adviser could be ours.
+            Some([PERSON]) if is(TermId::SYSTEM) && !self.hosts.contains(&name) => return vec![BUSINESS],
+            Some([PERSON]) if is(TermId::SYSTEM) => return vec![PERSON],
+            Some([PERSON]) if listed.len() > 1 || is(TermId::ORGANISATION) => return vec![THIRD_PARTY],
+            Some([PERSON]) => return vec![THIRD_PARTY, BUSINESS],
+            Some(&[side]) => return vec![side],
+            _ => {}
+        }
+        let is_apart =
+            self.pools.contains(&name) || self.other_actors.contains(&name) && self.addressed.contains(&name);
+        let is_addressed = self.addressed.contains(&name) && !self.primary_actors.contains(&name);
+        if let [_, other, ..] = *listed {
+            let is_host = self.hosts.contains(&name) && !is_addressed && !is_apart;
+            return vec![if is_host { BUSINESS } else { other }];
+        }
+        if is(TermId::ORGANISATION) {
+            return match (is_apart || is_addressed && is_indefinite(phrase), is_addressed) {
+                (true, _) => vec![THIRD_PARTY],
+                (_, true) => vec![THIRD_PARTY, BUSINESS],
+                _ => vec![BUSINESS],
+            };
+        }
+        // "The insurer's system" is clear, but "the supplier portal" may be ours.
+        let qualifier = named.modifiers.last().filter(|word| !self.is_own_name(std::slice::from_ref(word)));
+        match dictionary.sides(qualifier.and_then(|word| dictionary.term_with_key(word))).last() {
+            Some(&side) if side != PERSON && side != BUSINESS && (is_addressed || is_apart) => vec![side, BUSINESS],
+            _ => vec![BUSINESS],
+        }
+    }
+
+    /// A word that the dictionary puts on no side.
+    fn unlisted(&self, dictionary: &Dictionary, phrase: &Phrase, named: &Named) -> Vec<TermId> {
+        let name = name_of(phrase);
+        let is = |broad| named.term.is_some_and(|term| dictionary.is_kind_of(term, broad));
+        if is(TermId::RECIPIENT) || is(TermId::COUNTRY) {
+            return vec![THIRD_PARTY, PROCESSOR];
+        }
+        let is_declared = self.pools.contains(&name) || self.other_actors.contains(&name);
+        let sort = wordnet::noun(&phrase.head).map(|entry| entry.sort).filter(|_| !phrase.proper);
+        let acts_alone = self.hosts.contains(&name) && !self.addressed.contains(&name) && !is_declared;
+        if is(TermId::PARTY) || named.term.is_none() && sort == Some(Sort::Human) {
+            let seems_staff = dictionary.sides(dictionary.related_term(&phrase.head)) == [BUSINESS];
+            let is_served =
+                self.primary_actors.contains(&name) || self.hosts.contains(&name) || self.pools.contains(&name);
+            return if self.data_owners.contains(&name) || is_served && !self.serves_someone && !seems_staff {
+                vec![PERSON]
+            } else if self.primary_actors.contains(&name) || acts_alone && seems_staff {
+                vec![BUSINESS, PERSON]
+            } else if is_outside(dictionary, named) {
+                vec![THIRD_PARTY]
+            } else {
+                vec![THIRD_PARTY, PERSON, BUSINESS]
+            };
+        }
+        if named.term.is_none() && sort.is_none() && self.data_owners.contains(&name) {
+            vec![PERSON]
+        } else if acts_alone && named.term.is_none_or(|_| phrase.proper) {
+            // What acts and is not human is the system, often under the product's name.
+            vec![BUSINESS]
+        } else if is_declared || named.term.is_none() && matches!(sort, None | Some(Sort::Group)) {
+            if is_outside(dictionary, named) { vec![THIRD_PARTY] } else { vec![THIRD_PARTY, PROCESSOR, BUSINESS] }
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+pub fn is_outside(dictionary: &Dictionary, named: &Named) -> bool {
+    let pairs = named.modifiers.windows(2).map(|pair| pair.join(" "));
+    named.modifiers.iter().cloned().chain(pairs).any(|word| dictionary.is_word_listed(&word, TermId::OUTSIDE_WORD))
+}

@@ -1,0 +1,255 @@
+//! Decides which acts a step performs, and in what order.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::scene::{Scene, quote};
+use super::sense::{Cases, Grounds, Mentions, Origin, Sense};
+use super::verbs::Clause;
+use crate::language::{self, Form, Frame, Link, Reading, verb_lemma};
+use crate::terms::Doubt;
+use crate::terms::dictionary::{Case, TermId, Trait};
+
+#[derive(Debug, Default)]
+pub struct Step {
+    pub quote: String,
+    pub passage: u32,
+    pub form: Form,
+    pub acts: Vec<Act>,
+    /// The first sense of each act, as the words give it.
+    pub literal: Vec<Sense>,
+    /// What the step says is not done.
+    pub denied: Vec<Sense>,
+    pub is_unread: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Act {
+    pub description: String,
+    pub senses: Vec<Sense>,
+    literal: Option<Sense>,
+    /// The step only finds that this was done: "verifies that she has consented".
+    pub is_verified: bool,
+}
+
+impl Step {
+    pub fn senses(&self) -> impl Iterator<Item = &Sense> {
+        self.acts.iter().flat_map(|act| &act.senses)
+    }
+}
+
+impl Scene<'_> {
+    pub fn step(&self, reading: &Reading) -> Step {
+        let Self { wording, .. } = self;
+        let mut step =
+            Step { quote: quote(wording), passage: wording.passage, form: wording.form.clone(), ..Step::default() };
+        let decision = self.world.answers.about_step(&wording.text);
+        if decision.is_some_and(|(decision, source)| !self.dictionary.faults_in(decision, source).is_empty()) {
+            return self.unread(step);
+        }
+        if let Some((acts, source)) = decision.and_then(|(decision, source)| Some((decision.acts.as_ref()?, source))) {
+            step.acts = acts.iter().filter_map(|act| self.act(vec![self.given_sense(act, source)?])).collect();
+        } else if reading.unread {
+            return self.unread(step);
+        } else {
+            let states = reading.states.iter().filter_map(|state| self.state_as_act(state, reading)).collect_vec();
+            for clause in self.clauses(reading, &states) {
+                self.perform(&clause, &mut step);
+            }
+            self.add_drawn_acts(&mut step.acts);
+        }
+        step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
+        let overruled = decision.iter().flat_map(|(decision, _)| &decision.is_not);
+        for class in overruled.filter_map(|verb| self.dictionary.class_called(&verb.text)) {
+            for act in &mut step.acts {
+                act.senses.retain(|sense| sense.class != class);
+                act.description += &format!(", but not {} (saved decision)", self.dictionary.class(class).name);
+            }
+        }
+        step
+    }
+
+    fn unread(&self, step: Step) -> Step {
+        let act = Act { description: "unread: it may be any act".to_owned(), ..Act::default() };
+        Step { acts: vec![act], is_unread: true, ..step }
+    }
+
+    /// "The data is encrypted" as a state is the act of encrypting it, if the reading does not have that already.
+    fn state_as_act(&self, state: &Frame, reading: &Reading) -> Option<Frame> {
+        let participle = state.case(language::Case::Attribute).first().filter(|_| state.verb == "be");
+        let verb =
+            participle.map(|it| verb_lemma(&it.head)).filter(|verb| participle.is_some_and(|it| it.head != *verb));
+        let Some(verb) = verb.filter(|verb| self.dictionary.class_called(verb).is_some()) else {
+            return Some(state.clone());
+        };
+        if reading.frames.iter().any(|frame| frame.verb == verb) {
+            return None;
+        }
+        let mut act = Frame { verb, ..state.clone() };
+        act.cases.remove(&language::Case::Attribute);
+        let subject = act.cases.remove(&language::Case::Actor);
+        act.cases.extend(subject.map(|subject| (language::Case::Object, subject)));
+        Some(act)
+    }
+
+    /// The clauses that are performed, in that order. What is aimed at, or said of a noun, is not.
+    fn clauses<'f>(&self, reading: &'f Reading, states: &'f [Frame]) -> Vec<Clause<'f>> {
+        let mut starts: Vec<Option<usize>> = Vec::new();
+        for frame in &reading.frames {
+            let from = starts.iter().flatten().last().map_or(0, |start| start + 1);
+            starts.push(self.text.find_verb(&frame.verb, from));
+        }
+        let clause = |frame: &'f Frame, start: Option<usize>| {
+            let end =
+                |start| starts.iter().flatten().copied().find(|&next| next > start).unwrap_or(self.text.words.len());
+            Clause { frame, words: start.map(|start| start..end(start)), depth: 0 }
+        };
+        let loose = |frame: &'f Frame| clause(frame, self.text.find_verb(&frame.verb, 0));
+        let linked = |main: usize, link: Link| {
+            let belongs = move |it: &&language::Subordinate| it.main == main && it.link == link;
+            reading.subordinate.iter().filter(belongs).map(|it| loose(&it.frame))
+        };
+        let mut clauses = states.iter().chain(&reading.named).map(loose).collect_vec();
+        for main in 0..reading.frames.len().max(1) {
+            let own = reading.frames.get(main).map(|frame| clause(frame, starts.get(main).copied().flatten()));
+            clauses.extend(linked(main, Link::Condition).chain(linked(main, Link::Earlier)));
+            clauses.extend(own.into_iter().chain(linked(main, Link::Means)).chain(linked(main, Link::Later)));
+        }
+        clauses
+    }
+
+    fn perform(&self, clause: &Clause, step: &mut Step) {
+        let frame = clause.frame;
+        let inner = self.complements(clause);
+        let objects = frame.case(language::Case::Object);
+        let is_caused = |it: &Clause| !objects.is_empty() && it.frame.case(language::Case::Actor) == objects;
+        let passes_on = !inner.is_empty()
+            && !frame.negated
+            && (objects.is_empty() && self.has_trait(clause, Trait::Performing)
+                || inner.iter().all(is_caused) && self.has_trait(clause, Trait::Causing));
+        if passes_on {
+            return inner.iter().for_each(|clause| self.perform(clause, step));
+        }
+        let mut literal = self.literal_senses(clause);
+        literal.splice(0..0, literal.iter().flat_map(|sense| self.named_by_object(sense)).collect_vec());
+        if frame.possible {
+            let doubt = || Doubt(format!("Does '{}' actually happen?", step.quote));
+            literal = literal
+                .into_iter()
+                .filter_map(|it| Some(Sense { grounds: self.world.doubting(it.grounds, doubt())?, ..it }))
+                .collect();
+        }
+        if frame.negated {
+            let denied = self.unfold(literal, true);
+            step.acts.extend(self.act(self.opposite(&denied).into_iter().collect()));
+            return step.denied.extend(denied);
+        }
+        if self.text.has_any(&["that"]) && self.has_trait(clause, Trait::Confirming) {
+            let found =
+                inner.iter().filter(|it| it.frame.question.is_none() && !it.frame.negated && !it.frame.possible);
+            let acts = found.filter_map(|clause| self.act(self.literal_senses(clause)));
+            step.acts.extend(acts.map(|act| Act { is_verified: true, ..act }));
+        }
+        step.acts.extend(self.act(literal));
+    }
+
+    /// To carry out a deletion is to erase.
+    fn named_by_object(&self, sense: &Sense) -> Vec<Sense> {
+        let objects = &sense.cases[Case::Object];
+        let is_light = self.dictionary.class(sense.class).has(Trait::Performing);
+        let nouns = objects.iter().filter(|object| is_light && object.origin == Origin::Phrase);
+        let named = nouns.filter_map(|noun| {
+            // Of an "erasure request", it is the request that is made.
+            let is_message = |act: &&Sense| {
+                self.dictionary.class(act.class).nouns.iter().any(|&it| self.dictionary.is_kind_of(it, TermId::MESSAGE))
+            };
+            let act = noun.acts.iter().find(is_message).or(noun.acts.first())?;
+            let mut cases = sense.cases.clone();
+            cases[Case::Object] =
+                self.topic_of(objects, self.dictionary.class(act.class).nouns.first().copied(), sense);
+            cases[Case::Instrument].push(noun.clone());
+            let has_usual_object =
+                self.dictionary.class(act.class).usually.iter().any(|(case, _)| *case == Case::Object);
+            if cases[Case::Object].is_empty()
+                && !noun.is(TermId::TOPIC)
+                && !noun.is(TermId::MESSAGE)
+                && !has_usual_object
+            {
+                cases[Case::Object].push(noun.clone());
+            }
+            Some(Sense { class: act.class, cases, grounds: sense.grounds.clone().and(&act.grounds) })
+        });
+        named.collect()
+    }
+
+    /// Not to agree is to refuse.
+    fn opposite(&self, denied: &[Sense]) -> Option<Sense> {
+        let with_opposite = denied.iter().filter_map(|it| Some((it, self.dictionary.class(it.class).negated?)));
+        let (sense, opposite) = with_opposite.min_by_key(|(sense, _)| sense.grounds.doubts.len())?;
+        let class = self.dictionary.class(sense.class);
+        let reason = format!("frame rewrite: not to {} is to {}", class.name, self.dictionary.class(opposite).name);
+        let mut cases = sense.cases.clone();
+        cases[Case::Object].extend(class.nouns.first().map(|&noun| Arc::new(self.implied(noun))));
+        Some(Sense { class: opposite, cases, grounds: sense.grounds.clone().and(&Grounds::because(reason)) })
+    }
+
+    pub fn act(&self, literal: Vec<Sense>) -> Option<Act> {
+        let mut shown = literal.first()?.clone();
+        self.complete(&mut shown, true);
+        let senses = self.unfold(literal, true);
+        let class = |sense: &Sense| &self.dictionary.class(sense.class).name;
+        let also = senses.iter().filter(|it| it.is_certain() && it.class != shown.class).map(class).unique().join(", ");
+        let description = self.describe(&shown) + if also.is_empty() { "" } else { "; also " } + &also;
+        Some(Act { description, senses, literal: Some(shown), is_verified: false })
+    }
+
+    /// The acts that message flows and data associations show, where the label does not already say them.
+    fn add_drawn_acts(&self, acts: &mut Vec<Act>) {
+        let setting = &self.wording.setting;
+        let things = |labels: &[String]| {
+            let phrases = labels.iter().filter_map(|label| self.world.survey.labels.get(label).cloned()).collect_vec();
+            let mut things: Mentions =
+                phrases.iter().flat_map(|it| self.things(std::slice::from_ref(it), false)).collect();
+            things.extend(labels.iter().flat_map(|label| self.topics_in(label, &things)).collect_vec());
+            things
+        };
+        let (received, sent, written) = (things(&setting.received), things(&setting.sent), things(&setting.writes));
+        let sent = if sent.is_empty() && !setting.recipients.is_empty() { things(&setting.reads) } else { sent };
+        let stores = self.labelled_parties(&setting.stores);
+        let drawn = [
+            ("get", "an incoming message", received, Case::Source, self.labelled_parties(&setting.senders)),
+            ("store", "a link to a data store", written, Case::Target, stores),
+            ("send", "an outgoing message", sent, Case::Target, self.labelled_parties(&setting.recipients)),
+        ];
+        for (verb, drawing, objects, case, parties) in drawn {
+            let Some(class) = self.dictionary.class_called(verb) else { continue };
+            let erase = self.dictionary.class_called("erase");
+            let has =
+                |acts: &[Act], class| acts.iter().position(|act| act.senses.iter().any(|it| Some(it.class) == class));
+            if parties.is_empty() && (objects.is_empty() || verb == "store")
+                || verb == "store" && has(acts, erase).is_some()
+            {
+                continue;
+            }
+            let mut cases = Cases::default();
+            let labelled =
+                acts.iter().filter_map(|act| act.senses.first()).flat_map(|it| it.cases[Case::Object].clone());
+            cases[Case::Object] = if objects.is_empty() { labelled.collect() } else { objects };
+            cases[case] = parties;
+            let grounds = Grounds::because(format!("diagram: {drawing} is {verb}"));
+            let Some(act) = self.act(vec![Sense { class, cases, grounds }]) else { continue };
+            // One transfer that is both written and drawn happens once.
+            let is_same = |known: &Act| known.senses.iter().any(|it| act.senses.iter().any(|new| is_alike(it, new)));
+            match acts.iter().position(is_same) {
+                Some(at) => acts[at].senses.extend(act.senses),
+                None => acts.insert(if verb == "get" { 0 } else { acts.len() }, act),
+            }
+        }
+    }
+}
+
+fn is_alike(one: &Sense, other: &Sense) -> bool {
+    let actors = |sense: &Sense| sense.cases[Case::Actor].iter().map(|actor| actor.entity()).collect_vec();
+    one.class == other.class && actors(one) == actors(other)
+}

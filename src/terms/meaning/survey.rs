@@ -1,0 +1,176 @@
+//! A first look over the whole model: who acts, who is addressed, and which terms occur.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Cast;
+use super::naming::{name_of, words_of};
+use super::text::Text;
+use crate::language::{self, Case, Frame, Phrase, Reading, Setting, Wording, noun_phrase};
+use crate::terms::dictionary::{Dictionary, Link, TermId};
+
+/// Parties are filed under `name_of` their phrase.
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// Every term that the model names or hints at, with all that it is a kind of.
+    pub mentioned: FxHashSet<TermId>,
+    /// The model names a kind of person other than "user", such as a customer.
+    pub names_a_person: bool,
+    /// Those who act, and those whom a person turns to.
+    pub hosts: FxHashSet<String>,
+    /// Those whom the business gives to or takes from.
+    pub addressed: FxHashSet<String>,
+    /// Those who have data of their own: "the singer's surname".
+    pub data_owners: FxHashSet<String>,
+    pub primary_actors: FxHashSet<String>,
+    pub other_actors: FxHashSet<String>,
+    pub lanes: FxHashSet<String>,
+    pub pools: FxHashSet<String>,
+    /// The names of the business and its systems, as written and as words.
+    pub own_names: Vec<(String, Vec<String>)>,
+    /// For each head noun, the longer names of parties that end in it.
+    pub full_names: FxHashMap<String, Vec<Phrase>>,
+    /// Some party is a person and cannot be staff.
+    pub serves_someone: bool,
+    /// The parse of each name in the cast and the settings.
+    pub labels: FxHashMap<String, Phrase>,
+}
+
+pub const PARTY_CASES: [Case; 3] = [Case::Actor, Case::Target, Case::Source];
+
+/// Every frame of a reading, at any depth.
+pub fn frames(reading: &Reading) -> Vec<&Frame> {
+    let subordinate = reading.subordinate.iter().map(|clause| &clause.frame);
+    let mut all: Vec<_> =
+        reading.frames.iter().chain(&reading.states).chain(&reading.named).chain(subordinate).collect();
+    let mut at = 0;
+    while let Some(&frame) = all.get(at) {
+        all.extend(&frame.complement);
+        at += 1;
+    }
+    all
+}
+
+pub fn partners(setting: &Setting) -> impl Iterator<Item = &String> {
+    setting.recipients.iter().chain(&setting.senders)
+}
+
+fn things(setting: &Setting) -> impl Iterator<Item = &String> {
+    [&setting.sent, &setting.received, &setting.reads, &setting.writes, &setting.stores].into_iter().flatten()
+}
+
+impl Dictionary {
+    /// The sides that the dictionary puts a term on.
+    pub(super) fn sides(&self, term: Option<TermId>) -> Vec<TermId> {
+        let reached = term.map(|term| self.broader(term)).unwrap_or_default();
+        let is_reached = |side: &TermId| reached.iter().any(|it| it.term == *side && it.link <= Link::KindOf);
+        TermId::SIDES.into_iter().filter(is_reached).collect()
+    }
+}
+
+impl Survey {
+    pub fn new(dictionary: &Dictionary, wordings: &[&Wording], readings: &[Reading], cast: &Cast) -> Self {
+        let mut survey = Self::default();
+        let settings = || wordings.iter().map(|wording| &wording.setting);
+        let declared = [&cast.systems, &cast.primary_actors, &cast.other_actors].into_iter().flatten();
+        let drawn = settings().flat_map(|it| it.role.iter().chain(&it.pool).chain(partners(it)).chain(things(it)));
+        let labels: Vec<_> = declared.chain(drawn).unique().collect();
+        survey.labels = labels.iter().filter_map(|&label| Some((label.clone(), noun_phrase(label)?))).collect();
+
+        survey.primary_actors = survey.names(&cast.primary_actors);
+        survey.other_actors = survey.names(&cast.other_actors);
+        survey.lanes = survey.names(settings().filter(|it| it.pool.is_some()).flat_map(|it| &it.role));
+        survey.pools = survey.names(settings().flat_map(|it| it.pool.iter().chain(partners(it))));
+        survey.hosts = survey.names(settings().flat_map(|it| &it.role));
+        let own = cast.systems.iter().chain(survey.home_pool(dictionary, wordings));
+        survey.own_names = own.map(|name| (name.clone(), Text::new(name).keys)).collect();
+
+        let questions = wordings.iter().filter_map(|wording| match &wording.form {
+            language::Form::Answer { question } => Some(question),
+            _ => None,
+        });
+        let texts = wordings.iter().map(|wording| &wording.text).chain(questions).chain(labels);
+        for term in texts.flat_map(|text| Text::new(text).terms(dictionary)).unique() {
+            survey.note_term(dictionary, term);
+        }
+        let hinted = dictionary.hints.iter().filter(|(hint, _)| survey.mentioned.contains(hint));
+        let hinted: Vec<_> = hinted.flat_map(|&(_, term)| dictionary.broader(term)).collect();
+        let narrower = hinted.iter().filter(|it| it.term != TermId::PERSONAL_INFORMATION);
+        survey.mentioned.extend(narrower.map(|it| it.term));
+
+        for (wording, reading) in wordings.iter().zip(readings) {
+            frames(reading).into_iter().for_each(|frame| survey.note_frame(dictionary, frame, wording));
+        }
+        let is_served = |phrase: &Phrase| is_only_person(dictionary, phrase);
+        survey.serves_someone |= survey.labels.values().any(is_served);
+        survey
+    }
+
+    fn names<'a>(&self, labels: impl IntoIterator<Item = &'a String>) -> FxHashSet<String> {
+        labels.into_iter().unique().filter_map(|label| self.labels.get(label)).map(name_of).collect()
+    }
+
+    /// The pool whose process is being checked: the busiest one that is not plainly an outsider's.
+    fn home_pool<'w>(&self, dictionary: &Dictionary, wordings: &[&'w Wording]) -> Option<&'w String> {
+        let steps = wordings.iter().filter_map(|wording| wording.setting.pool.as_ref()).counts();
+        let ranked = steps.into_iter().filter_map(|(pool, count)| {
+            let sides = dictionary.sides(dictionary.named(self.labels.get(pool)?).term);
+            let may_be_business = sides.is_empty() || sides.contains(&TermId::BUSINESS);
+            (sides != [TermId::PERSON]).then_some((!sides.contains(&TermId::PERSON), may_be_business, count, pool))
+        });
+        ranked.max().map(|(.., pool)| pool)
+    }
+
+    fn note_term(&mut self, dictionary: &Dictionary, term: TermId) {
+        let reached: Vec<_> =
+            dictionary.broader(term).into_iter().filter(|it| it.link.is_sure()).map(|it| it.term).collect();
+        let is_specific = term != TermId::PERSON && !reached.contains(&TermId::UNNAMED_PERSON);
+        self.names_a_person |= is_specific && reached.contains(&TermId::PERSON);
+        self.mentioned.extend(reached);
+    }
+
+    fn note_frame(&mut self, dictionary: &Dictionary, frame: &Frame, wording: &Wording) {
+        let actor = frame.case(Case::Actor).first();
+        let actor = actor.or_else(|| self.labels.get(wording.setting.role.as_ref()?));
+        let sides = actor.map(|actor| dictionary.sides(dictionary.named(actor).term));
+        let is_by_person = sides.as_ref().is_some_and(|sides| sides == &[TermId::PERSON]);
+        let is_by_business = sides.is_none_or(|sides| sides == [TermId::BUSINESS]) || actor.is_some_and(|it| it.proper);
+        for case in PARTY_CASES {
+            for phrase in frame.case(case) {
+                if case == Case::Actor || is_by_person {
+                    self.hosts.insert(name_of(phrase));
+                } else if is_by_business {
+                    self.addressed.insert(name_of(phrase));
+                }
+                self.serves_someone |= is_only_person(dictionary, phrase);
+                if let [_, .., head] = &words_of(phrase)[..] {
+                    let known = self.full_names.entry(head.clone()).or_default();
+                    // Two are enough to know that the head alone is ambiguous.
+                    if known.len() < 2 && known.iter().all(|other| name_of(other) != name_of(phrase)) {
+                        known.push(phrase.clone());
+                    }
+                }
+            }
+        }
+        for phrase in frame.case(Case::Object).iter().chain(frame.case(Case::Actor)) {
+            let Some(owner) = phrase.owner.as_deref().filter(|_| !super::naming::starts_with(phrase, &["its"])) else {
+                continue;
+            };
+            let reached = dictionary.named(phrase).term.map(|term| dictionary.broader(term)).unwrap_or_default();
+            if reached.iter().any(|it| it.term == TermId::PERSONAL_INFORMATION) {
+                self.data_owners.insert(name_of(owner));
+            }
+        }
+    }
+
+    /// Whether the words are a name of the business, or part of one: "the bank" in the model of Tidewater Bank.
+    pub fn is_own_name(&self, words: &[String]) -> bool {
+        !words.is_empty() && self.own_names.iter().any(|(_, own)| words.iter().all(|word| own.contains(word)))
+    }
+}
+
+fn is_only_person(dictionary: &Dictionary, phrase: &Phrase) -> bool {
+    let term = dictionary.named(phrase).term;
+    dictionary.sides(term) == [TermId::PERSON]
+        && !term.is_some_and(|term| dictionary.is_kind_of(term, TermId::UNNAMED_PERSON))
+}

@@ -1,0 +1,98 @@
+//! The words of a step in a row, for what a parse does not hold: idioms, cues and topics.
+
+use std::ops::Range;
+
+use crate::language::verb_lemma;
+use crate::terms::dictionary::{Dictionary, TermId};
+use crate::terms::spelling::{fold, is_determiner, words};
+
+/// How many words a `*` stands for at most.
+const LONGEST_GAP: usize = 6;
+const LONGEST_TERM: usize = 5;
+/// What follows one of these is a circumstance of saying something, and not what is said.
+const CONTENT_ENDS: [&str; 7] = ["without", "unless", "after", "before", "because", "once", "instead"];
+const DENIALS: [&str; 3] = ["no", "not", "never"];
+/// How many words a denial covers.
+const DENIAL_REACH: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Text {
+    /// In lower case, without determiners.
+    pub words: Vec<String>,
+    /// The same words, folded.
+    pub keys: Vec<String>,
+}
+
+impl Text {
+    pub fn new(text: &str) -> Self {
+        let words: Vec<_> = words(text).filter(|word| !is_determiner(word)).collect();
+        Self { keys: words.iter().cloned().map(fold).collect(), words }
+    }
+
+    pub fn has_any(&self, wanted: &[&str]) -> bool {
+        self.words.iter().any(|word| wanted.contains(&word.as_str()))
+    }
+
+    /// Where a form of the verb first stands, at or after `from`.
+    pub fn find_verb(&self, verb: &str, from: usize) -> Option<usize> {
+        let verb = words(verb).next()?;
+        let may_be = |word: &str| verb == "be" || word.bytes().next() == verb.bytes().next();
+        let is_form = |word: &str| word.strip_suffix('s') == Some(&verb) || verb_lemma(word).replace('-', "") == verb;
+        (from..self.words.len()).find(|&at| may_be(&self.words[at]) && is_form(&self.words[at]))
+    }
+
+    /// Where `pattern` ends, if the words of `within` start with it.
+    pub fn follow(&self, pattern: &[String], within: Range<usize>) -> Option<usize> {
+        let Some((first, rest)) = pattern.split_first() else { return Some(within.start) };
+        if first == "*" {
+            let mut starts = within.clone().take(LONGEST_GAP + 1);
+            starts.find_map(|start| self.follow(rest, start..within.end))
+        } else {
+            let is_next = !within.is_empty() && self.keys[within.start] == *first;
+            is_next.then(|| self.follow(rest, within.start + 1..within.end))?
+        }
+    }
+
+    /// The longest term that starts the range, and where it ends.
+    pub fn term_at(&self, dictionary: &Dictionary, within: Range<usize>) -> Option<(TermId, usize)> {
+        let mut key = String::new();
+        let mut longest = None;
+        for at in within.take(LONGEST_TERM) {
+            key.push_str(&self.keys[at]);
+            longest = dictionary.term_with_key(&key).map(|term| (term, at + 1)).or(longest);
+            key.push(' ');
+        }
+        longest
+    }
+
+    /// Every term that the text names, the longest at each place.
+    pub fn terms(&self, dictionary: &Dictionary) -> Vec<TermId> {
+        let (mut at, mut found) = (0, Vec::new());
+        while at < self.keys.len() {
+            let term = self.term_at(dictionary, at..self.keys.len());
+            found.extend(term.map(|(term, _)| term));
+            at = term.map_or(at + 1, |(_, end)| end);
+        }
+        found
+    }
+
+    /// The topics that come up in a range of words, by name or by cue, each with its words.
+    pub fn topics(&self, dictionary: &Dictionary, within: Range<usize>) -> Vec<(TermId, String)> {
+        let (mut at, mut found) = (within.start, Vec::new());
+        while at < within.end && !CONTENT_ENDS.contains(&self.words[at].as_str()) {
+            let cues = dictionary.cues(&self.keys[at]).iter();
+            let cued: Vec<_> =
+                cues.filter_map(|cue| Some((cue, self.follow(&cue.rest, at + 1..within.end)?))).collect();
+            let named = self.term_at(dictionary, at..within.end);
+            let topic = named.filter(|&(term, _)| dictionary.is_kind_of(term, TermId::TOPIC));
+            for (term, end) in cued.iter().map(|&(cue, end)| (cue.term, end)).chain(topic) {
+                found.push((term, self.words[at..end].join(" ")));
+            }
+            // The words in a cue's gap are still free to be something else.
+            let unbroken = cued.iter().filter(|(cue, _)| cue.rest.iter().all(|word| word != "*")).map(|&(_, end)| end);
+            let denied = DENIALS.contains(&self.words[at].as_str()).then_some(at + 1 + DENIAL_REACH);
+            at = unbroken.chain(named.map(|(_, end)| end)).chain(denied).max().unwrap_or(at + 1);
+        }
+        found
+    }
+}

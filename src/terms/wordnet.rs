@@ -1,0 +1,76 @@
+//! General English, behind the curated dictionaries. `tools/wordnet.py` derives the tables.
+
+use std::cmp::Ordering;
+
+const NOUNS: &str = include_str!("../../dictionaries/wordnet/nouns.tsv");
+const VERBS: &str = include_str!("../../dictionaries/wordnet/verbs.tsv");
+
+/// What a noun names in its commonest sense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Human,
+    Group,
+    /// Something that can be touched.
+    Thing,
+    Abstract,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub sort: Sort,
+    related: &'static str,
+}
+
+impl Entry {
+    /// Synonyms and then broader words, the nearest first.
+    pub fn related(self) -> impl Iterator<Item = &'static str> {
+        self.related.split_terminator(',')
+    }
+}
+
+pub fn noun(lemma: &str) -> Option<Entry> {
+    find(NOUNS, lemma)
+}
+
+pub fn verb(lemma: &str) -> Option<Entry> {
+    find(VERBS, lemma)
+}
+
+/// A binary search over the lines of a sorted ASCII table, which is therefore never parsed as a whole.
+fn find(mut table: &'static str, lemma: &str) -> Option<Entry> {
+    while !table.is_empty() {
+        let start = table[..table.len() / 2].rfind('\n').map_or(0, |end| end + 1);
+        let (line, after) = table[start..].split_once('\n')?;
+        let (word, rest) = line.split_once('\t')?;
+        match lemma.cmp(word) {
+            Ordering::Less => table = &table[..start],
+            Ordering::Greater => table = after,
+            Ordering::Equal => {
+                let (sort, related) = rest.trim_end_matches('\r').split_once('\t')?;
+                let sort = match sort {
+                    "h" => Sort::Human,
+                    "g" => Sort::Group,
+                    "t" => Sort::Thing,
+                    _ => Sort::Abstract,
+                };
+                return Some(Entry { sort, related });
+            }
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_is_found() {
+        for table in [NOUNS, VERBS] {
+            for word in table.lines().filter_map(|line| line.split('\t').next()) {
+                assert!(find(table, word).is_some(), "{word}");
+            }
+            assert!(["", "aaaa", "naïve", "zzzz"].iter().all(|word| find(table, word).is_none()));
+        }
+    }
+}
