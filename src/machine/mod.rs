@@ -4,6 +4,7 @@
 //! any enabled move may happen next. A use case or a pool is a part that passes its own tokens along.
 
 mod from_bpmn;
+mod from_usecases;
 mod marking;
 mod net;
 mod slice;
@@ -11,6 +12,7 @@ mod step;
 mod wiring;
 
 pub use from_bpmn::{Callees, Outline, from_bpmn, outline};
+pub use from_usecases::from_use_cases;
 pub use marking::Marking;
 pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};
 pub use slice::{Cone, Depth, Expander, Focus, Interest, Label, Slice, Stretch};

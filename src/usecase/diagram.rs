@@ -28,6 +28,7 @@ pub fn relations(source: &Source, part: Range<usize>) -> Vec<Relation> {
                 text: name.split_whitespace().join(" "),
                 address: names.contains_key(end).then(|| end.to_owned()),
                 explicit: true,
+                called: true,
                 means: false,
                 location: source.location(offset),
             }

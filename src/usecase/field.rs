@@ -35,6 +35,8 @@ pub enum Branches {
     Alternatives,
     Exceptions,
     Subflows,
+    /// RUCM's flows that can start at any time.
+    Global,
 }
 
 const FLOW: &str =
@@ -86,7 +88,8 @@ const NAMES: &[(Field, &str)] = &[
         |schedule|duedate|reference|related|extensionpoint|minimalguarantee|minimumguarantee|failedendcondition\
         |failureendcondition|failurepostcondition|postconditionfailure|failureguarantee|datainput|dataoutput|input\
         |output|otherinformation|relatedinformation|technologydatavariationlist|technologydatavariation|sequencediagram\
-        |activitydiagram|diagram|acceptancecriteria|miscellaneous|generalization|crossreference|testdata",
+        |activitydiagram|diagram|acceptancecriteria|miscellaneous|generalization|crossreference|testdata|mockup|wireframe\
+        |wireframemockup|screenshot|featurefile|functionpoint|revisionhistory",
     ),
 ];
 
@@ -122,16 +125,22 @@ impl Field {
     fn flow(terms: &[String], plural: bool) -> Option<Self> {
         let is = |term: &str, list: &str| list.split('|').any(|known| known == term || is_mistyped(term, known));
         let has = |list| terms.iter().any(|term| is(term, list));
-        let fillers = "specific|bounded|global|use|possible|point|sub";
+        let fillers = "specific|bounded|global|use|possible|point|sub|note";
         if !terms.iter().all(|term| [FLOW, MAIN, ALTERNATIVE, EXCEPTION, fillers].iter().any(|list| is(term, list))) {
             return None;
         }
         let stands_alone = has(FLOW) || !has("secondary|optional|edge|failure|branch");
         match (has(ALTERNATIVE), has(EXCEPTION)) {
+            (true, _) if has("global") => Some(Self::Branches { kind: Branches::Global, plural }),
             (true, _) if stands_alone => Some(Self::Branches { kind: Branches::Alternatives, plural }),
             (_, true) if stands_alone => Some(Self::Branches { kind: Branches::Exceptions, plural }),
             _ => (has(MAIN) && has(FLOW) && !has("condition|use")).then_some(Self::Main { named: true }),
         }
+    }
+
+    /// Whether it is a flow beyond doubt, as "Steps" is not.
+    pub fn names_flow(self) -> bool {
+        matches!(self, Self::Main { named: true } | Self::Branches { .. })
     }
 
     pub fn is_flow(self) -> bool {
@@ -141,7 +150,7 @@ impl Field {
 
 /// The words of a name in the singular, and whether any was a plural.
 fn terms(name: &str) -> (Vec<String>, bool) {
-    let spaced = name.replace(['-', '_'], " ");
+    let spaced = name.replace(['-', '_', '"'], " ");
     let words = Words::new(&spaced);
     let (mut terms, mut plural, mut brackets) = (Vec::new(), false, 0_usize);
     for at in 0..words.len() {
@@ -149,7 +158,7 @@ fn terms(name: &str) -> (Vec<String>, bool) {
             "(" => brackets += 1,
             ")" => brackets = brackets.saturating_sub(1),
             "of" | "and" | "or" | "the" | "on" => {}
-            "\"" => terms.push("\"".to_owned()),
+
             _ if brackets > 0 || !words.is_word(at) => {}
             word if terms.is_empty() && word.starts_with(|sign: char| sign.is_ascii_digit()) => {}
             word => {
@@ -183,5 +192,6 @@ pub fn is_blank(value: &str) -> bool {
     let denies = denial.is_some_and(|end| {
         Field::named(words.from(end)).is_some_and(|field| field.is_flow() || field == Field::Precondition)
     });
-    denies || is_among(&super::words::compact(value), BLANKS)
+    let is_postponed = words.is(words.skip(0, "(|["), "tbd|todo");
+    denies || is_postponed || is_among(&super::words::compact(value), BLANKS)
 }

@@ -84,7 +84,9 @@ impl Label {
         let text = trim_joints_at_start(rest);
         let is_label = match label.parts.as_slice() {
             [Part::Letters(_)] => closed && rest[1..].starts_with(' '),
-            [Part::Number(_)] => closed || dashed || !text.starts_with(char::is_lowercase),
+            [Part::Number(_)] | [Part::Letters(_), Part::Number(_)] => {
+                closed || dashed || !text.starts_with(char::is_lowercase)
+            }
             [Part::Star] => closed,
             _ => label.has_number() || label.parts[0] == Part::Star,
         };
@@ -183,6 +185,12 @@ impl Label {
     /// `3a`, `A1` or `E1`, which name an alternative wherever they stand.
     pub fn is_of_alternative(&self) -> bool {
         self.is_keyed() || self.is_tagged("a|af|alt|e|ef|ex|exc")
+    }
+
+    pub fn follows(&self, other: &Self) -> bool {
+        let numbers = (self.parts.last(), other.parts.last());
+        self.stem() == other.stem()
+            && matches!(numbers, (Some(Part::Number(own)), Some(Part::Number(last))) if *own == last + 1)
     }
 
     pub fn has_shape_of(&self, other: &Self) -> bool {

@@ -18,11 +18,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-pub use interpret::likeliest_step;
+pub(crate) use interpret::likeliest_step;
 pub use model::{
     Branch, Clause, Document, Extension, Flow, FlowKind, Jump, Position, Reference, Relation, Statement, Status, Step,
     Subflows, Target, Timing, UseCase, When,
 };
+pub(crate) use words::name_key;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
@@ -33,14 +34,18 @@ const DIAGRAMS: &str = "puml|plantuml|pu|iuml|wsd";
 /// Whether a file may hold use cases or a diagram of them, going by its extension.
 pub fn is_candidate(path: &Path) -> bool {
     let extension = extension(path);
-    is_among(&extension, "md|markdown|txt|text|docx") || is_among(&extension, DIAGRAMS)
+    // Word keeps such a file beside each document that is open.
+    let is_lock = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$"));
+    !is_lock && (is_among(&extension, "md|markdown|txt|text|docx") || is_among(&extension, DIAGRAMS))
 }
 
 /// Reads one file. A file about something else gives a document without use cases.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
     let mut document = Document { file: name.into(), ..Document::default() };
     let extension = extension(name.as_ref());
-    let blocks = {
+    let blocks = if extension == "docx" {
+        format::read_word(name, bytes).map_err(|error| vec![error])?
+    } else {
         let source = Source::decode(name, bytes).map_err(|error| vec![error])?;
         let (blocks, diagrams) =
             match is_among(&extension, DIAGRAMS) || source.text().trim_start().starts_with("@startuml") {
@@ -64,10 +69,9 @@ fn extension(path: &Path) -> String {
 }
 
 fn references(use_case: &UseCase) -> impl Iterator<Item = &Reference> {
-    let clauses = use_case.flows.iter().flat_map(|flow| &flow.steps).flat_map(|step| &step.clauses);
     let in_conditions = use_case.preconditions.iter().flat_map(|state| &state.references);
     let bases = use_case.extends.iter().map(|extension| &extension.base);
-    clauses.flat_map(|clause| &clause.includes).chain(&use_case.includes).chain(bases).chain(in_conditions)
+    use_case.included_by_steps().chain(&use_case.includes).chain(bases).chain(in_conditions)
 }
 
 impl Reference {

@@ -132,7 +132,7 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
     pub status: Status,
-    /// A step that is only a picture has none.
+    /// A flow that is only a picture, or is still to be written, is one step without clauses.
     pub clauses: Vec<Clause>,
     /// How many steps it is a sub-step of.
     #[serde(skip)]
@@ -216,6 +216,9 @@ pub struct Reference {
     /// The words say that this is a use case, so its absence matters.
     #[serde(skip)]
     pub explicit: bool,
+    /// The words say that it runs here, rather than only mentioning it.
+    #[serde(skip)]
+    pub called: bool,
     /// The use case is how the step's act is done, and so ends before that act is complete.
     #[serde(skip)]
     pub means: bool,
@@ -245,9 +248,25 @@ impl UseCase {
     pub fn short_name(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.name)
     }
+
+    pub fn included_by_steps(&self) -> impl Iterator<Item = &Reference> {
+        let clauses = self.flows.iter().flat_map(|flow| &flow.steps).flat_map(|step| &step.clauses);
+        clauses.flat_map(|clause| &clause.includes)
+    }
 }
 
 impl Flow {
+    /// The first words that tell this flow from the others.
+    pub fn opening(&self) -> &str {
+        let first_step = self.steps.first().map(|step| &step.text);
+        self.condition.as_ref().or(self.name.as_ref()).or(first_step).unwrap_or(&self.label)
+    }
+
+    /// How many of the steps after `step` are its sub-steps.
+    pub fn substeps(&self, step: usize) -> usize {
+        count_substeps(&self.steps, step)
+    }
+
     pub fn position(&self, flow: usize, step: usize) -> Position {
         Position { flow, step, number: self.steps.get(step).map_or(&self.label, |step| &step.number).clone() }
     }
@@ -266,6 +285,10 @@ impl When {
             _ => None,
         }
     }
+}
+
+pub(super) fn count_substeps(steps: &[Step], step: usize) -> usize {
+    steps[step + 1..].iter().take_while(|next| next.depth > steps[step].depth).count()
 }
 
 /// Lists sub-steps inside their step, as the document does.

@@ -201,6 +201,19 @@ pub fn compact(text: &str) -> String {
     text.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// The form in which the names of use cases are compared: "UC-007", "Use case 7" and "uc7" are one.
+pub fn name_key(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let mut key = String::new();
+    for word in lower.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !is_among(word, "|the|a|an")) {
+        let (letters, number) = word.split_at(word.find(|sign: char| sign.is_ascii_digit()).unwrap_or(word.len()));
+        // Section 1.12 is not section 11.2.
+        let joint = if letters.is_empty() && key.ends_with(|sign: char| sign.is_ascii_digit()) { "." } else { "" };
+        key.extend([joint, letters, number.trim_start_matches('0')]);
+    }
+    key.replace("usecase", "uc")
+}
+
 fn quotation_length(text: &str) -> Option<usize> {
     const LONGEST: usize = 600;
     let mark = text.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;

@@ -8,6 +8,7 @@ use super::html::Html;
 use super::writer::Writer;
 use super::{Block, Style};
 use crate::source::Source;
+use crate::usecase::field::Field;
 use crate::usecase::words::is_among;
 
 /// The blocks of a text, and the places of the PlantUML diagrams in it.
@@ -36,7 +37,10 @@ struct List {
 impl Reader<'_> {
     fn read(&mut self, part: Range<usize>, outermost: bool) {
         let source = self.source;
-        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+        let options = Options::ENABLE_TABLES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_TASKLISTS
+            | Options::ENABLE_WIKILINKS;
         let mut events = Parser::new_ext(&source.text()[part.clone()], options).into_offset_iter();
         let mut lists: Vec<List> = Vec::new();
         while let Some((event, span)) = events.next() {
@@ -113,10 +117,17 @@ impl Reader<'_> {
             CodeBlockKind::Indented => String::new(),
         };
         self.out.end_paragraph();
+        let heading = self
+            .out
+            .last()
+            .map(|block| block.text.as_str())
+            .filter(|_| is_among(&language, "|text|txt|plain|plaintext"));
+        let names_flow =
+            |line: &str| Field::named(line.split(':').next().unwrap_or(line)).is_some_and(Field::names_flow);
         if code.contains("@startuml") || is_among(&language, "plantuml|puml|uml|mermaid") {
             self.out.figure(Style::Picture, self.source.location(span.start));
             self.diagrams.push(span);
-        } else if is_among(&language, "|text|txt|plain|plaintext|none") {
+        } else if *kind == CodeBlockKind::Indented || code.lines().chain(heading).any(names_flow) {
             let mut end = span.start;
             for line in code.split_inclusive(['\n', '\r']) {
                 end += line.len();

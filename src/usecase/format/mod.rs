@@ -3,9 +3,11 @@
 mod html;
 mod markdown;
 mod table;
+mod word;
 mod writer;
 
 pub use markdown::read as read_markdown;
+pub use word::read as read_word;
 
 use super::label::Label;
 use crate::source::Location;

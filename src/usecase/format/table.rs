@@ -48,7 +48,7 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
         let steps_follow = rows.get(at + 1).is_some_and(|next| !names_field(next));
         let field = field_of(&row[0]);
         let is_heading = |cells: &[Cell]| steps_follow && is_heading(cells);
-        let names_flow = field.is_some_and(|field| field.is_flow() && field != Field::Main { named: false });
+        let names_flow = field.is_some_and(Field::names_flow);
         if expects_heading && !names_flow && is_heading(row) {
             (columns, expects_heading) = (columns_of(row), false);
         } else if field.is_some() || (has_fields && is_unknown_key(row, &columns)) {

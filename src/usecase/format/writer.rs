@@ -118,31 +118,45 @@ impl Writer {
         }
     }
 
+    /// Ends a paragraph that no text follows. In a table, a number may be all that a cell holds.
+    pub fn end_item(&mut self) {
+        if self.in_table() {
+            self.marker = 0;
+        }
+        self.end_paragraph();
+        self.line = None;
+    }
+
+    /// The block that was finished last, outside tables.
+    pub fn last(&self) -> Option<&Block> {
+        self.blocks.last()
+    }
+
     pub fn in_table(&self) -> bool {
         !self.tables.is_empty()
     }
 
     pub fn open_table(&mut self) {
-        self.end_cell();
+        self.end_item();
         self.tables.push(Vec::new());
     }
 
     pub fn open_row(&mut self) {
-        self.end_cell();
+        self.end_item();
         if let Some(rows) = self.tables.last_mut() {
             rows.push(Vec::new());
         }
     }
 
     pub fn open_cell(&mut self) {
-        self.end_cell();
+        self.end_item();
         if let Some(row) = self.tables.last_mut().and_then(|rows| rows.last_mut()) {
             row.push(Vec::new());
         }
     }
 
     pub fn close_table(&mut self) {
-        self.end_cell();
+        self.end_item();
         for block in table::flatten(self.tables.pop().unwrap_or_default()) {
             self.push(block);
         }
@@ -154,11 +168,6 @@ impl Writer {
         }
         self.end_paragraph();
         self.blocks
-    }
-
-    fn end_cell(&mut self) {
-        self.end_paragraph();
-        self.line = None;
     }
 
     fn push(&mut self, block: Block) {

@@ -35,10 +35,11 @@ impl<'a> Conditional<'a> {
             is_keyword || is_joined || is_inserted || (words.is(at - 1, ";") && words.is(at, "if"))
         });
         let cuts: Vec<usize> = [0].into_iter().chain(turns.take(MOST_PARTS)).chain([words.len()]).collect();
-        cuts.windows(2).map(|part| Self::read_part(words.slice(part[0]..part[1]))).collect()
+        cuts.windows(2).map(|part| Self::read_part(words.slice(part[0]..part[1]), sentence.ends_with(':'))).collect()
     }
 
-    fn read_part(text: &'a str) -> Self {
+    /// `is_heading` if the sentence leads in to sub-steps.
+    fn read_part(text: &'a str, is_heading: bool) -> Self {
         let text = text.trim_end_matches('.').strip_suffix("ENDIF").unwrap_or(text);
         let words = Words::new(text);
         let plain = |when, body| Self { when, body, guessed: false };
@@ -59,8 +60,8 @@ impl<'a> Conditional<'a> {
             words.any_phrase(0, &["meanwhile", "in parallel", "at the same time", "simultaneously"])
         {
             plain(When::Meanwhile, words.from(start))
-        } else if words.any_phrase(0, &["for each|every", "while", "loop"]).is_some() && text.ends_with(':') {
-            plain(When::Repeatedly, "")
+        } else if words.any_phrase(0, &["for each|every", "while", "loop"]).is_some() && is_heading {
+            plain(When::Repeatedly, words.position(0..words.len(), ",").map_or("", |comma| words.from(comma)))
         } else if let Some(mark) = words.find(&["(|[ optional|optionally )|]"]).filter(|mark| words.ends_at(mark.end)) {
             plain(When::Optionally, words.before(mark.start))
         } else if let Some(at) = trailing_condition(&words) {
@@ -72,7 +73,7 @@ impl<'a> Conditional<'a> {
             };
             plain(when, words.before(words.skip_back(at, "only|but|,")))
         } else {
-            plain(if is_optional(&words) { When::Optionally } else { When::Always }, text)
+            plain(if permission(&words).is_some() { When::Optionally } else { When::Always }, text)
         }
     }
 
@@ -127,7 +128,12 @@ fn response_start(words: &Words, start: usize) -> Option<usize> {
         || places.iter().copied().filter(|&at| words.is(at, ",") && !words.is(at + 1, "and|or|but|e|i|such|which|who"));
     let opens_clause = |&at: &usize| words.starts_statement(at + 1) || is_only_jump(words.from(at + 1));
     let marked = places.iter().copied().find(|&at| words.is(at, "then") || separates(words, at));
-    let comma = commas().find(opens_clause).or_else(|| commas().find(|&at| words.is(at + 1, CLAUSE_STARTS)));
+    let verb = (start + 1..words.len()).find(|&at| words.looks_like_verb(at)).unwrap_or(0);
+    let comma_after = |word: usize| {
+        let commas = || commas().filter(move |&at| at > word);
+        commas().find(opens_clause).or_else(|| commas().find(|&at| words.is(at + 1, CLAUSE_STARTS)))
+    };
+    let comma = comma_after(verb).or_else(|| comma_after(0));
     let is_list = words.has("or|and") && commas().count() > 0 && words.ends_at(marked.unwrap_or(0));
     comma.into_iter().chain(marked).min().or_else(|| commas().next_back().filter(|_| !is_list))
 }
@@ -149,10 +155,19 @@ fn trailing_condition(words: &Words) -> Option<usize> {
     (words.position(0..at, GOVERNS_IF).is_none() && !is_inserted && !words.ends_at(at + 1)).then_some(at)
 }
 
-/// "The customer may add a note".
-fn is_optional(words: &Words) -> bool {
+/// The "may" of "The customer may add a note".
+fn permission(words: &Words) -> Option<usize> {
     const LONGEST_SUBJECT: usize = 4;
-    let mut subject =
-        (0..=LONGEST_SUBJECT).take_while(|&at| at == 0 || (words.is_word(at - 1) && !words.looks_like_verb(at - 1)));
-    subject.any(|at| at > 0 && words.is(at, "may|can|optionally|might") && !words.is(at + 1, "not|no|never|only"))
+    let mut after_subject =
+        (1..=LONGEST_SUBJECT).take_while(|&at| words.is_word(at - 1) && !words.looks_like_verb(at - 1));
+    after_subject.find(|&at| words.is(at, "may|can|optionally|might") && !words.is(at + 1, "not|no|never|only"))
+}
+
+/// An optional act, worded for the runs that choose it.
+pub fn as_done(act: &str) -> String {
+    let words = Words::new(act);
+    match permission(&words).filter(|&at| !words.is(at, "optionally")) {
+        Some(at) => format!("{}will {}", &act[..words.offset(at)], &act[words.offset(at + 1)..]),
+        None => act.to_owned(),
+    }
 }

@@ -5,7 +5,7 @@ mod jump;
 mod point;
 mod reference;
 
-pub use condition::{Conditional, has_response, opens_with_condition, split_response};
+pub use condition::{Conditional, as_done, has_response, opens_with_condition, split_response};
 pub use jump::{Destination, JumpPhrase, is_only_jump, unread_destination};
 pub use point::{Point, PointPhrase, names_branch_point};
 pub use reference::{Citations, cited_flows, listed_references};

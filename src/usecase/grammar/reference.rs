@@ -23,34 +23,40 @@ impl<'a> Citations<'a> {
             text: name.trim_matches(['"', '\'', '.', ' ', ')', ']']).to_owned(),
             address: address.filter(|address| !address.is_empty()).map(str::to_owned),
             explicit,
+            called: true,
             means: true,
             location: location.clone(),
         };
         let mut references = Vec::new();
         for link in links.iter().filter(|link| text.contains(&link.text) && is_local(&link.address)) {
             let is_whole_step = compact(&link.text) == compact(text);
-            let explicit = is_whole_step || identifiers(&Words::new(&link.text)).any(|(_, explicit)| explicit);
+            let id = identifiers(&Words::new(&link.text)).find(|id| id.explicit).map(|id| id.text);
+            let explicit = is_whole_step || id.is_some();
             let is_called = words.has("via|include|includes|invokes");
-            references.push(reference(&link.text, Some(&link.address), explicit || is_called));
+            references.push(reference(id.unwrap_or(&link.text), Some(&link.address), explicit || is_called));
         }
         let named = named_use_case(&words);
         if references.is_empty() {
             references.extend(named.as_ref().map(|&(_, name)| reference(name, None, true)));
         }
         if references.is_empty() {
-            references.extend(identifiers(&words).map(|(id, explicit)| reference(id, None, explicit)));
+            references.extend(
+                identifiers(&words).map(|id| Reference { called: id.called, ..reference(id.text, None, id.explicit) }),
+            );
             references.extend(section_number(&words).map(|number| reference(number, None, false)));
         }
         // "... and invokes X" runs X after the act, and "Include X" has no act.
         let call = named.map(|(at, _)| at).or_else(|| words.is(0, "include|includes|invoke").then_some(0));
         let call = call.filter(|&at| !references.is_empty() && words.is(words.skip(at, "<|«|("), CALLS));
         let joint = call.and_then(|call| (0..call).rfind(|&at| words.is(at, "and|then|,|;")));
+        // "Gardener books a plot", all underlined, says no more than the use case that it names.
+        let mut names = references.iter().map(|reference| &reference.text).chain(links.iter().map(|link| &link.text));
+        let is_only_name =
+            references.iter().any(|reference| reference.explicit) && names.any(|name| compact(name) == compact(text));
         let act = match (call, joint) {
             (Some(_), Some(joint)) => words.before(words.skip_back(joint, "and|,")),
             (Some(call), None) if !(1..call).any(|at| words.looks_like_verb(at)) => "",
-            _ if references.iter().any(|reference| reference.explicit && compact(&reference.text) == compact(text)) => {
-                ""
-            }
+            _ if is_only_name => "",
             _ => text,
         };
         references.iter_mut().for_each(|reference| reference.means = joint.is_none());
@@ -64,6 +70,7 @@ pub fn listed_references(line: &Block) -> Vec<Reference> {
         text: text.trim_matches(['"', '.', ' ']).to_owned(),
         address: address.filter(|address| !address.is_empty()).cloned(),
         explicit: true,
+        called: true,
         means: false,
         location: line.location.clone(),
     };
@@ -92,16 +99,24 @@ fn is_local(address: &str) -> bool {
     !address.contains(':') && (path.is_empty() || crate::usecase::is_candidate(path.as_ref()))
 }
 
-/// Words such as "UC-3", and whether they can be nothing but a use case.
-fn identifiers<'a>(words: &Words<'a>) -> impl Iterator<Item = (&'a str, bool)> {
+/// A word such as "UC-3" or "C03".
+struct Identifier<'a> {
+    text: &'a str,
+    /// It can be nothing but a use case.
+    explicit: bool,
+    called: bool,
+}
+
+fn identifiers<'a>(words: &Words<'a>) -> impl Iterator<Item = Identifier<'a>> {
     (0..words.len()).filter_map(|at| {
-        let word = words.written(at);
         let has_digit = |word: &str| word.contains(|sign: char| sign.is_ascii_digit());
-        if words.is(at, "uc") && has_digit(words.lower(at + 1)) {
-            return Some((words.slice(at..at + 2), true));
-        }
-        let is_code = has_digit(word) && word.starts_with(|sign: char| sign.is_ascii_uppercase());
-        is_code.then(|| (word, word.starts_with("UC")))
+        let is_apart = words.is(at, "uc") && has_digit(words.lower(at + 1));
+        let text = if is_apart { words.slice(at..at + 2) } else { words.written(at) };
+        let before = words.skip_back(at, ":|the|>").checked_sub(1);
+        let called =
+            before.is_none_or(|before| words.is(before, "(|[|via|using|through|to") || words.is(before, CALLS));
+        let is_code = has_digit(text) && text.starts_with(|sign: char| sign.is_ascii_uppercase());
+        is_code.then(|| Identifier { text, explicit: text.starts_with("UC"), called })
     })
 }
 

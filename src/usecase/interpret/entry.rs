@@ -1,5 +1,6 @@
 //! Separates the opening of an alternative flow into its name, its condition, its branch point and its first steps.
 
+use crate::usecase::field::Branches;
 use crate::usecase::format::Block;
 use crate::usecase::grammar::{Point, PointPhrase, is_only_jump, opens_with_condition, split_response};
 use crate::usecase::label::{Label, Part};
@@ -28,7 +29,14 @@ impl Entry {
         let is_name = draft.named && lines.peek().is_some();
         for (at, line) in opening.into_iter().chain(lines).enumerate() {
             let (condition, response) = split_response(&line.text);
-            if at == 0 && is_name {
+            if draft.kind == Branches::Subflows && entry.point.is_none() && !opens_with_condition(&line.text) {
+                // A sub-flow has no condition: it opens with its name or its first step.
+                if at > 0 || Words::new(condition).starts_statement(0) {
+                    draft.add_prose(&line);
+                    continue;
+                }
+                entry.name = Some(condition.to_owned());
+            } else if at == 0 && is_name {
                 entry.name = Some(condition.to_owned());
             } else if entry.condition.is_none() && !is_only_jump(condition) {
                 entry.condition = Some(condition.to_owned());

@@ -42,7 +42,9 @@ impl Remarks {
 pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<Diagnostic>) -> UseCase {
     let lines = |field| {
         let lines = group.fields(field).flat_map(|section| &section.body);
-        lines.filter(|line| line.style == Style::Text && !is_blank(line.body()))
+        lines.filter(|line| {
+            line.style == Style::Text && !is_blank(if line.body().is_empty() { &line.text } else { line.body() })
+        })
     };
     let names = |field| lines(field).flat_map(|line| parties(line.body())).collect_vec();
     let title = group.title().map(|section| section.head.text.clone()).unwrap_or_default();

@@ -129,6 +129,7 @@ fn stated_branch(
     let cited = mentions.citing_steps.get(&flow);
     match (point, key.or(first_step)) {
         (_, Some(key)) if key.parts[0] == Part::Star && key.parts.len() <= 2 => branch(Timing::AnyTime, Vec::new()),
+        (None, _) if draft.kind == Branches::Global => branch(Timing::AnyTime, Vec::new()),
         (Some(point), key) if key.is_none_or(|key| !key.is_keyed()) || point.timing != Timing::At => {
             branch(point.timing, named_steps(&point, flow, numbering))
         }

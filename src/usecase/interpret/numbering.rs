@@ -88,7 +88,8 @@ impl FlowNumbers {
             let depth = outer.len() - 1;
             let (prefix, count) = &mut outer[depth];
             *count += u32::from(step.label.is_some() || !is_numbered || depth > 0);
-            let own = step.label.as_ref().map_or_else(|| count.to_string(), Label::to_string);
+            let unnumbered = || format!("{count}{}", if is_numbered && depth == 0 { "+" } else { "" });
+            let own = step.label.as_ref().map_or_else(unnumbered, Label::to_string);
             let is_full = step.label.as_ref().is_some_and(|label| !label.is_simple());
             let number = match prefix.chars().last() {
                 Some(last) if !is_full && last.is_ascii_digit() => format!("{prefix}.{own}"),
@@ -96,12 +97,8 @@ impl FlowNumbers {
                 _ => own,
             };
             let mut known_as = Vec::from_iter(Label::parse(&number).map(|label| label.parts));
-            match &step.label {
-                Some(label) if depth == 0 && label.is_numeric() => {
-                    known_as.push(label.parts[label.parts.len() - 1..].to_vec())
-                }
-                None if is_numbered && depth == 0 => known_as.clear(),
-                _ => {}
+            if let Some(label) = step.label.as_ref().filter(|label| depth == 0 && label.is_numeric()) {
+                known_as.push(label.parts[label.parts.len() - 1..].to_vec());
             }
             for parts in known_as {
                 flow.step_by_label.entry(parts).or_insert(at);

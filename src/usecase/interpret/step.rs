@@ -7,10 +7,12 @@ use super::numbering::Numbering;
 use crate::diagnostic::Diagnostic;
 use crate::usecase::field::Branches;
 use crate::usecase::format::{Block, Style};
-use crate::usecase::grammar::{Citations, Conditional, Destination, JumpPhrase, cited_flows, unread_destination};
+use crate::usecase::grammar::{
+    Citations, Conditional, Destination, JumpPhrase, as_done, cited_flows, unread_destination,
+};
 use crate::usecase::label::Label;
 use crate::usecase::layout::{DraftFlow, DraftStep};
-use crate::usecase::model::{Clause, Jump, Status, Step, Subflows, Target, When};
+use crate::usecase::model::{Clause, Jump, Status, Step, Subflows, Target, When, count_substeps};
 use crate::usecase::words::{Words, sentences};
 
 pub struct StepReader<'a> {
@@ -40,7 +42,7 @@ impl StepReader<'_> {
             depth: draft.depth,
         };
         if first.style == Style::Picture {
-            return Step { text: "(a picture)".to_owned(), status: Status::Unread, ..step };
+            return Step { text: "(not written out)".to_owned(), status: Status::Unread, ..step };
         }
         if let Some((from, _)) = shared_steps(&step.text, draft.label.as_ref()).filter(|_| self.flow > 0) {
             let jump = self.jump_to_step(&from, false, first);
@@ -52,7 +54,9 @@ impl StepReader<'_> {
             step.clauses.push(Clause::default());
         }
         let jumps = step.clauses.iter().flat_map(|clause| &clause.jump);
-        step.status = jumps.map(|jump| jump.status).fold(step.status, Status::max);
+        let included = step.clauses.iter().flat_map(|clause| &clause.includes);
+        let mentions = included.filter(|included| included.explicit && !included.called).map(|_| Status::Assumed);
+        step.status = jumps.map(|jump| jump.status).chain(mentions).fold(step.status, Status::max);
         step
     }
 
@@ -134,6 +138,7 @@ impl StepReader<'_> {
         let act = cited.iter().fold(act.to_owned(), |act, label| {
             act.replace(&format!(" [{label}]"), "").replace(&format!("[{label}]"), "")
         });
+        let act = if when == When::Optionally { as_done(&act) } else { act };
         Clause { when, act, includes, subflows, ..Clause::default() }
     }
 
@@ -198,8 +203,7 @@ impl StepReader<'_> {
         let (mut open_ifs, mut open_loops): (Vec<usize>, Vec<usize>) = (Vec::new(), Vec::new());
         let has_endif = steps.iter().any(|step| step.text.contains("ENDIF") || is_endif(&step.text));
         for at in 0..steps.len() {
-            let depth = steps[at].depth;
-            let substeps = steps[at + 1..].iter().take_while(|step| step.depth > depth).count();
+            let substeps = count_substeps(steps, at);
             let text = steps[at].text.clone();
             let words = Words::new(&text);
             let opens_block =

@@ -1,85 +1,29 @@
 //! Sorts the lines of a use case's flow sections into flows, steps and sub-steps.
 
+use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
+use super::line::{Line, NEARBY};
 use super::sections::Section;
-use crate::source::Location;
 use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::{has_response, is_only_jump, names_branch_point, opens_with_condition};
 use crate::usecase::label::{Label, Part};
-use crate::usecase::words::{Words, sentences};
-
-/// The flows of a use case, before their sentences are read. The main flow comes first.
-#[derive(Default)]
-pub struct Drafts {
-    pub flows: Vec<DraftFlow>,
-    pub remarks: Vec<Block>,
-}
-
-pub struct DraftFlow {
-    pub label: Option<Label>,
-    pub kind: Branches,
-    /// The words after the label: a name, or the condition.
-    pub opening: Option<Block>,
-    /// The opening is a name, so that a condition may follow it.
-    pub named: bool,
-    /// The lines that say where and when the flow starts.
-    pub entry: Vec<Block>,
-    pub steps: Vec<DraftStep>,
-    pub location: Location,
-    /// Its label counts flows or sections, and so names no step.
-    pub counted: bool,
-    /// The flow and step that it is written under.
-    pub under: Option<(usize, usize)>,
-    /// The line that opened it, which the openings of its siblings resemble.
-    opener: Option<Block>,
-}
-
-pub struct DraftStep {
-    pub label: Option<Label>,
-    /// The first is without its label.
-    pub lines: Vec<Block>,
-    pub depth: usize,
-    /// A jump on a line of its own, which is no step in the author's count.
-    pub loose: bool,
-}
+use crate::usecase::words::Words;
 
 pub fn read(group: &Group) -> Drafts {
     let mut drafts = Drafts::default();
     drafts.flows.push(DraftFlow::new(None, Branches::default(), &group.main.head));
     Reader { drafts: &mut drafts, section: group.main, current: Some(0), first: 0 }.read();
+    if drafts.flows[0].steps.is_empty() {
+        let missing = Block { style: Style::Picture, ..group.main.head.with_text("") };
+        drafts.flows[0].push_step(None, missing, 0);
+    }
     for section in group.sections.iter().filter(|section| matches!(section.field(), Some(Field::Branches { .. }))) {
         let first = drafts.flows.len();
         Reader { drafts: &mut drafts, section, current: None, first }.read();
     }
     drafts
-}
-
-impl DraftFlow {
-    fn new(label: Option<Label>, kind: Branches, line: &Block) -> Self {
-        let (entry, steps, location) = (Vec::new(), Vec::new(), line.location.clone());
-        Self {
-            label,
-            kind,
-            opening: None,
-            named: false,
-            entry,
-            steps,
-            location,
-            counted: false,
-            under: None,
-            opener: None,
-        }
-    }
-
-    fn is_bare(&self) -> bool {
-        self.steps.is_empty() && self.entry.is_empty()
-    }
-
-    fn has_ended(&self) -> bool {
-        self.steps.last().and_then(|step| step.lines.last()).is_some_and(|line| is_only_jump(&line.text))
-    }
 }
 
 struct Reader<'a> {
@@ -88,40 +32,6 @@ struct Reader<'a> {
     current: Option<usize>,
     /// The first flow of this section.
     first: usize,
-}
-
-/// One line, with what decides its place.
-struct Line<'a> {
-    block: &'a Block,
-    label: Option<Label>,
-    body: &'a str,
-    following: &'a [Block],
-}
-
-impl Line<'_> {
-    fn is_listed(&self) -> bool {
-        self.block.bullet || self.label.is_some()
-    }
-
-    fn has_children(&self) -> bool {
-        let is_child = |next: &Block| match (next.label(), &self.label) {
-            (Some(next), Some(own)) if next.stem() == own.parts => true,
-            (label, _) => next.indent > self.block.indent && (next.bullet || label.is_some()),
-        };
-        self.following.first().is_some_and(is_child)
-    }
-
-    fn announces_flow(&self) -> bool {
-        names_branch_point(self.body) || opens_with_condition(self.body)
-    }
-
-    fn resembles(&self, other: &Block) -> bool {
-        let same_numbering = match (&self.label, other.label()) {
-            (Some(own), Some(other)) => own.has_shape_of(&other),
-            (own, other_label) => own.is_none() && other_label.is_none() && self.block.bullet == other.bullet,
-        };
-        same_numbering && self.block.indent <= other.indent + 1 && self.block.rank() <= other.rank()
-    }
 }
 
 impl Reader<'_> {
@@ -140,9 +50,9 @@ impl Reader<'_> {
         }
         let has_text = body.iter().any(|block| block.style != Style::Picture);
         for (at, block) in body.iter().enumerate() {
-            let line = Line { block, label: block.label(), body: block.body(), following: &body[at + 1..] };
+            let line = Line::new(block, &body[at + 1..]);
             match (block.style, self.current) {
-                (Style::Picture, Some(flow)) if !has_text => self.push_step(flow, None, block.clone(), 0),
+                (Style::Picture, Some(flow)) if !has_text => self.drafts.flows[flow].push_step(None, block.clone(), 0),
                 (Style::Picture, _) => {}
                 _ if is_blank(line.body) && !line.label.as_ref().is_some_and(|l| l.is_keyed() || l.is_tag()) => {}
                 _ => self.place(&line),
@@ -151,26 +61,31 @@ impl Reader<'_> {
     }
 
     fn place(&mut self, line: &Line) {
-        if let Some(flow) = self.current.filter(|&flow| flow > 0)
-            && let Some(field) = FieldLine::read(line.block).filter(|_| line.label.is_none())
-        {
-            return self.add_field(flow, field);
+        if let Some((flow, field)) = self.current.zip(FieldLine::read(line.block).filter(|_| line.label.is_none())) {
+            match (self.first, field.field, &field.value) {
+                (0, Field::Branches { .. }, Some(value)) => return self.open_with(&Line::new(value, line.following)),
+                // "Version: 1.0" under a step is an item of its data.
+                _ if line.block.bullet && self.drafts.flows[flow].parent_of(line).is_some() => {}
+                (_, Field::Other, _) => return self.add_field(flow, field),
+                _ if flow > 0 => return self.add_field(flow, field),
+                _ => {}
+            }
         }
         if let Some(flow) = line.label.as_ref().and_then(|label| self.owner(label)) {
             self.current = Some(flow);
-            return self.add_step(flow, line);
+            return self.drafts.add_step(flow, line);
         }
         match self.current {
             Some(flow) if self.first == 0 && flow > 0 && self.returns_to_main(flow, line) => {
                 self.current = Some(0);
                 self.place(line);
             }
-            Some(0) if !self.leaves_main(line) => self.add_step(0, line),
+            Some(0) if !self.leaves_main(line) => self.drafts.add_step(0, line),
             Some(flow) if flow > 0 && !self.leaves(flow, line) => self.add_to_alternative(flow, line),
             None if self.is_introduction(line) => self.drafts.remarks.push(line.block.clone()),
             None if self.is_first_step(line) => {
                 let flow = self.open(line.label.as_ref().and_then(Label::keyed_flow), line.block);
-                self.add_step(flow, line);
+                self.drafts.add_step(flow, line);
             }
             _ => self.open_with(line),
         }
@@ -193,12 +108,16 @@ impl Reader<'_> {
         label.is_of_alternative() && !is_like_main && (stands_out || line.has_children() || line.announces_flow())
     }
 
+    /// Whether a line is the main flow's next step, after an alternative that is written inside it.
     fn returns_to_main(&self, flow: usize, line: &Line) -> bool {
-        let first_step = self.drafts.flows[0].steps.iter().find(|step| step.label.is_some());
-        let is_like_main = first_step.zip(line.label.as_ref()).is_some_and(|(step, label)| {
-            step.label.as_ref().is_some_and(|own| own.has_shape_of(label)) && line.block.indent <= step.lines[0].indent
-        });
-        is_like_main && self.drafts.flows[flow].opener.is_some()
+        let follows = |flow: usize| {
+            let last = self.drafts.flows[flow].steps.iter().rfind(|step| step.depth == 0 && step.label.is_some());
+            let is_next = |(last, own): (&Label, &Label)| own.follows(last);
+            last.filter(|last| last.label.as_ref().zip(line.label.as_ref()).is_some_and(is_next))
+                .map(|last| last.lines[0].indent)
+        };
+        follows(0)
+            .is_some_and(|main| line.block.indent <= main && follows(flow).is_none_or(|own| own > line.block.indent))
     }
 
     /// Whether a line ends an alternative by opening another.
@@ -308,7 +227,7 @@ impl Reader<'_> {
         let under = parent.and_then(|flow| Some((flow, self.drafts.flows[flow].steps.len().checked_sub(1)?)));
         if let Some(stem) = line.label.as_ref().and_then(Label::keyed_flow) {
             let flow = self.open(Some(stem), line.block);
-            return self.add_step(flow, line);
+            return self.drafts.add_step(flow, line);
         }
         let number = line.label.as_ref().filter(|label| label.is_numeric());
         let section_number = self.section.head.label().and_then(|label| label.first_number());
@@ -336,10 +255,7 @@ impl Reader<'_> {
                 Field::Main { .. } | Field::Branches { .. } | Field::Description | Field::System | Field::Actors,
                 Some(value),
             ) => {
-                self.add_to_alternative(
-                    flow,
-                    &Line { block: &value, label: value.label(), body: value.body(), following: &[] },
-                );
+                self.add_to_alternative(flow, &Line::new(&value, &[]));
             }
             (_, value) => self.drafts.remarks.extend(value),
         }
@@ -358,109 +274,6 @@ impl Reader<'_> {
         let outer =
             draft.under.map(|(outer, _)| outer).filter(|_| draft.has_ended() || (is_outside && line.is_listed()));
         self.current = Some(outer.unwrap_or(flow));
-        self.add_step(outer.unwrap_or(flow), line);
-    }
-
-    fn add_step(&mut self, flow: usize, line: &Line) {
-        let text = line.block.with_text(line.body);
-        let draft = &mut self.drafts.flows[flow];
-        let is_title = line
-            .label
-            .as_ref()
-            .is_some_and(|label| label.parts.len() > 1 && label.parts.last() == Some(&Part::Number(0)));
-        if is_title && draft.steps.is_empty() {
-            (draft.label, draft.opening) = (line.label.clone(), Some(text));
-            return;
-        }
-        let parent = draft.parent_of(line);
-        let depth = parent.map_or(0, |parent| draft.steps[parent].depth + 1);
-        let has_ended = draft.has_ended();
-        let is_sentence =
-            || Words::new(line.body).starts_statement(0) || opens_with_condition(line.body) || is_only_jump(line.body);
-        let in_list = draft.steps.last().is_some_and(|last| last.label.is_some() || last.lines[0].bullet || last.loose);
-        match draft.steps.last_mut() {
-            // The items of a list of data belong to the sentence above them.
-            Some(last) if parent.is_some() && line.label.is_none() && line.block.bullet && !is_sentence() => {
-                if let Some(sentence) = last.lines.last_mut() {
-                    sentence.append(if sentence.text.ends_with([':', ',']) { " " } else { ", " }, &text);
-                }
-            }
-            _ if line.is_listed() => {
-                self.push_step(flow, line.label.clone(), Block { bullet: line.block.bullet, ..text }, depth)
-            }
-            _ if is_only_jump(line.body) => {
-                let is_inside =
-                    draft.steps.last().is_some_and(|last| last.depth > 0 && line.block.indent >= last.lines[0].indent);
-                let depth = draft.steps.last().filter(|_| is_inside).map_or(0, |last| last.depth);
-                draft.steps.push(DraftStep { label: None, lines: vec![text], depth, loose: true });
-            }
-            _ if has_ended || line.block.rank() < Rank::Text => self.drafts.remarks.push(text),
-            Some(last) if in_list => {
-                let is_between = line.following.iter().take(NEARBY).any(|next| next.label().is_some());
-                if line.block.wrapped || line.block.indent > last.lines[0].indent || is_between || is_sentence() {
-                    last.lines.push(text);
-                } else {
-                    self.drafts.remarks.push(text);
-                }
-            }
-            _ if line.has_steps_below() => self.push_step(flow, None, text, 0),
-            _ => draft.add_prose(&text),
-        }
-    }
-
-    fn push_step(&mut self, flow: usize, label: Option<Label>, line: Block, depth: usize) {
-        self.drafts.flows[flow].steps.push(DraftStep { label, lines: vec![line], depth, loose: false });
-    }
-}
-
-/// How far to look for a related line, which keeps long documents linear.
-const NEARBY: usize = 50;
-
-impl Line<'_> {
-    /// Whether a numbered list starts on the next line.
-    fn has_steps_below(&self) -> bool {
-        let next = self.following.first().and_then(Block::label);
-        let starts = next.is_some_and(|next| next.is_numeric() && next.parts.last() == Some(&Part::Number(1)));
-        starts && !self.following.first().is_some_and(|next| self.resembles(next))
-    }
-}
-
-impl DraftFlow {
-    /// The step that a line is a sub-step of.
-    fn parent_of(&self, line: &Line) -> Option<usize> {
-        const DEEPEST: usize = 8;
-        let is_parent = |step: &DraftStep| match (&step.label, &line.label) {
-            _ if step.loose || step.depth >= DEEPEST => false,
-            (Some(outer), Some(own)) if own.stem() == outer.parts => true,
-            (Some(outer), Some(own)) if outer.is_numeric() && own.is_simple() && !own.is_numeric() => true,
-            (Some(_), None) if line.block.bullet && !step.lines[0].bullet => true,
-            (None, _) if !step.lines[0].bullet => false,
-            _ => line.block.indent > step.lines[0].indent + 1,
-        };
-        let mut depth = usize::MAX;
-        let ancestors = (0..self.steps.len()).rev().take(NEARBY);
-        ancestors
-            .filter(|&at| {
-                self.steps[at].depth < depth && {
-                    depth = self.steps[at].depth;
-                    true
-                }
-            })
-            .find(|&at| is_parent(&self.steps[at]))
-    }
-
-    /// Makes a step of each sentence, keeping a condition together with what depends on it.
-    pub fn add_prose(&mut self, text: &Block) {
-        let first = self.steps.len();
-        for sentence in sentences(&text.text) {
-            let follows_on = is_only_jump(sentence) || Words::new(sentence).is(0, "otherwise|else");
-            match self.steps[first..].last_mut() {
-                Some(last) if follows_on => last.lines[0].append(" ", &text.with_text(sentence)),
-                _ => {
-                    let loose = is_only_jump(sentence);
-                    self.steps.push(DraftStep { label: None, lines: vec![text.with_text(sentence)], depth: 0, loose });
-                }
-            }
-        }
+        self.drafts.add_step(outer.unwrap_or(flow), line);
     }
 }

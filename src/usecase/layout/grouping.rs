@@ -23,19 +23,29 @@ pub fn group<'a>(sections: &'a mut Vec<Section>, file: &str) -> Vec<Group<'a>> {
         let previous = at.checked_sub(1).map(|before| starts[before]..mains[before] + 1);
         starts.push(start_of(sections, main, previous.unwrap_or(0..0)));
     }
-    let mentions_use_cases = |text: &str| compact(text).contains("usecase");
-    let announced_at = match mentions_use_cases(file.rsplit(['/', '\\']).next().unwrap_or(file)) {
-        true => Some(0),
-        false => sections.iter().position(|section| mentions_use_cases(&section.head.text)),
-    };
+    let announced = announced(sections, file);
     let group = |at: usize| {
         let (start, main) = (starts[at], mains[at]);
         let limit = starts.get(at + 1).copied().unwrap_or(sections.len());
         let end = (main + 1..limit).find(|&next| closes(&sections[next], &sections[start])).unwrap_or(limit);
         let group = Group { sections: &sections[start..end], main: &sections[main] };
-        group.is_use_case(announced_at.is_some_and(|at| at <= main)).then_some(group)
+        group.is_use_case(announced[main]).then_some(group)
     };
     (0..mains.len()).filter_map(group).collect()
+}
+
+/// For each section, whether the file's name or a heading above it speaks of use cases.
+fn announced(sections: &[Section], file: &str) -> Vec<bool> {
+    let mentions_use_cases = |text: &str| compact(text).contains("usecase");
+    let by_file = mentions_use_cases(file.rsplit(['/', '\\']).next().unwrap_or(file));
+    let mut heading: Option<Rank> = None;
+    let is_announced = |section: &Section| {
+        let rank = section.head.rank();
+        heading = heading.filter(|&outer| outer < rank || rank >= Rank::Key);
+        heading = heading.or(mentions_use_cases(&section.head.text).then_some(rank));
+        by_file || heading.is_some()
+    };
+    sections.iter().map(is_announced).collect()
 }
 
 impl<'a> Group<'a> {
@@ -59,17 +69,30 @@ impl<'a> Group<'a> {
         };
         let steps: Vec<&Block> = self.main.body.iter().filter(|block| says_something(block)).collect();
         let narrated = steps.iter().filter(|step| step.role.is_some() || Words::new(step.body()).starts_statement(0));
+        let is_narrated = narrated.count() * 2 > steps.len();
+        let is_list = steps.iter().any(|step| step.bullet || step.label().is_some());
         let name = compact(&self.main.head.text);
         let signs = [
             if self.sections.iter().any(says_use_case) { 2 } else { usize::from(announced) },
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
-            usize::from(narrated.count() * 2 > steps.len()),
+            usize::from(is_narrated && (is_list || fields.len() > 1)),
             has(|field| matches!(field, Field::PrimaryActor | Field::Actors)),
             has(|field| matches!(field, Field::Precondition | Field::Postcondition | Field::Trigger)),
             has(|field| matches!(field, Field::Branches { .. })),
         ];
-        !steps.is_empty() && signs.iter().sum::<usize>() >= ENOUGH
+        // A key to the fields explains each in words, even the identifier.
+        let mut ids = self.fields(Field::Id).flat_map(|id| &id.body);
+        let is_key = !is_list && ids.any(|id| id.text.contains(' ') && !id.text.contains(char::is_numeric));
+        // With its flow still to be written, a use case differs from a template by its other fields.
+        let describes = |field: &&Field| {
+            matches!(
+                field,
+                Field::PrimaryActor | Field::Actors | Field::Precondition | Field::Postcondition | Field::Trigger
+            )
+        };
+        let has_substance = !steps.is_empty() || fields.iter().filter(describes).count() > 1;
+        has_substance && !is_key && signs.iter().sum::<usize>() >= ENOUGH
     }
 }
 
@@ -118,11 +141,16 @@ fn name_unnamed_flows(sections: &mut Vec<Section>) {
         {
             scope.push(next);
         }
-        if !scope.iter().any(is_main)
+        let empty_main = scope
+            .iter()
+            .position(is_main)
+            .filter(|&main| scope[main].body.iter().all(|block| block.style == Style::Picture));
+        if (empty_main.is_some() || !scope.iter().any(is_main))
             && let Some((at, first_step)) = unnamed_flow(&scope)
         {
             let body = scope[at].body.split_off(first_step);
-            let kind = Kind::Field(Field::Main { named: false });
+            let demote = |main: usize| std::mem::replace(&mut scope[main].kind, Kind::Field(Field::Other));
+            let kind = empty_main.map_or(Kind::Field(Field::Main { named: false }), demote);
             scope.insert(at + 1, Section { kind, head: body[0].with_text(""), tag: None, inline: false, body });
         }
         named.append(&mut scope);
@@ -156,12 +184,17 @@ fn start_of(sections: &[Section], main: usize, previous: Range<usize>) -> usize 
     let is_heading = |&at: &usize| sections[at].field().is_none();
     let title = gap.clone().rfind(|&at| sections[at].kind == Kind::Title);
     let title = title.filter(|&title| !(title + 1..main).any(|at| closes(&sections[at], &sections[title])));
-    let outranking = || gap.clone().filter(is_heading).rfind(|&at| rank(at) < rank(main));
     let is_alone = previous.is_empty();
+    let outranking = |below: usize| (gap.start..below).filter(is_heading).rfind(|&at| rank(at) < rank(below));
+    // A heading between the preconditions and the steps is not the title.
+    let precondition = gap.clone().rfind(|&at| sections[at].field() == Some(Field::Precondition));
+    let outranking = || precondition.filter(|_| is_alone).and_then(outranking).or_else(|| outranking(main));
     let repeated_field = || {
         let opened_previous =
             |at: &usize| sections[previous.clone()].iter().any(|other| other.kind == sections[*at].kind);
-        gap.clone().filter(|&at| sections[at].field() != Some(Field::Other)).find(|at| is_alone || opened_previous(at))
+        gap.clone().filter(|&at| sections[at].field() != Some(Field::Other)).find(|at| {
+            is_alone || opened_previous(at) || matches!(sections[*at].field(), Some(Field::Id | Field::Name))
+        })
     };
     title.or_else(outranking).or_else(|| gap.clone().rfind(is_heading)).or_else(repeated_field).unwrap_or(main)
 }

@@ -24,7 +24,7 @@ impl FieldLine {
         let stands_alone = block.rank() == Rank::Text && block.lead == 0 && !text.contains([':', '：']);
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
         let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
-        let could_be_step = numbered && !matches!(line.field, Field::Main { named: true } | Field::Branches { .. });
+        let could_be_step = numbered && !line.field.names_flow();
         let could_be_step = could_be_step && (line.value.is_some() || line.field == Field::Name);
         let could_be_prose = stands_alone && is_everyday_word && !is_section;
         (!could_be_prose && !could_be_step).then_some(line)

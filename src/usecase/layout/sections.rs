@@ -38,9 +38,8 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
                 continue;
             }
             _ if block.style != Style::Key && Title::opens_use_case(block) => Some(Kind::Title),
-            Some(line) => {
-                (!open.is_some_and(|open| open.holds_field(block, line, flow_rank))).then_some(Kind::Field(line.field))
-            }
+            Some(line) => (!open.is_some_and(|open| open.holds_field(block, line, flow_rank, &lines[at + 1..])))
+                .then_some(Kind::Field(line.field)),
             None if block.style == Style::Key => {
                 Some(if Title::read(&block.text).explicit { Kind::Title } else { Kind::Field(Field::Other) })
             }
@@ -91,22 +90,28 @@ impl Section {
     }
 
     /// Whether a field belongs to one flow or step of this section, rather than to the use case.
-    fn holds_field(&self, block: &Block, line: &FieldLine, flow_rank: Option<Rank>) -> bool {
+    fn holds_field(&self, block: &Block, line: &FieldLine, flow_rank: Option<Rank>, following: &[Line]) -> bool {
         let Some(open) = self.field().filter(|open| open.is_flow() && block.style != Style::Key) else { return false };
         let is_nested = block.indent > self.head.indent + 1 && block.rank() >= self.head.rank();
         let is_numbered_step = block.rank() == Rank::Text && block.label().is_some_and(|label| label.is_simple());
         let in_branches = matches!(open, Field::Branches { .. });
-        let in_named_flow = in_branches && flow_rank.is_some_and(|rank| rank < block.rank());
+        let in_named_flow =
+            in_branches && (self.head.style == Style::Key || flow_rank.is_some_and(|rank| rank < block.rank()));
         match line.field {
             Field::Main { named: true } => false,
-            Field::Branches { .. } => line.tag.is_none() && is_nested && line.value.is_some() && in_branches,
+            _ if !in_branches && line.value.is_some() && list_goes_on(following) => true,
+            Field::Branches { .. } => {
+                line.tag.is_none()
+                    && line.value.is_some()
+                    && (is_nested || (block.bullet && !self.head.bullet && in_named_flow))
+            }
             Field::Main { named: false } | Field::Trigger => {
                 in_branches && block.rank() >= self.head.rank() || is_nested
             }
             Field::Precondition => in_named_flow || is_nested || (in_branches && flow_rank == Some(block.rank())),
             // "User: enters her name" is a step.
-            Field::Actors | Field::System if !in_branches && line.value.is_some() => {
-                is_nested || Words::new(&block.text).is(0, "user|system")
+            Field::Actors | Field::System if line.value.is_some() && Words::new(block.body()).is(0, "user|system") => {
+                true
             }
             Field::Id | Field::Name | Field::PrimaryActor | Field::Actors => is_nested,
             _ => in_named_flow || is_nested || (is_numbered_step && line.value.is_some()),
@@ -123,10 +128,10 @@ impl Section {
             return is_bold && (block.bullet || label.is_some() || self.body.is_empty()) && !opens_fields(following);
         }
         let is_flow_or_step = label.is_some_and(|label| label.is_keyed() || label.is_tag() || is_bold);
-        let next_label = following.first().and_then(|(next, _)| next.label());
-        let list_goes_on = next_label.and_then(|label| label.first_number()).is_some_and(|number| number > 1);
+
         let is_branch = matches!(field, Field::Branches { .. });
-        (is_flow_or_step || is_lesser || (is_bold && (is_branch || list_goes_on))) && !opens_fields(following)
+        (is_flow_or_step || is_lesser || (is_bold && (is_branch || list_goes_on(following))))
+            && !opens_fields(following)
     }
 
     /// Whether a plain line is the title of the next use case, as in a text file.
@@ -136,6 +141,14 @@ impl Section {
         let is_plain = self.head.rank() == Rank::Text && self.field().is_some() && !self.body.is_empty();
         is_plain && is_title && !is_step && opens_fields(following)
     }
+}
+
+/// Whether a further step of a numbered list comes soon.
+fn list_goes_on(following: &[Line]) -> bool {
+    const REACH: usize = 4;
+    let plain = following.iter().take(REACH).take_while(|(next, line)| line.is_none() && next.rank() >= Rank::Bold);
+    let next = plain.filter(|(next, _)| next.rank() == Rank::Text).find_map(|(next, _)| next.label());
+    next.is_some_and(|label| label.is_simple() && label.first_number() > Some(1))
 }
 
 /// Whether the next line is a field that use cases open with.

@@ -1,0 +1,148 @@
+//! Runs one use case inside another: an include always, an extend by choice.
+
+use super::catalogue::Attachment;
+use super::flows::Exit;
+use super::net::{Builder, Reading};
+use super::script::Cue;
+use crate::diagnostic::Diagnostic;
+use crate::language::{Form, Wording};
+use crate::machine::{PlaceId, Step, StepKind};
+use crate::terms::Doubt;
+use crate::usecase::{Reference, Target};
+
+impl Builder<'_> {
+    /// Runs the use case that a step names.
+    pub fn include(
+        &mut self,
+        reference: &Reference,
+        here: PlaceId,
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
+        let part = self.catalogue.find(reference);
+        if part == Some(self.current()) && !reference.called || part.is_none() && !reference.explicit {
+            return Ok(here);
+        }
+        if reference.called {
+            return self.run_part(part, reference, here, exits);
+        }
+        let (name, text) = (self.name(), &reference.text);
+        self.assume(
+            &reference.location,
+            format!("a step of {name} mentions {text}; assumed: that use case runs there"),
+        );
+        let doubt = Doubt(format!("Does {text} run where {name} mentions it?"));
+        self.run_or_pass(part, reference, here, [Some((doubt.clone(), true)), Some((doubt, false))], exits)
+    }
+
+    /// Runs the parts that a field or a diagram puts after the first `done` steps of the main flow.
+    pub fn attachments(
+        &mut self,
+        done: usize,
+        mut here: PlaceId,
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
+        let steps = &self.catalogue.use_cases[self.current()].flows[0].steps;
+        for Attachment { reference, part, optional, after, doubt } in &self.catalogue.attachments[self.current()] {
+            let answer = |answer| doubt.clone().map(|doubt| (doubt, answer));
+            if *after == done {
+                if doubt.is_some() {
+                    let place = done
+                        .checked_sub(1)
+                        .map_or("first".to_owned(), |step| format!("after step {}", steps[step].number));
+                    self.assume(
+                        &reference.location,
+                        format!("no step of {} says where \"{}\" comes; assumed: {place}", self.name(), reference.text),
+                    );
+                }
+                here = self.run_or_pass(
+                    *part,
+                    reference,
+                    here,
+                    [answer(true), answer(false).filter(|_| !optional)],
+                    exits,
+                )?;
+            }
+            // If the guess is wrong, it may come as early or as late as can be.
+            if doubt.is_some() && (done == 0 || done == steps.len()) {
+                here = self.run_or_pass(*part, reference, here, [answer(false), None], exits)?;
+            }
+        }
+        Ok(here)
+    }
+
+    fn run_or_pass(
+        &mut self,
+        part: Option<usize>,
+        reference: &Reference,
+        here: PlaceId,
+        [runs, passes]: [Reading; 2],
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
+        let chosen = self.advance(here, None, runs);
+        let done = self.run_part(part, reference, chosen, exits)?;
+        let next = self.advance(done, None, None);
+        self.link(here, next, None, passes);
+        Ok(next)
+    }
+
+    fn run_part(
+        &mut self,
+        part: Option<usize>,
+        reference: &Reference,
+        here: PlaceId,
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
+        let whole = self.name();
+        let Some(part) = part else { return Ok(self.missing_part(reference, here)) };
+        let (name, title) = (&self.catalogue.names[part], &self.catalogue.use_cases[part].name);
+        if self.running.contains(&part) {
+            self.assume(
+                &reference.location,
+                format!("{name} comes to include itself here; assumed: it does not run a second time"),
+            );
+            return Ok(here);
+        }
+        self.running.push(part);
+        let started = self.pass(here, self.step(Cue::Start));
+        let ready = self.assume_preconditions(started);
+        let ends = self.use_case(ready)?;
+        let failed = ends.failure.map(|end| self.pass(end, self.step(Cue::Failure)));
+        let done = self.pass(ends.success, self.step(Cue::Success));
+        self.running.pop();
+        if let Some(failed) = failed {
+            self.assume(
+                &reference.location,
+                format!("{name} can end early inside {whole}; assumed: {whole} then ends too"),
+            );
+            let doubt = Doubt(format!("Does {whole} end when \"{title}\" ends early?"));
+            exits.push(Exit { from: failed, to: Target::Failure, reading: Some((doubt.clone(), true)) });
+            self.link(failed, done, None, Some((doubt, false)));
+        }
+        Ok(done)
+    }
+
+    /// A use case that the model lacks may do anything.
+    fn missing_part(&mut self, reference: &Reference, here: PlaceId) -> PlaceId {
+        let (whole, text) = (self.name(), &reference.text);
+        self.assume(
+            &reference.location,
+            format!("\"{text}\" is a part of {whole} but is not in the model; assumed: it may hold any act"),
+        );
+        let step = self.machine.add_step(Step {
+            element: format!("{whole} part {text}"),
+            label: text.clone(),
+            location: reference.location.clone(),
+            kind: StepKind::Action,
+            wording: Wording {
+                text: text.clone(),
+                form: Form::Unread,
+                passage: self.current() as u32,
+                ..Wording::default()
+            },
+            doubt: Some(Doubt(format!(
+                "Does \"{text}\", which is not in the model, do anything that a rule speaks of?"
+            ))),
+        });
+        self.pass(here, Some(step))
+    }
+}

@@ -1,0 +1,162 @@
+//! Flows whose lines are sorted into steps and sub-steps, but not yet read.
+
+use super::line::{Line, NEARBY};
+use crate::source::Location;
+use crate::usecase::field::Branches;
+use crate::usecase::format::{Block, Rank};
+use crate::usecase::grammar::{is_only_jump, opens_with_condition};
+use crate::usecase::label::{Label, Part};
+use crate::usecase::words::{Words, sentences};
+
+/// The flows of a use case, before their sentences are read. The main flow comes first.
+#[derive(Default)]
+pub struct Drafts {
+    pub flows: Vec<DraftFlow>,
+    pub remarks: Vec<Block>,
+}
+
+pub struct DraftFlow {
+    pub label: Option<Label>,
+    pub kind: Branches,
+    /// The words after the label: a name, or the condition.
+    pub opening: Option<Block>,
+    /// The opening is a name, so that a condition may follow it.
+    pub named: bool,
+    /// The lines that say where and when the flow starts.
+    pub entry: Vec<Block>,
+    pub steps: Vec<DraftStep>,
+    pub location: Location,
+    /// Its label counts flows or sections, and so names no step.
+    pub counted: bool,
+    /// The flow and step that it is written under.
+    pub under: Option<(usize, usize)>,
+    /// The line that opened it, which the openings of its siblings resemble.
+    pub opener: Option<Block>,
+}
+
+pub struct DraftStep {
+    pub label: Option<Label>,
+    /// The first is without its label.
+    pub lines: Vec<Block>,
+    pub depth: usize,
+    /// A jump on a line of its own, which is no step in the author's count.
+    pub loose: bool,
+}
+
+impl Drafts {
+    pub fn add_step(&mut self, flow: usize, line: &Line) {
+        let text = line.block.with_text(line.body);
+        let draft = &mut self.flows[flow];
+        let is_title = line
+            .label
+            .as_ref()
+            .is_some_and(|label| label.parts.len() > 1 && label.parts.last() == Some(&Part::Number(0)));
+        if is_title && draft.steps.is_empty() {
+            (draft.label, draft.opening) = (line.label.clone(), Some(text));
+            return;
+        }
+        let parent = draft.parent_of(line);
+        let depth = parent.map_or(0, |parent| draft.steps[parent].depth + 1);
+        let has_ended = draft.has_ended();
+        let is_sentence =
+            || Words::new(line.body).starts_statement(0) || opens_with_condition(line.body) || is_only_jump(line.body);
+        let in_list = draft.steps.last().is_some_and(|last| last.label.is_some() || last.lines[0].bullet || last.loose);
+        match draft.steps.last_mut() {
+            // The items of a list of data belong to the sentence above them.
+            Some(last) if parent.is_some() && line.label.is_none() && line.block.bullet && !is_sentence() => {
+                if let Some(sentence) = last.lines.last_mut() {
+                    sentence.append(if sentence.text.ends_with([':', ',']) { " " } else { ", " }, &text);
+                }
+            }
+            _ if line.is_listed() => {
+                draft.push_step(line.label.clone(), Block { bullet: line.block.bullet, ..text }, depth)
+            }
+            _ if is_only_jump(line.body) => {
+                let is_inside =
+                    draft.steps.last().is_some_and(|last| last.depth > 0 && line.block.indent >= last.lines[0].indent);
+                let depth = draft.steps.last().filter(|_| is_inside).map_or(0, |last| last.depth);
+                draft.steps.push(DraftStep { label: None, lines: vec![text], depth, loose: true });
+            }
+            _ if has_ended && line.body.starts_with("ENDIF") => {}
+            _ if has_ended || line.block.rank() < Rank::Text => self.remarks.push(text),
+            Some(last) if in_list => {
+                let is_between = line.following.iter().take(NEARBY).any(|next| next.label().is_some());
+                if line.block.wrapped || line.block.indent > last.lines[0].indent || is_between || is_sentence() {
+                    last.lines.push(text);
+                } else {
+                    self.remarks.push(text);
+                }
+            }
+            _ if line.has_steps_below() => draft.push_step(None, text, 0),
+            _ => draft.add_prose(&text),
+        }
+    }
+}
+
+impl DraftFlow {
+    pub fn new(label: Option<Label>, kind: Branches, line: &Block) -> Self {
+        let (entry, steps, location) = (Vec::new(), Vec::new(), line.location.clone());
+        Self {
+            label,
+            kind,
+            opening: None,
+            named: false,
+            entry,
+            steps,
+            location,
+            counted: false,
+            under: None,
+            opener: None,
+        }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.steps.is_empty() && self.entry.is_empty()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.steps.last().and_then(|step| step.lines.last()).is_some_and(|line| is_only_jump(&line.text))
+    }
+
+    pub fn push_step(&mut self, label: Option<Label>, line: Block, depth: usize) {
+        self.steps.push(DraftStep { label, lines: vec![line], depth, loose: false });
+    }
+
+    /// The step that a line is a sub-step of.
+    pub fn parent_of(&self, line: &Line) -> Option<usize> {
+        const DEEPEST: usize = 8;
+        let is_parent = |step: &DraftStep| match (&step.label, &line.label) {
+            _ if step.loose || step.depth >= DEEPEST => false,
+            (Some(outer), Some(own)) if own.stem() == outer.parts => true,
+            (Some(outer), Some(own)) if outer.is_numeric() && own.is_simple() && !own.is_numeric() => true,
+            (Some(_), None) if line.block.bullet && !step.lines[0].bullet => true,
+            (None, _) if !step.lines[0].bullet => false,
+            _ => line.block.indent > step.lines[0].indent + 1,
+        };
+        let mut depth = usize::MAX;
+        let ancestors = (0..self.steps.len()).rev().take(NEARBY);
+        ancestors
+            .filter(|&at| {
+                self.steps[at].depth < depth && {
+                    depth = self.steps[at].depth;
+                    true
+                }
+            })
+            .find(|&at| is_parent(&self.steps[at]))
+    }
+
+    /// Makes a step of each sentence, keeping a condition together with what depends on it.
+    pub fn add_prose(&mut self, text: &Block) {
+        let first = self.steps.len();
+        for sentence in sentences(&text.text) {
+            let follows_on = is_only_jump(sentence) || Words::new(sentence).is(0, "otherwise|else");
+            match self.steps[first..].last_mut() {
+                Some(last) if follows_on => last.lines[0].append(" ", &text.with_text(sentence)),
+                _ => {
+                    let loose = is_only_jump(sentence);
+                    self.steps.push(DraftStep { label: None, lines: vec![text.with_text(sentence)], depth: 0, loose });
+                }
+            }
+        }
+    }
+}
