@@ -22,6 +22,14 @@ fn a_plain_model_is_a_plain_petri_net() {
 }
 
 #[test]
+fn subprocesses_and_calls_with_one_token_need_no_guards() {
+    let (machine, outline) = machine(
+        "start > sub1[loop] { start1 > xor1 > call1[calls=processX] > end1  xor1 > A } > end  processX { start2 > B > end2 }",
+    );
+    assert!(machine.zones.is_empty() && outline.reentries.is_empty());
+}
+
+#[test]
 fn wide_nodes_get_a_linear_number_of_moves() {
     let repeat = |part: &str| (0..50).map(|at| part.replace('#', &at.to_string())).collect::<Vec<_>>().join(" ");
     for model in [

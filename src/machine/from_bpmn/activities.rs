@@ -22,8 +22,7 @@ impl Builder<'_> {
             let (running, starts) = (self.place(unit, Role::Running), self.starts(unit, to_start));
             let opening = self.plan[unit].inner.map(|inner| self.open_subprocess(unit, inner)).unwrap_or_default();
             self.add_each(starts, &opening.give(running).phase(step, Phase::Start));
-            let idle = self.plan[unit].inner.map(|inner| self.vacant(Area::Contents(inner)));
-            let over = Part::taking(running).when(idle.unwrap_or_default());
+            let over = self.inside_is_over(unit).take(running);
             self.add_each(asking.clone(), &over);
             self.add_each(to_finish.to_vec(), &over.and(&sending).and(&finishing).phase(step, Phase::Finish));
         } else {
@@ -42,6 +41,14 @@ impl Builder<'_> {
         if self.repeat(unit) == Repeat::ZeroOrMore && !self.decides_on_arrival(unit) {
             let (skips, between) = (self.first_starts(unit, &at_once), self.place(unit, Role::Between));
             self.add_each(skips, &Part::giving(between));
+        }
+    }
+
+    fn inside_is_over(&mut self, unit: UnitId) -> Part {
+        match self.plan[unit].inner {
+            Some(_) if self.plan.announces_end(unit) => Part::taking(self.place(unit, Role::Over)),
+            Some(inner) => Part::default().when(self.vacant(Area::Contents(inner))),
+            None => Part::default(),
         }
     }
 
@@ -97,7 +104,7 @@ impl Builder<'_> {
             arrivals.extend(self.set_off(unit));
         }
         let mut entering = Part::default().give_all(self.armed_flags(&self.plan[unit].boundaries));
-        if self.plan[unit].inner.is_some() {
+        if self.plan.may_be_reentered(unit) {
             entering = entering.when(self.vacant(Area::Sites(vec![Site::Body(unit)])));
         }
         arrivals.into_iter().map(|arrival| arrival.and(&entering)).collect()

@@ -6,7 +6,7 @@ use std::ptr;
 use super::builder::Builder;
 use super::callees::spellings;
 use super::plan::{Unit, UnitId};
-use crate::bpmn::{ActivityKind, Gateway, Position};
+use crate::bpmn::{ActivityKind, Position};
 use crate::finding::Assumption;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,26 +101,19 @@ impl Builder<'_> {
     /// Notes the assumptions that no single move stands for.
     pub fn note_what_is_drawn(&mut self) {
         let plan = self.plan;
-        let splits_tokens = |unit: &Unit<'_>| {
-            let chooses = unit.node.is_event_gateway() || unit.node.gateway() == Some(Gateway::Exclusive);
-            unit.outs.len() > 1 && !chooses
-        };
-        let is_concurrent = plan.units.iter().any(splits_tokens)
-            || plan.scopes.iter().any(|scope| scope.implicit.len() > 1)
-            || plan.units.iter().any(|unit| unit.node.event().is_some_and(|event| !event.interrupting));
         for scope in &plan.scopes {
             let is_ad_hoc = scope.owner.is_some_and(|owner| plan.is_ad_hoc(owner));
             for start in scope.implicit.iter().filter_map(|&edge| plan[edge].target).filter(|_| !is_ad_hoc) {
                 self.assume(Assumed::ImplicitStart, start);
             }
             let ends = scope.units.iter().filter(|&&unit| plan[unit].node.is_at(Position::End));
-            ends.skip(1).filter(|_| is_concurrent).for_each(|&end| self.assume(Assumed::SeveralEnds, end));
+            ends.skip(1).filter(|_| !scope.is_sequential).for_each(|&end| self.assume(Assumed::SeveralEnds, end));
             for &id in &scope.units {
                 let unit = &plan[id];
                 if unit.node.is_implicit_end() && !is_ad_hoc {
                     self.assume(Assumed::ImplicitEnd, id);
                 }
-                if is_concurrent && unit.inner.is_some() && !unit.ins.is_empty() {
+                if plan.may_be_reentered(id) && !unit.ins.is_empty() {
                     self.assume(Assumed::OneEntryAtATime, id);
                 }
                 if unit.inner.is_none() && calls_process(unit) {

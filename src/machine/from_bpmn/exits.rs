@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::assumptions::Assumed;
 use super::builder::Builder;
 use super::part::Part;
-use super::places::{Area, Home, Site};
+use super::places::{Area, Home, Role, Site};
 use super::plan::{EdgeId, UnitId};
 use crate::bpmn::Gateway;
 use crate::machine::{PlaceId, StepId};
@@ -32,6 +32,9 @@ impl Builder<'_> {
     /// What a move gives in order to leave the unit. Adds the moves that choose among its exits, so call it once.
     pub fn leaving(&mut self, unit: UnitId) -> Part {
         let (plan, outs) = (self.plan, &self.plan[unit].outs);
+        if outs.is_empty() {
+            return self.ending(unit);
+        }
         let is_default = |edge: &EdgeId| plan[*edge].flow.is_some_and(|flow| flow.is_default);
         let is_option = |edge: &EdgeId| match plan[unit].node.gateway() {
             Some(Gateway::Inclusive | Gateway::Complex) => !is_default(edge),
@@ -65,6 +68,12 @@ impl Builder<'_> {
             self.choose_in_turn(deciding, &split);
         }
         Part::giving(deciding)
+    }
+
+    /// What a move gives where a path ends.
+    pub fn ending(&mut self, unit: UnitId) -> Part {
+        let owner = self.plan.owner(unit).filter(|&owner| self.plan.announces_end(owner));
+        Part::default().give_all(owner.map(|owner| self.place(owner, Role::Over)))
     }
 
     fn choose_at_once(&mut self, deciding: PlaceId, split: &Split) {

@@ -142,7 +142,7 @@ impl Outliner<'_, '_> {
 
     fn reentry(&self, unit: UnitId) -> Option<Reentry> {
         let plan = self.builder.plan;
-        (plan[unit].inner.is_some() && !plan[unit].ins.is_empty()).then(|| Reentry {
+        (plan.may_be_reentered(unit) && !plan[unit].ins.is_empty()).then(|| Reentry {
             pool: plan.pool(unit),
             step: self.builder.step(unit),
             entries: self.entries(unit),

@@ -39,6 +39,8 @@ pub(super) enum Role {
     Running,
     /// The activity has sent its messages and awaits the answer.
     Asked,
+    /// The only token inside the activity has reached its end.
+    Over,
     /// Between two rounds of a loop.
     Between,
     /// An event-based gateway awaits its events.
@@ -115,6 +117,7 @@ impl Builder<'_> {
         let home = match role {
             Role::Merged => self.home(Site::Entry(unit)),
             Role::Running | Role::Asked | Role::Between => self.home(Site::Body(unit)),
+            Role::Over => Home { rank: self.rank(Site::Exit(unit)), ..self.home(Site::Body(unit)) },
             Role::Waiting => self.home(Site::Exit(unit)),
             Role::Caught | Role::Pending => self.home(Site::Entry(listener_of.unwrap_or(unit))),
             Role::Completed => self.beside(Site::Exit(unit)),

@@ -47,6 +47,8 @@ pub(super) struct Scope {
     pub event_subprocesses: Vec<UnitId>,
     /// Where there is no start event: the edges to the nodes that start together.
     pub implicit: Vec<EdgeId>,
+    /// An instance passes a single token along, from its start to its end.
+    pub is_sequential: bool,
 }
 
 /// A sequence flow, or a way of passing control that is not drawn as one.
@@ -89,6 +91,17 @@ impl Plan<'_> {
 
     pub fn is_call(&self, unit: UnitId) -> bool {
         self[unit].node.activity().is_some_and(|activity| matches!(activity.kind, ActivityKind::Call { .. }))
+    }
+
+    /// Whether the end of the activity's one inner token can be announced on a place. That spares a test for
+    /// emptiness, which would keep the checker from fusing the inside with what surrounds it.
+    pub fn announces_end(&self, activity: UnitId) -> bool {
+        self[activity].boundaries.is_empty() && self[activity].inner.is_some_and(|inner| self[inner].is_sequential)
+    }
+
+    /// Whether a token may come to a subprocess or call that still runs.
+    pub fn may_be_reentered(&self, activity: UnitId) -> bool {
+        self[activity].inner.is_some() && !self[self[activity].scope].is_sequential
     }
 
     pub fn is_ad_hoc(&self, unit: UnitId) -> bool {

@@ -36,7 +36,7 @@ impl Builder<'_> {
     fn escalation_and_exit(&mut self, unit: UnitId) -> Vec<Part> {
         let node = self.plan[unit].node;
         let onwards = match node.throws(Trigger::Terminate) {
-            true => Part::default().clear([self.zone(Area::Contents(self.plan[unit].scope))]),
+            true => self.ending(unit).clear([self.zone(Area::Contents(self.plan[unit].scope))]),
             false => self.leaving(unit),
         };
         let catchers = catchers(self.plan, unit);

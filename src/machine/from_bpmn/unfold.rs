@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callees::{Callees, spellings};
 use super::plan::{Channel, ChannelId, Edge, EdgeId, Plan, Scope, ScopeId, Unit, UnitId};
-use crate::bpmn::{ActivityKind, Document, Endpoint, Node, NodeId, Position, Process, SequenceFlow, Starts, Subject};
+use crate::bpmn::{
+    ActivityKind, Document, Endpoint, Gateway, Node, NodeId, Position, Process, SequenceFlow, Starts, Subject, Trigger,
+};
 use crate::diagnostic::Diagnostic;
 
 /// Calls multiply: ten processes that each call the next one four times unfold to a million nodes.
@@ -49,7 +51,30 @@ pub(super) fn unfold<'a>(document: &'a Document, callees: &Callees<'a>) -> Resul
     unfolder.connect(document, &pools);
     unfolder.message_flows(&pools);
     unfolder.pair_messages();
-    Ok(unfolder.plan)
+    let mut plan = unfolder.plan;
+    for scope in (0..plan.scopes.len()).map(ScopeId::new) {
+        plan[scope].is_sequential = is_sequential(&plan, scope);
+    }
+    Ok(plan)
+}
+
+fn is_sequential(plan: &Plan<'_>, scope: ScopeId) -> bool {
+    let Scope { owner, units, event_subprocesses, implicit, .. } = &plan[scope];
+    let passes_one_token = |&id: &UnitId| {
+        let Unit { node, ins, outs, host, .. } = &plan[id];
+        let chooses = matches!(node.gateway(), Some(Gateway::Exclusive | Gateway::EventBased { needs_all: false }));
+        let adds_token = host.is_some() && (!plan.interrupts(id) || node.catches(Trigger::Compensation));
+        let is_inside = |end: UnitId| plan[end].scope == scope;
+        (if chooses { !outs.is_empty() } else { outs.len() <= 1 && !node.is_event_gateway() })
+            && !adds_token
+            && ins.iter().all(|&edge| plan[edge].source.is_none_or(is_inside))
+            && outs.iter().all(|&edge| plan[edge].target.is_some_and(is_inside))
+    };
+    let starts_with_one = implicit.len() == 1 || units.iter().any(|&unit| plan[unit].is_start);
+    starts_with_one
+        && event_subprocesses.is_empty()
+        && !owner.is_some_and(|owner| plan.is_ad_hoc(owner))
+        && units.iter().all(passes_one_token)
 }
 
 fn callee(node: &Node) -> Option<&str> {
@@ -85,6 +110,7 @@ impl<'a> Unfolder<'a, '_> {
             units: Vec::with_capacity(children.len()),
             event_subprocesses: Vec::new(),
             implicit: Vec::new(),
+            is_sequential: false,
         });
         for &child in children {
             self.unit(document, child, scope, copy)?;
