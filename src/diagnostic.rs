@@ -1,6 +1,7 @@
 //! What is wrong with an input, where, and what to do about it.
 
 use std::fmt;
+use std::io;
 use std::ops::Range;
 
 use crate::source::Location;
@@ -32,6 +33,14 @@ impl Diagnostic {
 
     pub fn at(location: Location, message: impl Into<String>) -> Self {
         Self { location: Some(location), ..Self::new(message) }
+    }
+
+    /// A file or folder that the system would not hand over.
+    pub fn unreadable(name: &str, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::new(format!("{name} does not exist")).with_help("check the path"),
+            _ => Self::new(format!("{name} cannot be read: {error}")),
+        }
     }
 
     #[must_use]

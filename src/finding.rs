@@ -1,5 +1,6 @@
 //! What a check concludes. Every analysis produces these types and every report format reads them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
@@ -59,8 +60,14 @@ pub struct Finding {
     /// The BPMN id, or the use case and step number.
     pub element: Option<String>,
     pub location: Option<Location>,
+    /// All the elements involved, where there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub elements: Vec<String>,
     /// A real run from the model's start, with every step listed each time it starts.
     pub trace: Vec<TraceStep>,
+    /// Who or what each variable of the rule stands for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub bindings: BTreeMap<String, String>,
     /// Why steps were taken for the acts that the rule names.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub matches: Vec<Evidence>,

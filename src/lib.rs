@@ -1,12 +1,18 @@
 //! Checks use cases and BPMN processes against regulations.
 
+pub mod analysis;
 pub mod bpmn;
+pub mod cli;
+pub mod compliance;
 pub mod ctl;
 pub mod diagnostic;
 pub mod finding;
 pub mod language;
 pub mod machine;
+pub mod model;
+pub mod project;
 pub mod report;
+pub mod rules;
 pub mod soundness;
 pub mod source;
 pub mod terms;

@@ -100,19 +100,20 @@ impl<'a> Checker<'a> {
 
     /// Whether moves that wait for an outside party count as bound to happen. At first they do not.
     pub fn rely_on_outside(&mut self, relies: bool) {
-        if std::mem::replace(&mut self.relies_on_outside, relies) != relies {
+        let changes = std::mem::replace(&mut self.relies_on_outside, relies) != relies;
+        if changes && self.slice.net.moves.iter().any(|step| step.duty == Duty::Outside) {
             self.known.clear();
         }
     }
 
-    /// Whether `rely_on_outside` can change an answer.
-    pub fn meets_outside(&self) -> bool {
-        self.slice.net.moves.iter().any(|step| step.duty == Duty::Outside)
+    /// Whether every reachable state has been seen.
+    pub fn is_complete(&self) -> bool {
+        self.space.blocked.is_empty()
     }
 
-    /// The places of `Options::counted` that may come to hold two tokens in the states seen so far, and
-    /// whether those are all the states. No other place does there.
-    pub fn crowding(&self) -> Result<(Vec<PlaceId>, bool), Limit> {
+    /// The places of `Options::counted` that may come to hold two tokens, sorted. No other does in the
+    /// states seen so far.
+    pub fn crowding(&self) -> Result<Vec<PlaceId>, Limit> {
         let net = &self.slice.net;
         let mut crowded = Vec::new();
         for &place in &net[self.slice.observed_zone(0)].places {
@@ -126,7 +127,7 @@ impl<'a> Checker<'a> {
         let mut counted = self.observed[0].0.clone();
         counted.sort_unstable();
         origins.retain(|place| counted.binary_search(place).is_ok());
-        Ok((origins, self.space.blocked.is_empty()))
+        Ok(origins)
     }
 
     /// Gives the registers more room, so that more states are seen.
@@ -155,7 +156,7 @@ impl<'a> Checker<'a> {
     }
 
     fn bound(&mut self, formula: &Formula<Atom>, side: Side) -> Result<Rc<Bdd>, Limit> {
-        let key = (formula.clone(), if self.space.blocked.is_empty() { Side::Surely } else { side });
+        let key = (formula.clone(), if self.is_complete() { Side::Surely } else { side });
         if let Some(set) = self.known.get(&key) {
             return Ok(set.clone());
         }

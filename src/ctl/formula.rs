@@ -5,6 +5,8 @@
 
 use std::ops::Not;
 
+use itertools::Itertools;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Formula<A> {
     Const(bool),
@@ -150,6 +152,21 @@ impl<A> Formula<A> {
 
     pub fn atoms(&self) -> impl Iterator<Item = &A> {
         self.subformulas().filter_map(|part| if let Self::Atom(atom) = part { Some(atom) } else { None })
+    }
+
+    /// The disjunctive normal form: the ways to make it true, each a list of parts that must all hold.
+    /// `None` if there are more than `most`.
+    pub fn cases(&self, most: usize) -> Option<Vec<Vec<&Self>>> {
+        let mut parts = self.parts().map(|part| part.cases(most));
+        let cases = match self {
+            Self::Or(_) => parts.collect::<Option<Vec<_>>>()?.concat(),
+            Self::And(_) => parts.try_fold(vec![Vec::new()], |cases: Vec<Vec<_>>, more| {
+                let more = more.filter(|more| more.len() * cases.len() <= most)?;
+                Some(cases.iter().cartesian_product(&more).map(|(case, rest)| [&case[..], rest].concat()).collect())
+            })?,
+            other => vec![vec![other]],
+        };
+        (cases.len() <= most).then_some(cases)
     }
 
     /// Replaces each atom. `replace` also learns whether the atom stands under an even number of negations.

@@ -9,6 +9,7 @@ mod marking;
 mod net;
 mod slice;
 mod step;
+mod trace;
 mod wiring;
 
 pub use from_bpmn::{Callees, Outline, from_bpmn, outline};
@@ -17,6 +18,7 @@ pub use marking::Marking;
 pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};
 pub use slice::{Cone, Depth, Expander, Focus, Interest, Label, Slice, Stretch};
 pub use step::{Step, StepId, StepKind};
+pub use trace::Trace;
 pub use wiring::Wiring;
 
 /// Declares an index into one of a machine's lists.

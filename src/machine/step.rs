@@ -36,6 +36,11 @@ pub enum StepKind {
 }
 
 impl Step {
+    /// For use in a sentence: its label in quotes, or its id if it has none.
+    pub fn name(&self) -> String {
+        if self.label.is_empty() { self.element.clone() } else { format!("\"{}\"", self.label.trim_end_matches('.')) }
+    }
+
     pub fn in_trace(&self) -> TraceStep {
         TraceStep {
             element: self.element.clone(),

@@ -1,5 +1,14 @@
-//! Models and results, in the formats that people and tools read.
+//! Every output format.
 
 mod pnml;
+mod portrait;
+mod smv;
+mod summary;
+pub mod terminal;
+mod text;
 
 pub use pnml::pnml;
+pub use portrait::{Portrait, StepPortrait};
+pub use smv::Smv;
+pub use summary::{ModelReport, Outcome, Report};
+pub use text::{Assumptions, Scenario, Text};

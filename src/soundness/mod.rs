@@ -1,6 +1,12 @@
 //! Whether a BPMN model is well drawn, and works.
 
+mod activities;
+mod behaviour;
+mod completion;
+mod crowding;
 mod reachability;
 mod structure;
+mod walk;
 
+pub use behaviour::behaviour;
 pub use structure::structure;

@@ -5,6 +5,7 @@
 
 mod answers;
 mod dictionary;
+mod lazy;
 mod matching;
 mod meaning;
 mod pattern;
@@ -14,6 +15,7 @@ mod written;
 
 pub use answers::Answers;
 pub use dictionary::Dictionary;
+pub use lazy::LazyDictionary;
 pub use matching::{Bindings, Doubt, Entity, Match};
 pub use meaning::{BranchRelation, Cast, Fact, Meaning};
 pub use pattern::Pattern;

@@ -82,10 +82,10 @@ fn crowding_names_every_place_that_can_hold_two_tokens() {
         let counted: Vec<PlaceId> = (0..machine.places.len()).map(PlaceId::new).collect();
         let (wiring, options) = (Wiring::new(&machine), Options { counted: counted.clone(), ..Options::default() });
         let mut checker = Checker::new(&wiring, &[], &options).unwrap();
-        while !checker.crowding().unwrap().1 {
+        while !checker.is_complete() {
             checker.widen().unwrap();
         }
-        let suspects = checker.crowding().unwrap().0;
+        let suspects = checker.crowding().unwrap();
         for place in counted.into_iter().filter(|&place| graph.holds(&Ctl::EF(Ctl::Crowded(place).into()))) {
             assert!(suspects.contains(&place), "seed {seed}: {place:?}");
             crowded_places += 1;

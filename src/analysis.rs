@@ -1,0 +1,87 @@
+//! The one entry point: models and what to check them against go in, a report comes out.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::compliance::{self, Subject, Understanding};
+use crate::diagnostic::Diagnostic;
+use crate::finding::Assumption;
+use crate::machine::{Callees, Machine};
+use crate::model::{Built, Content, Model};
+use crate::report::{ModelReport, Report};
+use crate::rules::{Act, Regulation, Rule};
+use crate::soundness;
+use crate::terms::{Answers, Cast, LazyDictionary};
+
+/// What models are checked against.
+#[derive(Default)]
+pub struct Analysis {
+    pub regulations: Vec<Regulation>,
+    pub dictionary: LazyDictionary,
+    pub answers: Answers,
+    /// Whether BPMN models are checked for soundness and structure.
+    pub soundness: bool,
+    pub options: compliance::Options,
+}
+
+impl Analysis {
+    pub fn check(&self, models: &[Model]) -> Report {
+        let callees = Model::callees(models);
+        let check = |model: &Model| {
+            let mut report = ModelReport::new(model.kind(), model.files.clone());
+            let faults = if model.faults.is_empty() {
+                self.examine(model, &callees, &mut report).err()
+            } else {
+                Some(model.faults.clone())
+            };
+            report.faults = faults.unwrap_or_default();
+            report
+        };
+        Report::new(models.par_iter().map(check).collect())
+    }
+
+    /// Each rule, with its regulation.
+    pub fn rules(&self) -> impl Iterator<Item = (&Regulation, &Rule)> {
+        self.regulations.iter().flat_map(|regulation| regulation.rules.iter().map(move |rule| (regulation, rule)))
+    }
+
+    /// The machine with as much of its meaning as the rules need, or with `all_words` all of it.
+    pub fn understand(
+        &self,
+        machine: Machine,
+        cast: &Cast,
+        all_words: bool,
+    ) -> Result<Understanding<'_>, Vec<Diagnostic>> {
+        let has_frames = self.rules().flat_map(|(_, rule)| &rule.acts).any(|act| matches!(act, Act::Frame(_)));
+        Understanding::new(machine, cast, &self.dictionary, &self.answers, all_words || has_frames)
+    }
+
+    fn examine(&self, model: &Model, callees: &Callees<'_>, report: &mut ModelReport) -> Result<(), Vec<Diagnostic>> {
+        let bpmn = if let Content::Bpmn(document) = &model.content { Some(document) } else { None };
+        if self.regulations.is_empty() && !(self.soundness && bpmn.is_some()) {
+            return Ok(());
+        }
+        let Built { mut machine, cast, outline } = model.build(callees, &self.dictionary, &self.answers)?;
+        report.assumptions = std::mem::take(&mut machine.assumptions);
+        report.assumptions.extend(model.left_out.iter().map(|file| Assumption {
+            message: format!("The use cases in {file} are left out, because that file has errors."),
+            location: None,
+        }));
+        report.provisional = outline.as_ref().is_some_and(|outline| outline.provisional);
+
+        if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {
+            let own = if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() };
+            report.results.extend(soundness::structure(document));
+            report.results.extend(soundness::behaviour(own, &outline, self.options.limits));
+        }
+        if !self.regulations.is_empty() {
+            let understanding = self.understand(machine, &cast, false)?;
+            let (subject, rules) = (Subject::new(&understanding), self.rules().collect_vec());
+            let results =
+                rules.par_iter().map(|(regulation, rule)| compliance::check(&subject, regulation, rule, self.options));
+            report.results.splice(..0, results.collect::<Vec<_>>());
+            report.assumptions.extend(rules.iter().flat_map(|(_, rule)| compliance::misspelt_steps(&subject, rule)));
+        }
+        Ok(())
+    }
+}

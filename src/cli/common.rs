@@ -1,0 +1,101 @@
+//! The options, input and output that commands share.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::Model;
+use crate::project::{self, Settings};
+use crate::report::terminal;
+
+/// Flags that override `abide.toml`.
+#[derive(clap::Args)]
+pub struct Overrides {
+    /// A shipped regulation or a .rules file; may be given several times
+    #[arg(long, value_name = "NAME|FILE")]
+    rules: Vec<PathBuf>,
+    /// A dictionary that extends the shipped one; may be given several times
+    #[arg(long, value_name = "FILE")]
+    dictionary: Vec<PathBuf>,
+    /// The file of saved answers [default: abide-answers.toml]
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// Let a loop go on for ever, instead of assuming that it ends
+    #[arg(long)]
+    strict_loops: bool,
+    /// The most nodes in one BDD [default: 1000000]
+    #[arg(long, value_name = "COUNT")]
+    max_nodes: Option<usize>,
+    /// The longest time for one question to the checker [default: 10]
+    #[arg(long, value_name = "SECONDS")]
+    max_seconds: Option<f64>,
+}
+
+impl Overrides {
+    pub fn settings(self, paths: &[PathBuf]) -> Result<Settings, Diagnostic> {
+        let found = Settings::find(paths)?;
+        let or_found = |given: Vec<PathBuf>, found| if given.is_empty() { found } else { given };
+        Ok(Settings {
+            rules: or_found(self.rules, found.rules),
+            dictionaries: or_found(self.dictionary, found.dictionaries),
+            answers: self.answers.or(found.answers),
+            strict_loops: self.strict_loops || found.strict_loops,
+            max_nodes: self.max_nodes.or(found.max_nodes),
+            max_seconds: self.max_seconds.or(found.max_seconds),
+            ..found
+        })
+    }
+}
+
+/// At least one model.
+pub fn read_models(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Model>, Diagnostic> {
+    let models = Model::read_all(&project::find_inputs(paths, settings)?, &project::load);
+    if models.is_empty() {
+        let message = format!("there is no model in {}", paths.iter().map(|path| path.display()).format(", "));
+        return Err(
+            Diagnostic::new(message).with_help("name BPMN files, use case documents, or a folder that holds some")
+        );
+    }
+    Ok(models)
+}
+
+/// For what can be said of only one model.
+pub fn only_model<'m>(models: &'m [Model], path: &Path) -> Result<&'m Model, Diagnostic> {
+    models.iter().exactly_one().map_err(|_| {
+        Diagnostic::new(format!("{} holds {} models", path.display(), models.len())).with_help("name one of them")
+    })
+}
+
+pub fn json(value: &impl Serialize) -> Result<String, Diagnostic> {
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| Diagnostic::new(error.to_string()))
+}
+
+/// Writes text that may hold colours, to a file or to standard output.
+pub fn emit_styled(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
+    match file {
+        Some(file) => project::write_atomically(file, anstream::adapter::strip_str(text).to_string().as_bytes()),
+        None => print(anstream::stdout(), text),
+    }
+}
+
+pub fn emit(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
+    file.map_or_else(|| print(io::stdout(), text), |file| project::write_atomically(file, text.as_bytes()))
+}
+
+/// A reader that has seen enough and closed the pipe is no error.
+fn print(mut stream: impl Write, text: &str) -> Result<(), Diagnostic> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::new(format!("the output cannot be written: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn complain<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
+    // If even this fails, the exit code is all that is left.
+    let _ = print(anstream::stderr(), &faults.into_iter().map(terminal::diagnostic).join("\n"));
+}

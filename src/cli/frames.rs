@@ -1,0 +1,67 @@
+//! `abide frames`
+
+use std::io::{self, Read};
+
+use clap::ValueEnum;
+use itertools::Itertools;
+
+use super::{Failure, common};
+use crate::diagnostic::Diagnostic;
+use crate::language::{self, Form, Reading, Wording};
+use crate::report::Outcome;
+use crate::report::terminal::Plain;
+use crate::source::Source;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// One sentence [default: each line of standard input]
+    text: Option<String>,
+    /// Read BPMN labels, such as "Scan invoice", instead of sentences
+    #[arg(long)]
+    label: bool,
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
+    let input = match &arguments.text {
+        Some(text) => Source::new("the argument", text.split_whitespace().join(" ") + "\n"),
+        None => {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes).map_err(|error| Diagnostic::unreadable("standard input", &error))?;
+            Source::decode("standard input", &bytes)?
+        }
+    };
+    let form = if arguments.label { Form::Activity } else { Form::Sentence };
+    let mut output = String::new();
+    for line in input.text().lines() {
+        let reading =
+            language::read(&Wording { text: line.trim().to_owned(), form: form.clone(), ..Wording::default() });
+        output += &match arguments.format {
+            Format::Text => Plain(describe(&reading)).to_string(),
+            Format::Json => serde_json::to_string(&reading).map_err(|error| Diagnostic::new(error.to_string()))?,
+        };
+        output.push('\n');
+    }
+    common::emit(&output, None)?;
+    Ok(Outcome::Clean)
+}
+
+fn describe(reading: &Reading) -> String {
+    let main = reading.frames.iter().chain(&reading.states).map(ToString::to_string);
+    let subordinate = reading
+        .subordinate
+        .iter()
+        .map(|clause| format!("{:?}: ", clause.link).to_lowercase() + &clause.frame.to_string());
+    match main.chain(subordinate).join("; ") {
+        _ if reading.unread => "(not read)".to_owned(),
+        text if text.is_empty() => "(no act)".to_owned(),
+        text => text,
+    }
+}

@@ -1,0 +1,72 @@
+//! The command line.
+
+mod check;
+mod common;
+mod frames;
+mod review;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Diagnostic;
+use crate::report::Outcome;
+
+/// Checks use cases and BPMN processes against regulations, before anything is built.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  abide check docs/use-cases --rules appi
+  abide check order.bpmn --rules house.rules --format json -o report.json
+  abide show order.bpmn --rules appi
+  abide frames \"The user sends his personal information to the system\"
+
+Exit codes: 0 nothing found, 1 a violation, 2 a wrong call or unreadable input, 3 a question or a limit.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check files and folders
+    Check(check::Arguments),
+    /// Show how a model was understood, or export it
+    Show(show::Arguments),
+    /// Show the case frames of a sentence, or of each line of standard input
+    Frames(frames::Arguments),
+    /// Answer the questions that verdicts depend on
+    Review(review::Arguments),
+}
+
+/// Why a command could not do its job.
+struct Failure(Vec<Diagnostic>);
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self(vec![fault])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(faults: Vec<Diagnostic>) -> Self {
+        Self(faults)
+    }
+}
+
+pub fn run() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Show(arguments) => show::run(arguments),
+        Command::Frames(arguments) => frames::run(&arguments),
+        Command::Review(arguments) => review::run(arguments),
+    };
+    let outcome = outcome.unwrap_or_else(|Failure(faults)| {
+        common::complain(&faults);
+        Outcome::Failed
+    });
+    ExitCode::from(outcome.exit_code())
+}

@@ -1,0 +1,147 @@
+//! `abide review`
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::Failure;
+use super::common::{self, Overrides};
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::model::Model;
+use crate::project::{self, Area, Settings};
+use crate::report::terminal::{FAINT, Plain, STRONG};
+use crate::report::{Outcome, Report};
+use crate::source::{Location, Source};
+use crate::terms::{Answers, Doubt};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// BPMN files, use case documents and folders
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Answer yes to a question, given by its number in the list or by its words
+    #[arg(long, value_name = "QUESTION")]
+    yes: Vec<String>,
+    /// Answer no to a question
+    #[arg(long, value_name = "QUESTION")]
+    no: Vec<String>,
+    /// Only list the open questions, even on a terminal
+    #[arg(long)]
+    list: bool,
+}
+
+struct Question {
+    text: String,
+    /// The checks whose verdicts wait for it, and where.
+    uses: Vec<(String, Option<Location>)>,
+}
+
+pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
+    let settings = Settings { only: vec![Area::Compliance], ..arguments.overrides.settings(&arguments.paths)? };
+    if settings.rules.is_empty() {
+        return Err(Diagnostic::new("there are no rules to ask about")
+            .with_help("name a regulation, as in --rules appi")
+            .into());
+    }
+    let (models, file) =
+        (common::read_models(&arguments.paths, &settings)?, settings.answers.clone().unwrap_or_default());
+    let mut open = open_questions(&settings, &models)?;
+    let given = arguments.yes.iter().map(|typed| (typed, true)).chain(arguments.no.iter().map(|typed| (typed, false)));
+    let given: Vec<_> = given.map(|(typed, answer)| identify(typed, &open).map(|text| (text, answer))).try_collect()?;
+    if let Some((text, _)) = given.iter().unique().duplicates_by(|(text, _)| text).next() {
+        return Err(Diagnostic::new(format!("both answers were given to: {text}"))
+            .with_help("give one of them")
+            .into());
+    }
+    if !given.is_empty() {
+        save(&file, &given)?;
+        open = open_questions(&settings, &models)?;
+    } else if !arguments.list && io::stdin().is_terminal() {
+        // One answer can settle other questions or raise new ones, so the list is made again after each.
+        let mut skipped = Vec::new();
+        while let Some(question) = open.iter().find(|question| !skipped.contains(&question.text)) {
+            match ask(question)? {
+                Reply::Answer(answer) => {
+                    save(&file, &[(question.text.clone(), answer)])?;
+                    open = open_questions(&settings, &models)?;
+                }
+                Reply::Skip => skipped.push(question.text.clone()),
+                Reply::Quit => break,
+            }
+        }
+    }
+
+    let list = open.iter().enumerate().map(|(at, question)| format!("{}. {}", at + 1, describe(question))).join("");
+    let closing = if open.is_empty() { "No question is open.\n" } else { "Answer with --yes NUMBER or --no NUMBER.\n" };
+    common::emit_styled(&(list + closing), None)?;
+    common::complain(models.iter().flat_map(|model| &model.faults));
+    Ok(match (models.iter().all(|model| model.faults.is_empty()), open.is_empty()) {
+        (false, _) => Outcome::Failed,
+        (true, false) => Outcome::Open,
+        (true, true) => Outcome::Clean,
+    })
+}
+
+/// The questions on which most verdicts wait come first.
+fn open_questions(settings: &Settings, models: &[Model]) -> Result<Vec<Question>, Failure> {
+    let report: Report = settings.analysis()?.check(models);
+    let findings = report.results().flat_map(|result| result.findings.iter().map(move |finding| (result, finding)));
+    let asked = findings.flat_map(|(result, finding)| {
+        finding.questions.iter().map(|text| (text.clone(), (result.check.clone(), finding.location.clone())))
+    });
+    let questions = asked.into_group_map().into_iter().map(|(text, uses)| Question { text, uses });
+    Ok(questions.sorted_by(|a, b| b.uses.len().cmp(&a.uses.len()).then_with(|| a.text.cmp(&b.text))).collect())
+}
+
+fn identify(typed: &str, open: &[Question]) -> Result<String, Diagnostic> {
+    let by_number = typed.parse::<usize>().ok().and_then(|number| open.get(number.checked_sub(1)?));
+    let question = by_number.or_else(|| open.iter().find(|question| question.text.eq_ignore_ascii_case(typed.trim())));
+    question.map(|question| question.text.clone()).ok_or_else(|| {
+        let help = match nearest(typed, open.iter().map(|question| question.text.as_str())).first() {
+            Some(text) => format!("did you mean \"{text}\"?"),
+            None => "list the open questions with --list".to_owned(),
+        };
+        Diagnostic::new(format!("no open question is \"{typed}\"")).with_help(help)
+    })
+}
+
+fn describe(question: &Question) -> String {
+    let uses = question.uses.iter().map(|(check, location)| {
+        format!("   {FAINT}{}  {}{FAINT:#}\n", Plain(check), Plain(location.iter().format("")))
+    });
+    format!("{STRONG}{}{STRONG:#}\n{}", Plain(&question.text), uses.format(""))
+}
+
+enum Reply {
+    Answer(bool),
+    Skip,
+    Quit,
+}
+
+fn ask(question: &Question) -> Result<Reply, Diagnostic> {
+    common::emit_styled(&format!("\n{}", describe(question)), None)?;
+    loop {
+        common::emit("[y]es, [n]o, [s]kip or [q]uit? ", None)?;
+        let Some(line) = io::stdin().lines().next() else { return Ok(Reply::Quit) };
+        match line.map_err(|error| Diagnostic::unreadable("standard input", &error))?.trim().to_lowercase().as_str() {
+            "y" | "yes" => return Ok(Reply::Answer(true)),
+            "n" | "no" => return Ok(Reply::Answer(false)),
+            "s" | "skip" => return Ok(Reply::Skip),
+            "q" | "quit" => return Ok(Reply::Quit),
+            _ => {}
+        }
+    }
+}
+
+fn save(file: &Path, answers: &[(String, bool)]) -> Result<(), Failure> {
+    let mut source = if file.exists() { project::read_text(file)? } else { Source::new(file.to_string_lossy(), "") };
+    for (text, answer) in answers {
+        source =
+            Source::new(source.name().clone(), Answers::with_answer(source.text(), &Doubt(text.clone()), *answer)?);
+    }
+    project::write_atomically(file, source.text().as_bytes())?;
+    Ok(common::emit(&format!("Saved in {}.\n", Plain(file.display())), None)?)
+}

@@ -1,0 +1,119 @@
+//! A model, indexed for the questions that rules ask of it.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Understanding;
+use crate::machine::{Duty, Machine, Marking, MoveId, PlaceId, PlaceKind, StepId, Wiring};
+use crate::terms::{Answers, Doubt, Meaning};
+
+pub struct Subject<'a> {
+    pub machine: &'a Machine,
+    /// Use cases run one after another.
+    pub(super) serial: Wiring<'a>,
+    overlapping: Option<Wiring<'a>>,
+    pub(super) meaning: Option<&'a Meaning<'a>>,
+    pub(super) answers: &'a Answers,
+    moves_of: Vec<Vec<MoveId>>,
+    named: FxHashMap<String, Vec<StepId>>,
+    /// The optional moves that start a use case or a pool, each at most once.
+    pub launches: Vec<MoveId>,
+    /// The moves that exist under only one answer to a question.
+    pub(super) readings: Vec<(MoveId, &'a Doubt, bool)>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(understanding: &'a Understanding<'a>) -> Self {
+        let machine = &understanding.machine;
+        let serial = Wiring::new(machine);
+        let mut moves_of = vec![Vec::new(); machine.steps.len()];
+        for id in machine.move_ids() {
+            machine[id].origin.iter().for_each(|step| moves_of[step.index()].push(id));
+        }
+        let mut named: FxHashMap<String, Vec<StepId>> = FxHashMap::default();
+        for (at, step) in machine.steps.iter().enumerate() {
+            for name in [name_key(&step.label), name_key(&step.element)].into_iter().dedup() {
+                named.entry(name).or_default().push(StepId::new(at));
+            }
+        }
+        named.remove("");
+        let is_launch = |&id: &MoveId| {
+            machine[id].duty == Duty::Optional
+                && machine[id].takes.iter().any(|&place| serial.producers(place).is_empty())
+        };
+        let readings =
+            machine.move_ids().filter_map(|id| machine[id].reading.as_ref().map(|(doubt, yes)| (id, doubt, *yes)));
+        Self {
+            machine,
+            launches: machine.move_ids().filter(is_launch).collect(),
+            readings: readings.collect(),
+            serial,
+            overlapping: understanding.overlapping.as_ref().map(Wiring::new),
+            meaning: understanding.meaning.as_ref(),
+            answers: understanding.answers,
+            moves_of,
+            named,
+        }
+    }
+
+    /// The machine with all its parts running side by side.
+    pub fn concurrent(&self) -> &Wiring<'a> {
+        self.overlapping.as_ref().unwrap_or(&self.serial)
+    }
+
+    pub(super) fn can_overlap(&self) -> bool {
+        self.overlapping.is_some()
+    }
+
+    pub fn moves_of(&self, step: StepId) -> &[MoveId] {
+        &self.moves_of[step.index()]
+    }
+
+    /// The steps with this label or id.
+    pub fn steps_named(&self, name: &str) -> &[StepId] {
+        self.named.get(&name_key(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The moves that the assumed reading of the document, or with `false` the other one, leaves out.
+    /// `None` keeps both. A saved answer always counts.
+    pub fn excluded_under(&self, reading: Option<bool>) -> Vec<MoveId> {
+        let is_out = |doubt, yes: bool| self.answers.answer(doubt).or(reading) == Some(!yes);
+        self.readings.iter().filter(|&&(_, doubt, yes)| is_out(doubt, yes)).map(|reading| reading.0).collect()
+    }
+
+    /// Whether nothing happens until someone chooses to start it.
+    pub(super) fn waits_for_launch(&self) -> bool {
+        let start = Marking::initial(self.machine);
+        let mut enabled = self.machine.moves.iter().filter(|step| start.enables(self.machine, step));
+        !self.launches.is_empty() && enabled.all(|step| step.duty == Duty::Optional)
+    }
+
+    /// The launches of the use cases or pools that these moves are part of.
+    pub fn launches_of(&self, moves: impl IntoIterator<Item = MoveId>) -> FxHashSet<MoveId> {
+        let (mut seen, mut pending) = (FxHashSet::default(), moves.into_iter().collect_vec());
+        while let Some(id) = pending.pop().filter(|_| !self.launches.is_empty()) {
+            if seen.insert(id) {
+                let on_flow =
+                    |&&place: &&PlaceId| matches!(self.machine[place].kind, PlaceKind::Flow | PlaceKind::Running);
+                let takes = self.concurrent().machine[id].takes.iter().filter(on_flow);
+                pending.extend(takes.flat_map(|&place| self.serial.producers(place)));
+            }
+        }
+        seen.retain(|id| self.launches.binary_search(id).is_ok());
+        seen
+    }
+}
+
+/// Names are equal whatever their spacing, letter case, kind of quotes and final full stop.
+fn name_key(name: &str) -> String {
+    let mut key = String::with_capacity(name.len());
+    for word in name.trim_end().trim_end_matches('.').split_whitespace() {
+        key.extend((!key.is_empty()).then_some(' '));
+        key.extend(word.chars().flat_map(char::to_lowercase).map(|letter| match letter {
+            '‘' | '’' => '\'',
+            '“' | '”' => '"',
+            other => other,
+        }));
+    }
+    key
+}

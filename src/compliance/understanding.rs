@@ -1,0 +1,49 @@
+//! A model's machine together with what its words mean.
+
+use super::facts;
+use crate::diagnostic::Diagnostic;
+use crate::language::Wording;
+use crate::machine::{Machine, StepKind};
+use crate::terms::{Answers, Cast, LazyDictionary, Meaning};
+
+pub struct Understanding<'d> {
+    /// Use cases run one after another in this one.
+    pub machine: Machine,
+    /// The same moves with use cases free to overlap, if there are several.
+    pub overlapping: Option<Machine>,
+    /// Absent if nothing depends on the words.
+    pub meaning: Option<Meaning<'d>>,
+    pub answers: &'d Answers,
+}
+
+impl<'d> Understanding<'d> {
+    /// `read_words` may be false if every act will be named by `step "..."`.
+    pub fn new(
+        mut machine: Machine,
+        cast: &Cast,
+        dictionary: &'d LazyDictionary,
+        answers: &'d Answers,
+        read_words: bool,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let has_conditions = machine.steps.iter().any(|step| matches!(step.kind, StepKind::Branch | StepKind::State));
+        let mut meaning = None;
+        if read_words || has_conditions {
+            let wordings: Vec<&Wording> = machine.steps.iter().map(|step| &step.wording).collect();
+            let read = Meaning::read_with(dictionary.get()?, &wordings, cast, answers);
+            facts::track(&mut machine, &read.facts());
+            meaning = Some(read);
+        }
+        let overlapping = machine.turn.and_then(|turn| {
+            let starts = machine.moves.iter().filter(|start| start.takes.contains(&turn));
+            (starts.count() > 1).then(|| {
+                let mut free = machine.clone();
+                for step in &mut free.moves {
+                    step.takes.retain(|&place| place != turn);
+                    step.gives.retain(|&place| place != turn);
+                }
+                free
+            })
+        });
+        Ok(Self { machine, overlapping, meaning, answers })
+    }
+}

@@ -1,0 +1,233 @@
+//! Which files make up which model.
+//!
+//! A BPMN file is one model. The use case files of one folder are one, together with those that they
+//! include or link to.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use itertools::Itertools;
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::machine::{self, Callees, Machine, Outline};
+use crate::source::Source;
+use crate::terms::{Answers, Cast, LazyDictionary};
+use crate::{bpmn, usecase};
+
+/// A file of a run.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub path: PathBuf,
+    /// The user asked for this very file, so it is an error if it holds no model.
+    pub named: bool,
+    /// The model that the settings put it in, instead of that of its folder.
+    pub group: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Model {
+    pub files: Vec<String>,
+    pub content: Content,
+    /// A model with faults is not checked.
+    pub faults: Vec<Diagnostic>,
+    /// The files beside it that would be part of it if they could be read.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Bpmn(Box<bpmn::Document>),
+    UseCases(Vec<usecase::Document>),
+    Unreadable,
+}
+
+/// A model as a machine.
+pub struct Built {
+    pub machine: Machine,
+    pub cast: Cast,
+    /// Only for BPMN.
+    pub outline: Option<Outline>,
+}
+
+/// Gives the bytes of a file.
+pub type Load<'a> = &'a (dyn Fn(&Path) -> io::Result<Vec<u8>> + Sync);
+
+impl Model {
+    /// The models in these files, in the order of their first files. `load` is also asked for linked files.
+    pub fn read_all(inputs: &[Input], load: Load<'_>) -> Vec<Self> {
+        let mut read: Vec<(Input, Option<Self>)> =
+            inputs.par_iter().map(|input| (input.clone(), Self::read(input, load))).collect();
+        let mut known: FxHashMap<PathBuf, usize> =
+            inputs.iter().enumerate().map(|(at, input)| (tidy(&input.path), at)).collect();
+        let (mut links, mut at) = (Vec::new(), 0);
+        while let Some((input, model)) = read.get(at) {
+            let folder = input.path.parent().unwrap_or(Path::new(""));
+            let documents = model.iter().flat_map(|model| model.use_cases());
+            for path in
+                documents.flat_map(|document| &document.links).map(|link| tidy(&folder.join(link))).collect_vec()
+            {
+                let target = *known.entry(path.clone()).or_insert_with(|| {
+                    let linked = Input { path, named: false, group: None };
+                    let model = load(&linked.path).ok().and_then(|bytes| Self::parse(&linked, &bytes));
+                    read.push((linked, model));
+                    read.len() - 1
+                });
+                links.push((at, target));
+            }
+            at += 1;
+        }
+        combine(read, inputs.len(), &links)
+    }
+
+    fn read(input: &Input, load: Load<'_>) -> Option<Self> {
+        let name = input.path.to_string_lossy();
+        let refusal = match load(&input.path) {
+            Ok(bytes) => match Self::parse(input, &bytes) {
+                None if input.named => no_model(input, &bytes),
+                model => return model,
+            },
+            Err(error) => Diagnostic::unreadable(&name, &error),
+        };
+        Some(Self::of(input, Content::Unreadable, vec![refusal]))
+    }
+
+    fn parse(input: &Input, bytes: &[u8]) -> Option<Self> {
+        let name = input.path.to_string_lossy();
+        let (content, faults) = if bpmn::is_candidate(&input.path) {
+            match bpmn::read(&name, bytes) {
+                Ok(document) => (Content::Bpmn(Box::new(document?)), Vec::new()),
+                Err(fault) => (Content::Unreadable, vec![fault]),
+            }
+        } else {
+            match usecase::read(&name, bytes) {
+                Ok(document)
+                    if document.use_cases.is_empty() && document.relations.is_empty() && document.faults.is_empty() =>
+                {
+                    return None;
+                }
+                Ok(mut document) => {
+                    let faults = std::mem::take(&mut document.faults);
+                    (Content::UseCases(vec![document]), faults)
+                }
+                Err(faults) => (Content::Unreadable, faults),
+            }
+        };
+        Some(Self::of(input, content, faults))
+    }
+
+    fn of(input: &Input, content: Content, faults: Vec<Diagnostic>) -> Self {
+        Self { files: vec![input.path.to_string_lossy().into_owned()], content, faults, left_out: Vec::new() }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self.content {
+            Content::Bpmn(_) => "bpmn",
+            Content::Unreadable if self.files.iter().all(|file| bpmn::is_candidate(file.as_ref())) => "bpmn",
+            Content::UseCases(_) | Content::Unreadable => "use-cases",
+        }
+    }
+
+    pub fn use_cases(&self) -> &[usecase::Document] {
+        if let Content::UseCases(documents) = &self.content { documents } else { &[] }
+    }
+
+    /// The processes that the BPMN models of a run can call.
+    pub fn callees(models: &[Self]) -> Callees<'_> {
+        Callees::new(
+            models.iter().filter_map(|model| {
+                if let Content::Bpmn(document) = &model.content { Some(&**document) } else { None }
+            }),
+        )
+    }
+
+    pub fn build(
+        &self,
+        callees: &Callees<'_>,
+        dictionary: &LazyDictionary,
+        answers: &Answers,
+    ) -> Result<Built, Vec<Diagnostic>> {
+        match &self.content {
+            Content::Bpmn(document) => {
+                let (machine, outline) = machine::from_bpmn(document, callees).map_err(|fault| vec![fault])?;
+                Ok(Built { machine, cast: Cast::default(), outline: Some(outline) })
+            }
+            Content::UseCases(documents) => {
+                let (machine, cast) = machine::from_use_cases(documents, dictionary.get()?, answers)?;
+                Ok(Built { machine, cast, outline: None })
+            }
+            Content::Unreadable => Err(self.faults.clone()),
+        }
+    }
+}
+
+/// Joins the use case files of each folder or group, and those that `links` connects. The first `in_run`
+/// files were asked for; the rest were only linked to.
+fn combine(read: Vec<(Input, Option<Model>)>, in_run: usize, links: &[(usize, usize)]) -> Vec<Model> {
+    let is_text = |at: usize| read[at].1.as_ref().is_some_and(|model| model.kind() == "use-cases");
+    let mut parts = UnionFind::new(read.len());
+    let mut first_of = FxHashMap::default();
+    for (at, (input, _)) in read.iter().enumerate().take(in_run).filter(|&(at, _)| is_text(at)) {
+        let home = input.group.clone().ok_or_else(|| tidy(input.path.parent().unwrap_or(Path::new(""))));
+        parts.union(*first_of.entry(home).or_insert(at), at);
+    }
+    for &(from, to) in links.iter().filter(|&&(_, to)| is_text(to)) {
+        parts.union(from, to);
+    }
+
+    let mut models: BTreeMap<usize, Model> = BTreeMap::new();
+    let (mut slots, mut broken) = (FxHashMap::default(), Vec::new());
+    for (at, (_, model)) in read.into_iter().enumerate() {
+        let Some(mut model) = model else { continue };
+        let part = parts.find(at);
+        let slot = if model.faults.is_empty() { *slots.entry(part).or_insert(at) } else { at };
+        if !model.faults.is_empty() {
+            broken.push((part, model.files[0].clone()));
+        }
+        match (models.get_mut(&slot), &mut model.content) {
+            (Some(Model { files, content: Content::UseCases(documents), .. }), Content::UseCases(more)) => {
+                files.append(&mut model.files);
+                documents.append(more);
+            }
+            _ => drop(models.insert(slot, model)),
+        }
+    }
+    for (part, file) in broken {
+        slots
+            .get(&part)
+            .and_then(|slot| models.get_mut(slot))
+            .into_iter()
+            .for_each(|model| model.left_out.push(file.clone()));
+    }
+    // A diagram with no text beside it is no model.
+    let has_steps = |model: &Model| !matches!(&model.content, Content::UseCases(all) if all.iter().all(|one| one.use_cases.is_empty()));
+    models.into_values().filter(|model| has_steps(model) || !model.faults.is_empty()).collect()
+}
+
+fn no_model(input: &Input, bytes: &[u8]) -> Diagnostic {
+    let start = Source::new(input.path.to_string_lossy(), "").location(0);
+    let (message, help) = if bytes.trim_ascii().is_empty() {
+        ("this file is empty", "write a use case in it, or name another file")
+    } else if bpmn::is_candidate(&input.path) {
+        ("this file is not BPMN 2.0", "export the model from your modelling tool as BPMN 2.0 XML")
+    } else {
+        ("this file holds no use case", "a use case needs a title, a heading such as \"Main flow\", and numbered steps")
+    };
+    Diagnostic::at(start, message).with_help(help)
+}
+
+/// The path without `.`, and without `..` where it follows a folder's name.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        if part == Component::ParentDir && tidied.file_name().is_some() {
+            tidied.pop();
+        } else {
+            tidied.push(part);
+        }
+    }
+    tidied
+}

@@ -1,0 +1,76 @@
+//! Finding, reading and writing files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+use itertools::Itertools;
+
+use super::Settings;
+use crate::diagnostic::Diagnostic;
+use crate::model::Input;
+use crate::source::Source;
+use crate::{bpmn, usecase};
+
+const LARGEST_FILE: u64 = 64 << 20;
+
+/// The named files, and the files that may hold a model in the named folders. Hidden files and those that
+/// Git ignores are passed over.
+pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>, Diagnostic> {
+    let input = |path: &Path, named| {
+        let path = path.strip_prefix(".").unwrap_or(path).to_owned();
+        Input { group: settings.group_of(&path), path, named }
+    };
+    let mut inputs = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            inputs.push(input(path, true));
+            continue;
+        }
+        let mut walk = WalkBuilder::new(path);
+        for entry in walk.follow_links(true).parents(false).git_global(false).sort_by_file_path(Path::cmp).build() {
+            let entry = entry.map_err(|error| Diagnostic::new(format!("a folder cannot be read: {error}")))?;
+            let is_candidate = bpmn::is_candidate(entry.path()) || usecase::is_candidate(entry.path());
+            if is_candidate && entry.file_type().is_some_and(|kind| kind.is_file()) {
+                inputs.push(input(entry.path(), false));
+            }
+        }
+    }
+    Ok(inputs.into_iter().unique_by(|input| input.path.clone()).collect())
+}
+
+pub fn load(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LARGEST_FILE) as usize + 1);
+    if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
+        return Err(io::Error::other(format!("it is larger than {} MB", LARGEST_FILE >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path) -> Result<Source, Diagnostic> {
+    let name = path.to_string_lossy();
+    Source::decode(&*name, &load(path).map_err(|error| Diagnostic::unreadable(&name, &error))?)
+}
+
+/// Replaces the file only once all of its new content is on disk.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace(path, bytes).map_err(|error| Diagnostic::new(format!("{} cannot be written: {error}", path.display())))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // A device or a pipe, such as /dev/stdout, must stay what it is.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let create = |draft: &Path| File::create_new(draft);
+    let mut draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
+    existing.iter().try_for_each(|existing| draft.as_file().set_permissions(existing.permissions()))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&target)?;
+    Ok(())
+}

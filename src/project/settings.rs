@@ -1,0 +1,166 @@
+//! `abide.toml`, and the analysis that it describes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::read_text;
+use crate::analysis::Analysis;
+use crate::compliance;
+use crate::ctl::Limits;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::rules::{self, Regulation};
+use crate::source::Source;
+use crate::terms::{Answers, LazyDictionary};
+
+const FILE_NAME: &str = "abide.toml";
+const ANSWERS_NAME: &str = "abide-answers.toml";
+
+/// Once loaded, its paths no longer depend on where the file lies.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// Shipped regulations by name, and rule files.
+    pub rules: Vec<PathBuf>,
+    /// Empty for all.
+    pub only: Vec<Area>,
+    pub dictionaries: Vec<PathBuf>,
+    pub answers: Option<PathBuf>,
+    pub strict_loops: bool,
+    pub exit_zero: bool,
+    pub format: Option<String>,
+    pub max_nodes: Option<usize>,
+    pub max_seconds: Option<f64>,
+    /// For each name, the use case files and folders that make up one model.
+    pub models: BTreeMap<String, Vec<PathBuf>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Area {
+    /// Rules
+    Compliance,
+    /// The soundness and structure of BPMN models
+    Soundness,
+}
+
+impl Settings {
+    /// The settings in the nearest `abide.toml` at or above the paths.
+    pub fn find(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let files = paths.iter().map(|path| above(path, FILE_NAME)).unique().collect_vec();
+        let mut settings = match &files[..] {
+            [] | [None] => Self::default(),
+            [Some(file)] => Self::read(file)?,
+            _ => {
+                let message = format!(
+                    "these paths do not share one {FILE_NAME}: {}",
+                    files.iter().flatten().map(|file| file.display()).format(", ")
+                );
+                return Err(Diagnostic::new(message).with_help("check each project in a run of its own"));
+            }
+        };
+        let first = paths.first().map_or(Path::new("."), PathBuf::as_path);
+        let beside_models =
+            || if first.is_dir() { first.join(ANSWERS_NAME) } else { first.with_file_name(ANSWERS_NAME) };
+        settings.answers.get_or_insert_with(|| above(first, ANSWERS_NAME).unwrap_or_else(beside_models));
+        Ok(settings)
+    }
+
+    fn read(file: &Path) -> Result<Self, Diagnostic> {
+        let source = read_text(file)?;
+        let mut settings: Self = toml::from_str(source.text())
+            .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
+        settings.answers.get_or_insert_with(|| ANSWERS_NAME.into());
+        let rule_files = settings.rules.iter_mut().filter(|name| shipped(name).is_none());
+        let others =
+            settings.dictionaries.iter_mut().chain(&mut settings.answers).chain(settings.models.values_mut().flatten());
+        rule_files.chain(others).for_each(|path| *path = file.with_file_name("").join(&*path));
+        for member in settings.models.values_mut().flatten() {
+            *member =
+                member.canonicalize().map_err(|error| Diagnostic::unreadable(&member.to_string_lossy(), &error))?;
+        }
+        Ok(settings)
+    }
+
+    pub fn covers(&self, area: Area) -> bool {
+        self.only.is_empty() || self.only.contains(&area)
+    }
+
+    /// The model that a file is put in. The closest entry wins.
+    pub fn group_of(&self, file: &Path) -> Option<String> {
+        let file = (!self.models.is_empty()).then(|| file.canonicalize())?.ok()?;
+        let entries = self.models.iter().flat_map(|(name, members)| members.iter().map(move |member| (name, member)));
+        let holding = entries.filter(|(_, member)| file.starts_with(member));
+        holding.max_by_key(|(_, member)| member.components().count()).map(|(name, _)| name.clone())
+    }
+
+    /// Loads the rules, dictionaries and answers. A run without rules loads none of them.
+    pub fn analysis(&self) -> Result<Analysis, Vec<Diagnostic>> {
+        let mut analysis = Analysis {
+            soundness: self.covers(Area::Soundness),
+            options: self.options().map_err(|fault| vec![fault])?,
+            ..Analysis::default()
+        };
+        if !self.covers(Area::Compliance) {
+            return Ok(analysis);
+        }
+        let dictionaries: Result<Vec<_>, _> = self.dictionaries.iter().map(|path| read_text(path)).collect();
+        analysis.dictionary = LazyDictionary::extended(&dictionaries.map_err(|fault| vec![fault])?)?;
+        if let Some(path) = self.answers.as_ref().filter(|path| path.exists()) {
+            analysis.answers = Answers::parse(&read_text(path).map_err(|fault| vec![fault])?)?;
+            analysis.dictionary.get()?.check(&analysis.answers)?;
+        }
+        let read =
+            |name: &PathBuf| rules::parse(&rule_source(name).map_err(|fault| vec![fault])?, &analysis.dictionary);
+        let (regulations, faults): (Vec<Regulation>, Vec<_>) = self.rules.iter().unique().map(read).partition_result();
+        let mut faults = faults.concat();
+        faults.extend(regulations.iter().duplicates_by(|regulation| &regulation.name).map(|second| {
+            Diagnostic::at(
+                second.location.clone(),
+                format!("another regulation of this run is also called '{}'", second.name),
+            )
+            .with_help("give this one another name")
+        }));
+        if faults.is_empty() { Ok(Analysis { regulations, ..analysis }) } else { Err(faults) }
+    }
+
+    fn options(&self) -> Result<compliance::Options, Diagnostic> {
+        let usual = Limits::default();
+        let time = self.max_seconds.map_or(Ok(usual.time), Duration::try_from_secs_f64);
+        let time = time.map_err(|_| {
+            Diagnostic::new("max-seconds is not a length of time").with_help("give a number such as 30")
+        })?;
+        let limits = Limits { nodes: self.max_nodes.unwrap_or(usual.nodes), time };
+        Ok(compliance::Options { strict_loops: self.strict_loops, limits })
+    }
+}
+
+fn shipped(name: &Path) -> Option<Source> {
+    rules::shipped(name.to_str()?)
+}
+
+fn rule_source(name: &Path) -> Result<Source, Diagnostic> {
+    match shipped(name) {
+        Some(source) => Ok(source),
+        None if name.extension().is_some() || name.is_file() => read_text(name),
+        None => {
+            let typed = name.file_name().unwrap_or_default().to_string_lossy();
+            let help = match nearest(&typed, rules::shipped_names()).first() {
+                Some(known) => format!("did you mean '{known}'?"),
+                None => format!("name a .rules file, or one of: {}", rules::shipped_names().format(", ")),
+            };
+            Err(Diagnostic::new(format!("there is no regulation '{typed}'")).with_help(help))
+        }
+    }
+}
+
+/// The nearest file of this name in the path's folder or one above it, from the current folder if it is below that.
+fn above(path: &Path, name: &str) -> Option<PathBuf> {
+    let start = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
+    let found = start.ancestors().map(|folder| folder.join(name)).find(|file| file.is_file())?;
+    let shortened = std::env::current_dir().ok().and_then(|here| Some(found.strip_prefix(here).ok()?.to_owned()));
+    Some(shortened.unwrap_or(found))
+}
