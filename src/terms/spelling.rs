@@ -45,10 +45,15 @@ pub fn key_words(text: &str) -> impl Iterator<Item = String> {
 /// What a dictionary files a name under: "the E-mail addresses" and "email address" have one key.
 pub fn key(text: &str) -> String {
     // Most entries are plain lower-case words, and loading is on the path of every run.
-    if text.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_determiner(text) {
-        return fold(text.to_owned());
+    if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ') && !text.split(' ').any(|word| word == "e") {
+        let plain = text.split_ascii_whitespace().filter(|word| !is_determiner(word));
+        return joined(plain.map(|word| fold(word.to_owned())));
     }
-    key_words(text).collect::<Vec<_>>().join(" ")
+    joined(key_words(text))
+}
+
+fn joined(words: impl Iterator<Item = String>) -> String {
+    words.reduce(|all, word| all + " " + &word).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -141,6 +141,8 @@ impl Reader<'_> {
             WrittenValue::Any
         } else if let Some(name) = word.text.strip_prefix('?') {
             WrittenValue::Variable(Word { text: name.to_owned(), span: word.span })
+        } else if let Some(words) = word.text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            WrittenValue::Quoted(Word { text: words.to_owned(), span: word.span })
         } else {
             WrittenValue::Term(word)
         })

@@ -65,8 +65,8 @@ pub struct Class {
     pub perhaps: Vec<(Case, TermId)>,
     /// What not doing it amounts to: not to agree is to refuse.
     pub negated: Option<ClassId>,
-    /// The terms that name the act: "erasure".
-    pub nouns: Vec<TermId>,
+    /// The terms that name the act, "erasure", each with the acts of the class that count as it.
+    pub nouns: Vec<(TermId, Pattern)>,
     /// The rewrites that start from this class.
     pub rewrites: Vec<Rewrite>,
 }

@@ -126,6 +126,11 @@ impl Dictionary {
     fn add(&mut self, subject: Subject, label: &str, item: Piece<'_>) -> Result<(), Faults> {
         match (subject, label) {
             (Subject::Act(class), _) => self.add_to_act(class, label, item)?,
+            (Subject::Term(term), "names") => {
+                let pattern = self.pattern_in(item)?;
+                self.terms[term.0 as usize].act = Some(pattern.class);
+                self.classes[pattern.class.0 as usize].nouns.push((term, pattern));
+            }
             (Subject::Term(term), _) => self.add_to_term(term, label, item)?,
             (Subject::Fact(fact), "set by" | "cleared by") => {
                 let pattern = self.pattern_in(item)?;
@@ -193,11 +198,7 @@ impl Dictionary {
                 let (first, rest) = first_and_rest(item)?;
                 self.cues.entry(first).or_default().push(Cue { term, rest });
             }
-            "names" => {
-                let class = self.class_named(item.text, item.span(), item.source)?;
-                self.terms[term.0 as usize].act = Some(class);
-                self.classes[class.0 as usize].nouns.push(term);
-            }
+
             _ => {}
         }
         Ok(())
@@ -238,6 +239,9 @@ impl Dictionary {
             to: self.pattern_in(doubted.unwrap_or(to))?,
             certain: doubted.is_none(),
         };
+        if let Some(quote) = heading.split_once("\"") {
+            return Err(quote.1.error("a rewrite cannot quote words").with_help("declare them as a term").into());
+        }
         let bound = rewrite.from.variables();
         if let Some(name) = rewrite.to.variables().into_iter().find(|name| !bound.contains(name)) {
             return Err(to.error(format!("?{name} does not occur before the '->'")).into());

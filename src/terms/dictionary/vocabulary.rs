@@ -60,6 +60,7 @@ landmarks! {
     PROCESSOR = "processor",
     AUTHORITY = "authority",
     RECIPIENT = "recipient",
+    ATTACKER = "attacker",
     STAFF = "staff",
     SYSTEM = "system",
     ORGANISATION = "organisation",
@@ -72,6 +73,8 @@ landmarks! {
     PERSONAL_INFORMATION = "personal information",
     VAGUE_WORD = "vague word",
     OFTEN_PERSONAL = "often personal",
+    ANYONES = "anyone's data",
+    ABOUT_DATA = "topic about data",
     CONTAINER = "container",
     MESSAGE = "message",
     TOPIC = "topic",
@@ -79,11 +82,13 @@ landmarks! {
     OUTSIDE_WORD = "outside word",
     NEUTRAL_WORD = "neutral word",
     FAILURE_WORD = "failure word",
+    STAND_IN_WORD = "stand-in word",
 }
 
 impl TermId {
     /// The sides that a party can be on.
-    pub const SIDES: [Self; 5] = [Self::PERSON, Self::BUSINESS, Self::THIRD_PARTY, Self::PROCESSOR, Self::AUTHORITY];
+    pub const SIDES: [Self; 6] =
+        [Self::PERSON, Self::BUSINESS, Self::THIRD_PARTY, Self::PROCESSOR, Self::AUTHORITY, Self::ATTACKER];
 }
 
 /// A term that another counts as.

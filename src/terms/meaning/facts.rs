@@ -108,7 +108,11 @@ impl Meaning<'_> {
 
     fn asks(&self, touch: &Touch, all: &[Touch]) -> bool {
         let step = &self.steps[touch.step];
-        let looks_back = || Text::new(&step.quote).has_any(&LOOKING_BACK);
+        let looks_back = || {
+            let words = Text::new(&step.quote).words;
+            let is_of_main_clause = |at: usize| at == 0 || !["who", "which", "that"].contains(&words[at - 1].as_str());
+            words.iter().positions(|word| LOOKING_BACK.contains(&word.as_str())).any(is_of_main_clause)
+        };
         match &step.form {
             // "Customer agrees?" is her choice being made, and "Consent given?" looks it up.
             Form::Answer { .. } => looks_back() || !self.names_its_actor(touch),

@@ -1,8 +1,14 @@
 //! Fits the cases of a pattern to those of a sense, binding its variables.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::sense::{Grounds, Mention, Origin, Sense};
+use super::steps::Step;
 use super::world::World;
-use crate::terms::dictionary::{Case, Link, TermId, Trait};
+use crate::terms::dictionary::{Case, Class, ClassId, TermId, Trait};
 use crate::terms::pattern::Value;
 use crate::terms::spelling::key;
 use crate::terms::{Bindings, Doubt, Entity, Pattern};
@@ -21,8 +27,27 @@ pub struct Fit {
 pub struct Fitter<'f> {
     pub world: &'f World<'f>,
     pub step: &'f str,
+    pub candidates: &'f Candidates,
+}
+
+/// What a step that leaves something out could mean.
+pub struct Candidates {
     /// The one thing that the whole model handles, if there is only one.
-    pub only_object: Option<&'f Mention>,
+    only_object: Option<Arc<Mention>>,
+    /// The classes of the acts that the model's words name.
+    classes: FxHashSet<ClassId>,
+}
+
+impl Candidates {
+    pub fn of(steps: &[Step]) -> Self {
+        let acts = || steps.iter().flat_map(|step| &step.literal);
+        let objects = acts().flat_map(|sense| &sense.cases[Case::Object]);
+        let things = objects.filter(|it| it.origin == Origin::Phrase && !it.is(TermId::PARTY));
+        Self {
+            only_object: things.unique_by(|it| &it.name).exactly_one().ok().cloned(),
+            classes: acts().map(|sense| sense.class).collect(),
+        }
+    }
 }
 
 impl Fitter<'_> {
@@ -34,7 +59,7 @@ impl Fitter<'_> {
         let mut fits = vec![Fit { grounds: start.grounds.clone().and(&sense.grounds), ..start.clone() }];
         for (case, value) in &pattern.arguments {
             let mentions = &sense.cases[*case];
-            if is_inner && is_unsaid(sense, *case) {
+            if is_inner && is_unsaid(sense, *case) && (*case != Case::Object || self.world.has_people()) {
                 fits.iter_mut().for_each(|fit| self.bind_unsaid(value, mentions.first().map(|it| &**it), fit));
             } else if mentions.is_empty() {
                 fits = fits.into_iter().filter_map(|fit| self.omitted(sense, *case, value, fit)).collect();
@@ -103,7 +128,9 @@ impl Fitter<'_> {
             }
             Value::Act(inner) => {
                 let acts = mention.acts.iter().filter(|act| act.class == inner.class);
-                acts.flat_map(|act| self.fits(inner, act, fit, true)).collect()
+                // A noun such as "erasure" has no actor and needs no object, but "asks to delete" leaves one out.
+                let is_whole = |act: &Sense| act.cases[Case::Actor].is_empty() || !act.cases[Case::Object].is_empty();
+                acts.flat_map(|act| self.fits(inner, act, fit, is_whole(act))).collect()
             }
         }
     }
@@ -165,7 +192,7 @@ impl Fitter<'_> {
         if !is_free && !class.cases.contains(&case) {
             return None;
         }
-        if let Some(only) = self.only_object.filter(|_| case == Case::Object)
+        if let Some(only) = self.candidates.only_object.as_deref().filter(|_| case == Case::Object)
             && let Some(mut fit) = self.stated(only, value, &fit).pop()
         {
             fit.grounds.reasons.push(format!("context: '{}' is the model's only candidate", only.text));
@@ -177,7 +204,9 @@ impl Fitter<'_> {
             && sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::PERSON));
         let wanted = match value {
             _ if is_free || is_blanket => None,
-            Value::Term(term) if !self.has_candidate(*term) => return None,
+            // One guess on top of another is not worth a question.
+            _ if !sense.is_certain() => return None,
+            _ if !self.has_candidate(value, class) => return None,
             Value::Term(term) => Some(dictionary.term(*term).name.clone()),
             Value::Quoted(words) => Some(format!("'{words}'")),
             Value::Act(inner) => Some(format!("the act '{}'", dictionary.class(inner.class).name)),
@@ -192,12 +221,25 @@ impl Fitter<'_> {
         Some(fit)
     }
 
-    /// A step that does not say what it handles cannot mean a kind of data that the model never has.
-    fn has_candidate(&self, term: TermId) -> bool {
-        let is_data =
-            self.world.dictionary.broader(term).iter().any(|it| it.term == TermId::DATA && it.link <= Link::KindOf);
-        let has_owned_data = term == TermId::PERSONAL_INFORMATION && !self.world.survey.data_owners.is_empty();
-        !is_data || has_owned_data || self.world.survey.mentioned.contains(&term)
+    /// A step that leaves something out cannot mean what the model never has, except that anything may be told.
+    fn has_candidate(&self, value: &Value, class: &Class) -> bool {
+        let World { dictionary, survey, .. } = self.world;
+        match value {
+            Value::Term(term) => {
+                survey.mentioned.contains(term)
+                    || *term == TermId::PERSONAL_INFORMATION && !survey.data_owners.is_empty()
+                    || dictionary.term(*term).act.is_some_and(|act| self.candidates.classes.contains(&act))
+                    || class.has(Trait::Addressed) && dictionary.is_kind_of(*term, TermId::TOPIC)
+                    || dictionary.is_kind_of(*term, TermId::PARTY)
+            }
+            Value::Act(inner) => {
+                let nouns = &dictionary.class(inner.class).nouns;
+                (self.candidates.classes.contains(&inner.class)
+                    || nouns.iter().any(|it| survey.mentioned.contains(&it.0)))
+                    && inner.arguments.iter().all(|(_, value)| self.has_candidate(value, class))
+            }
+            Value::Variable { .. } | Value::Quoted(_) => true,
+        }
     }
 }
 

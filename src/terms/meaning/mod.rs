@@ -4,6 +4,7 @@
 //! then turns each step's frames into senses (`verbs`, `nouns`, `parties`), fills in what they leave out (`omitted`)
 //! and adds what they amount to (`rewriting`). Last, `fit` compares a rule's pattern with the senses of its class.
 
+mod content;
 mod facts;
 mod fit;
 mod given;
@@ -12,6 +13,7 @@ mod nouns;
 mod omitted;
 mod parties;
 mod people;
+mod rearranging;
 mod relations;
 mod rewriting;
 mod scene;
@@ -23,7 +25,7 @@ mod text;
 mod verbs;
 mod world;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -31,15 +33,15 @@ use rustc_hash::FxHashMap;
 pub use facts::Fact;
 pub use relations::BranchRelation;
 
-use self::fit::{Fit, Fitter, surest};
+use self::fit::{Candidates, Fit, Fitter, surest};
 use self::people::People;
 use self::relations::Gist;
 use self::scene::{Memory, Scene};
-use self::sense::{Grounds, Mention, Origin};
+use self::sense::Grounds;
 use self::steps::Step;
 use self::survey::Survey;
 use self::world::World;
-use super::dictionary::{Case, ClassId, Dictionary, TermId};
+use super::dictionary::{ClassId, Dictionary};
 use super::{Answers, Bindings, Doubt, Match, Pattern};
 use crate::language::{Wording, read_all};
 
@@ -58,7 +60,7 @@ pub struct Meaning<'d> {
     /// For each class, the steps and acts that have a sense of it.
     acts: FxHashMap<ClassId, Vec<(usize, usize)>>,
     unread: Vec<usize>,
-    only_object: Option<Arc<Mention>>,
+    candidates: Candidates,
     facts: Vec<Fact>,
     gists: Vec<OnceLock<Gist>>,
 }
@@ -78,13 +80,11 @@ impl<'d> Meaning<'d> {
         for (wording, reading) in wordings.iter().zip(&readings) {
             let memory = memories.entry(wording.passage).or_default();
             let step = Scene::new(&world, wording, memory).step(reading);
-            memory.note(dictionary, step.senses());
+            memory.note(dictionary, &step);
             steps.push(step);
         }
-        let objects = steps.iter().flat_map(|step| &step.literal).flat_map(|sense| &sense.cases[Case::Object]);
-        let things = objects.filter(|it| it.origin == Origin::Phrase && !it.is(TermId::PARTY));
         let mut meaning = Self {
-            only_object: things.unique_by(|it| &it.name).exactly_one().ok().cloned(),
+            candidates: Candidates::of(&steps),
             unread: steps.iter().positions(|step| step.is_unread).collect(),
             gists: steps.iter().map(|_| OnceLock::new()).collect(),
             acts: FxHashMap::default(),
@@ -156,6 +156,6 @@ impl<'d> Meaning<'d> {
     }
 
     fn fitter<'f>(&'f self, step: &'f Step) -> Fitter<'f> {
-        Fitter { world: &self.world, step: &step.quote, only_object: self.only_object.as_deref() }
+        Fitter { world: &self.world, step: &step.quote, candidates: &self.candidates }
     }
 }

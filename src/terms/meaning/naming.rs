@@ -5,6 +5,8 @@ use crate::terms::dictionary::{Dictionary, TermId};
 use crate::terms::spelling::{key, key_words};
 use crate::terms::wordnet;
 
+pub const QUOTES: [char; 3] = ['"', '“', '”'];
+
 /// The term that a phrase ends in, and what is left of the phrase around it.
 pub struct Named<'p> {
     pub term: Option<TermId>,
@@ -44,14 +46,28 @@ impl Dictionary {
                 ending(&format!(" of {}", name_of(first))).or_else(|| ending(&format!(" of {}", key(&first.head))));
             Some((Some(found?), first.of.iter().chain(others).collect()))
         });
-        let (found, of) = with_of.unwrap_or_else(|| (ending(""), phrase.of.iter().collect()));
+        // "driver's licence" is one term.
+        let with_owner = || {
+            let owner = phrase.owner.as_ref().filter(|_| phrase.text.contains(['\'', '’']))?;
+            Some((self.term_with_key(&format!("{} {}", key(&owner.head), words.join(" ")))?, 0))
+        };
+        let alone = || {
+            let own = ending("");
+            let is_data = |(term, _): &(TermId, usize)| self.is_kind_of(*term, TermId::DATA);
+            if own.as_ref().is_some_and(is_data) { own } else { with_owner().filter(is_data).or(own) }
+        };
+        let (found, of) = with_of.unwrap_or_else(|| (alone(), phrase.of.iter().collect()));
         words.truncate(found.map_or(words.len().saturating_sub(1), |(_, start)| start));
         Named { term: found.map(|(term, _)| term), modifiers: words, of }
     }
 
     /// The first of WordNet's relatives of a noun that is a term.
     pub(super) fn related_term(&self, noun: &str) -> Option<TermId> {
-        wordnet::noun(noun)?.related().find_map(|word| self.term_with_key(&key(word)))
+        let head = |words: &'static str| words.rsplit(' ').next().unwrap_or(words);
+        wordnet::noun(noun)?
+            .related()
+            .flat_map(|words| [words, head(words)])
+            .find_map(|it| self.term_with_key(&key(it)))
     }
 
     /// The term that a phrase with an unknown word in it is probably a misspelling of.

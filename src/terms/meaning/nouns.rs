@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::naming::{Named, is_indefinite, starts_with};
+use super::naming::{Named, QUOTES, is_indefinite, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
-use crate::language::Phrase;
+use crate::language::{Phrase, noun_phrase};
 use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
 
 const PERSONAL: TermId = TermId::PERSONAL_INFORMATION;
 /// "The box" is the consent box if consent came up at most this many steps ago.
 const RECENT: usize = 2;
+const DEFINITE: [&str; 5] = ["the", "this", "these", "that", "those"];
 
 /// What the rest of a clause tells about one of its things.
 #[derive(Clone, Copy, Default)]
@@ -54,42 +55,73 @@ impl Scene<'_> {
     /// A party where a thing can stand is still itself: to order a book is not to order the business.
     fn party_or_thing(&self, phrase: &Phrase, company: Company) -> Mention {
         let thing = self.thing(phrase, company);
-        let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
+
         let is_pronoun = super::sides::PERSON_PRONOUNS.contains(&phrase.head.as_str()) && phrase.head != "them";
-        let is_unlisted_human = is_human && self.dictionary.named(phrase).term.is_none();
+        let is_unlisted_human = self.is_unlisted_human(phrase);
         if thing.is(TermId::PARTY) && thing.kind(TermId::DATA).is_none() || is_unlisted_human || is_pronoun {
             let party = self.party(phrase);
             let mut party = Mention { organisation: party.organisation.filter(|_| !thing.is(TermId::SYSTEM)), ..party };
             if is_unlisted_human {
-                self.add_term(&mut party, TermId::HUMAN);
+                let question = (!self.takes_part(phrase)).then_some(TermId::PERSON);
+                party.add(Kind { term: TermId::HUMAN, basis: Basis::WordNet, question });
             }
             return party;
         }
         thing
     }
 
+    fn is_unlisted_human(&self, phrase: &Phrase) -> bool {
+        wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human)
+            && self.dictionary.named(phrase).term.is_none()
+    }
+
+    /// Whether the model has a party of this name.
+    fn takes_part(&self, phrase: &Phrase) -> bool {
+        let survey = &self.world.survey;
+        let parties = [&survey.hosts, &survey.addressed, &survey.data_owners, &survey.pools, &survey.primary_actors];
+        parties.iter().any(|names| names.contains(&name_of(phrase)))
+    }
+
     pub fn thing(&self, phrase: &Phrase, company: Company) -> Mention {
+        // In "has her address wrong", the adjective is easily taken for part of the noun.
+        if let Some((noun, "wrong" | "right")) = phrase.text.rsplit_once(' ')
+            && let Some(noun) = noun_phrase(noun).filter(|noun| self.dictionary.named(noun).term.is_some())
+            && phrase.owner.is_some()
+        {
+            return self.thing(&Phrase { owner: phrase.owner.clone(), ..noun }, company);
+        }
+        let text = phrase.to_string().to_lowercase();
+        let is_bare = phrase.modifiers.is_empty() && phrase.of.is_empty() && phrase.owner.is_none();
+        if let Some(earlier) = self.memory.thing(&phrase.head).filter(|_| is_bare && starts_with(phrase, &DEFINITE)) {
+            return earlier.clone();
+        }
+        // "Do Not Sell My Data" is a caption, and holds no data.
+        if phrase.text.starts_with(QUOTES) && phrase.text.ends_with(QUOTES) && phrase.modifiers.len() > 2 {
+            return Mention { name: text.clone(), text, ..Mention::default() };
+        }
         let named = self.dictionary.named(phrase);
         let name = named.term.map_or(&phrase.head, |term| &self.dictionary.term(term).name).clone();
-        let mut mention = Mention { text: phrase.to_string().to_lowercase(), name, ..Mention::default() };
+        let mut mention = Mention { text, name, head: phrase.head.clone(), ..Mention::default() };
         let qualifier = named.modifiers.split_last().map(|(head, modifiers)| Phrase {
             text: named.modifiers.join(" "),
             modifiers: modifiers.to_vec(),
             ..bare(head)
         });
-        let qualifier = qualifier.filter(|_| !self.is_plain(&named));
+        // WordNet has a human for many an adjective: "temporary", "senior".
+        let qualifier =
+            qualifier.filter(|it| !self.is_plain(&named) && (self.takes_part(it) || !self.is_unlisted_human(it)));
         let parts: Vec<_> = named.of.iter().map(|&part| part.clone()).collect();
         mention.topics = self.things(&parts, company.is_given_by_person);
         mention.topics.extend(qualifier.map(|it| Arc::new(self.party_or_thing(&it, Company::default()))));
 
         let owner = phrase.owner.as_deref().map(|owner| Arc::new(self.party(owner)));
         let ownership = self.settle_owner(&mut mention, owner, &named);
+        if let Some(term) = self.dictionary.misspelt_term(phrase).filter(|&term| named.term != Some(term)) {
+            self.add_guess(&mut mention, term, Basis::Spelling, ownership);
+        }
         match named.term {
             Some(term) => self.add_listed(&mut mention, term, phrase, &named, ownership, company),
             None => self.add_unlisted(&mut mention, phrase, ownership, company),
-        }
-        if let Some(term) = self.dictionary.misspelt_term(phrase).filter(|&term| !mention.is(term)) {
-            self.add_guess(&mut mention, term, Basis::Spelling, ownership);
         }
         self.add_contents(&mut mention, &named);
         self.add_named_acts(&mut mention);
@@ -130,23 +162,24 @@ impl Scene<'_> {
         mention.is_vague = is_listed(TermId::VAGUE_WORD);
         let is_often_personal = is_listed(TermId::OFTEN_PERSONAL);
         let is_plain = self.is_plain(named) || mention.topics.last().is_some_and(|it| it.is(TermId::HUMAN));
+        let is_possessed = phrase.owner.is_some() && !is_listed(TermId::CONTAINER);
         let is_bare = is_plain && ownership == Ownership::Unstated;
         let came_up = |reach: &Reach, steps: usize| {
-            starts_with(phrase, &["the", "this", "these", "that", "those"])
-                && self.memory.steps_since(reach.first).is_some_and(|since| since <= steps)
+            starts_with(phrase, &DEFINITE) && self.memory.steps_since(reach.first).is_some_and(|since| since <= steps)
         };
         for reach in self.dictionary.broader(term) {
             let is_personal = self.dictionary.is_kind_of(reach.first, PERSONAL);
             let is_certain = match (reach.link, ownership) {
                 // The shop's address is nobody's personal information.
                 (_, Ownership::Body)
-                    if is_personal && (reach.term != term || term == PERSONAL) && !mention.is_vague =>
+                    if is_personal && reach.term != term && self.dictionary.is_kind_of(term, TermId::ANYONES) =>
                 {
                     continue;
                 }
                 (Link::Same | Link::KindOf | Link::Conveys, _) => true,
                 (Link::IfPersonal, Ownership::Human) => is_plain || mention.is_vague && !self.is_about_a_thing(mention),
-                (Link::IfPersonal, Ownership::Anyone) if is_plain && is_often_personal => true,
+                (Link::IfPersonal, Ownership::Anyone) if is_plain && (is_often_personal || is_possessed) => true,
+                (Link::IfPersonal, _) if is_bare && mention.is_vague && self.is_cued(reach.first) => true,
                 (Link::IfPersonal, _) if is_bare && company.is_among_personal && !is_listed(TermId::CONTAINER) => true,
                 (Link::IfPersonal, _) if is_bare && !is_personal && self.memory.steps_since(reach.first) == Some(1) => {
                     true
@@ -169,6 +202,11 @@ impl Scene<'_> {
         }
     }
 
+    /// "Everything we hold about her" is personal by its cue.
+    fn is_cued(&self, term: TermId) -> bool {
+        self.text.topics(self.dictionary, 0..self.text.words.len()).iter().any(|(topic, _)| *topic == term)
+    }
+
     /// "Her order details" are details of an order.
     fn is_about_a_thing(&self, mention: &Mention) -> bool {
         mention
@@ -179,12 +217,18 @@ impl Scene<'_> {
 
     fn add_unlisted(&self, mention: &mut Mention, phrase: &Phrase, ownership: Ownership, company: Company) {
         let sort = wordnet::noun(&phrase.head).map(|entry| entry.sort);
-        if let Some(term) = self.dictionary.related_term(&phrase.head).filter(|_| sort != Some(Sort::Thing)) {
+        let is_written_out = !phrase.proper && !phrase.text.contains(QUOTES);
+        let is_given = company.is_given_by_person && ownership == Ownership::Unstated && is_written_out;
+        let is_plausible = |&term: &TermId| {
+            let may_be_personal = (is_given || ownership == Ownership::Human) && self.world.has_people();
+            sort != Some(Sort::Thing) && (may_be_personal || !self.dictionary.is_kind_of(term, PERSONAL))
+        };
+        if let Some(term) = self.dictionary.related_term(&phrase.head).filter(is_plausible) {
             self.add_guess(mention, term, Basis::WordNet, ownership);
         }
         // What is a person's and cannot be touched may well be data about them, and so may what they enter.
         let is_worth_asking = match sort {
-            None => ownership == Ownership::Human || company.is_given_by_person && ownership == Ownership::Unstated,
+            None => ownership == Ownership::Human || is_given,
             Some(sort) => sort == Sort::Abstract && ownership == Ownership::Human,
         };
         if is_worth_asking && mention.kind(PERSONAL).is_none() && self.world.has_people() {
@@ -193,9 +237,7 @@ impl Scene<'_> {
     }
 
     fn add_guess(&self, mention: &mut Mention, term: TermId, basis: Basis, ownership: Ownership) {
-        let is_personal = self.dictionary.is_kind_of(term, PERSONAL);
-        let is_idle = basis == Basis::WordNet && is_personal && !self.world.has_people();
-        if is_idle || self.dictionary.is_kind_of(term, TermId::PARTY) {
+        if self.dictionary.is_kind_of(term, TermId::PARTY) {
             return;
         }
         let holds =

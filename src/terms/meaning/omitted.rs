@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::scene::{Scene, quote};
 use super::sense::{Mention, Mentions, Origin, Sense};
+use crate::language::Form;
 use crate::terms::Doubt;
-use crate::terms::dictionary::{Case, TermId, Trait};
+use crate::terms::dictionary::{Case, Class, TermId, Trait};
 
 impl Scene<'_> {
     /// `is_done` is false for an act that is only spoken of, to which the step's lane and messages do not apply.
@@ -34,17 +37,43 @@ impl Scene<'_> {
         if is_done && class.has(Trait::Reply) && sense.cases[Case::Object].is_empty() {
             sense.cases[Case::Object] = self.memory.asked_of(&sense.cases[Case::Actor][0]).clone();
         }
+        if is_done {
+            self.apply_request(sense);
+        }
         if sense.cases[Case::About].is_empty() {
             sense.cases[Case::About] = self.data_subjects(sense);
+        }
+    }
+
+    /// The business does what it was asked to, without saying again to what: "types in the right spelling".
+    fn apply_request(&self, sense: &mut Sense) {
+        let actor = &sense.cases[Case::Actor][0];
+        let stands_in = |object: &Arc<Mention>| self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD);
+        if !actor.is(TermId::BUSINESS) || !sense.cases[Case::Object].iter().all(stands_in) {
+            return;
+        }
+        let mut requested = self.memory.asked_of(actor).iter().flat_map(|request| &request.acts);
+        if let Some(act) = requested.find(|act| act.class == sense.class) {
+            let own_data = || vec![Arc::new(self.implied(TermId::PERSONAL_INFORMATION))];
+            let objects = &act.cases[Case::Object];
+            sense.cases[Case::Object] =
+                if objects.is_empty() && self.world.has_people() { own_data() } else { objects.clone() };
         }
     }
 
     fn apply_setting(&self, sense: &mut Sense) {
         let (class, setting) = (self.dictionary.class(sense.class), &self.wording.setting);
         // "Quote requested" in the firm's lane is requested of the firm, by whoever sent the message.
-        let is_by_person = class.usually.contains(&(Case::Actor, TermId::PERSON));
-        let is_reported =
-            !matches!(self.wording.form, crate::language::Form::Activity | crate::language::Form::Sentence);
+        let is_persons = |class: &Class| class.usually.contains(&(Case::Actor, TermId::PERSON));
+        let is_by_person = is_persons(class);
+        let is_reported = !matches!(self.wording.form, Form::Activity | Form::Sentence);
+        // "Consent given" is given by the person, though most things are given by the business.
+        let named = sense.cases[Case::Object].iter().filter_map(|it| self.dictionary.term(it.kinds.first()?.term).act);
+        let is_reply = named.map(|act| self.dictionary.class(act)).any(|act| is_persons(act) && act.has(Trait::Reply));
+        let is_given = is_reply && class.cases.contains(&Case::Target) && !class.has(Trait::Addressed);
+        if is_given && self.wording.form != Form::Activity && sense.cases[Case::Actor].is_empty() {
+            sense.cases[Case::Actor] = self.of_side(TermId::PERSON, Case::Actor);
+        }
         if sense.cases[Case::Actor].is_empty() {
             let performer = self.performer().filter(|it| !(is_reported && is_by_person) || it.is(TermId::PERSON));
             let senders = || self.labelled_parties(&setting.senders).into_iter().filter(|_| is_by_person).collect();
@@ -76,6 +105,14 @@ impl Scene<'_> {
         let is_exchange = class.usually.iter().any(|&(case, side)| case == Case::Actor && side == TermId::PERSON);
         let counterpart = match case {
             Case::Actor if has(Case::Target, TermId::PERSON) || has(Case::Source, TermId::PERSON) => TermId::BUSINESS,
+            // An activity with no lane is the process's own: "Request ID", but not "Request deletion".
+            Case::Actor
+                if class.has(Trait::Addressed)
+                    && self.wording.form == Form::Activity
+                    && !has(Case::Object, TermId::TOPIC) =>
+            {
+                TermId::BUSINESS
+            }
             Case::Actor | Case::Object => side,
             _ if !has(Case::Actor, TermId::BUSINESS) && side != TermId::THIRD_PARTY => TermId::BUSINESS,
             _ if has(Case::Actor, TermId::PERSON) => TermId::BUSINESS,
@@ -140,6 +177,5 @@ impl Scene<'_> {
 }
 
 fn owners(sense: &Sense) -> impl Iterator<Item = Arc<Mention>> {
-    use itertools::Itertools;
     sense.cases[Case::Object].iter().filter_map(|object| object.about.clone()).unique_by(|owner| owner.name.clone())
 }

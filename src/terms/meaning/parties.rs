@@ -21,10 +21,16 @@ impl Scene<'_> {
             self.put_on_sides(&mut thing, &[TermId::BUSINESS]);
             return Mention { organisation: Some(self.world.business()), ..thing };
         }
-        self.party_on(phrase, sides)
+        let mut party = self.party_on(phrase, sides);
+        // The customer database is both a system and its customers' data.
+        if party.is(TermId::SYSTEM) && !phrase.modifiers.is_empty() {
+            let held = self.thing(phrase, Default::default());
+            held.kinds.iter().filter(|_| held.is(TermId::PERSONAL_INFORMATION)).for_each(|&kind| party.add(kind));
+        }
+        party
     }
 
-    pub fn party_on(&self, phrase: &Phrase, mut sides: Vec<TermId>) -> Mention {
+    fn party_on(&self, phrase: &Phrase, mut sides: Vec<TermId>) -> Mention {
         if PERSON_PRONOUNS.contains(&phrase.head.as_str()) {
             let name = self.world.people.candidates(self.wording.passage).swap_remove(0);
             return Mention { origin: Origin::Phrase, ..self.person(name) };

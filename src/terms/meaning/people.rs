@@ -16,6 +16,8 @@ const ANYONE: &str = "person";
 pub struct People {
     passages: FxHashMap<u32, Presence>,
     model: Presence,
+    /// Some person is more than a "user": a customer, say.
+    pub are_specific: bool,
     /// Persons who are known to be two, in both orders.
     distinct: FxHashSet<(String, String)>,
     /// Persons who are named by their tie to someone else.
@@ -35,8 +37,7 @@ struct Presence {
 pub fn person_name(dictionary: &Dictionary, phrase: &Phrase) -> String {
     let named = dictionary.named(phrase);
     let name = named.term.map_or(&phrase.head, |term| &dictionary.term(term).name);
-    let is_another = is_outside(dictionary, &named) || super::naming::starts_with(phrase, &["another"]);
-    if is_another { format!("other {name}") } else { name.clone() }
+    if is_outside(dictionary, phrase) { format!("other {name}") } else { name.clone() }
 }
 
 impl People {
@@ -77,6 +78,7 @@ impl People {
         };
         let everyone = self.model.ranks.iter().flatten().unique().filter(|name| !self.related.contains(*name));
         let (unnamed, specific): (Vec<_>, Vec<_>) = everyone.partition(is_unnamed);
+        self.are_specific = !specific.is_empty() || !self.related.is_empty();
         if let [only] = specific[..] {
             let same = unnamed.into_iter().filter(|name| self.may_be_one(name, only));
             self.aliases = same.map(|name| (name.clone(), only.clone())).collect();

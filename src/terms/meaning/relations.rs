@@ -192,6 +192,15 @@ impl Meaning<'_> {
                     _ => BranchRelation::Unclear,
                 }
             }
+            // She can only answer what she has been shown.
+            Some(other)
+                if is_by_business
+                    && self.is_class(act, &["show", "notify"])
+                    && is_by_person(other)
+                    && !self.is_class(other, &["be", "have", "unknown"]) =>
+            {
+                BranchRelation::Follows
+            }
             // What she has entered turns out to be wrong.
             _ if is_input && !step.senses().any(|it| self.is_class(it, &["agree"])) => BranchRelation::Follows,
             _ => BranchRelation::Unclear,
@@ -209,6 +218,10 @@ impl Meaning<'_> {
 
 fn shares(one: &Sense, other: &Sense, case: Case) -> bool {
     one.cases[case].iter().any(|ours| other.cases[case].iter().any(|theirs| ours.entity() == theirs.entity()))
+}
+
+fn is_by_person(act: &Sense) -> bool {
+    act.cases[Case::Actor].iter().any(|actor| actor.is(TermId::PERSON))
 }
 
 fn is_system(act: &Sense) -> bool {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Mentions, Origin, Sense};
+use crate::language::Form;
 use crate::terms::Pattern;
 use crate::terms::dictionary::{Case, Rewrite, TermId, Trait};
 use crate::terms::pattern::Value;
@@ -62,7 +63,8 @@ impl Scene<'_> {
         let has_inner_act =
             rewrite.to.arguments.iter().any(|(_, it)| matches!(it, Value::Act(act) if !self.is_topic(act)));
         // An act within an act is unfolded in turn, which must not make more of them.
-        if has_inner_act && !is_done {
+        // A state that only might be an act is not worth a question.
+        if has_inner_act && !is_done || !rewrite.certain && self.wording.form == Form::State {
             return None;
         }
         let mut bound = Vec::new();
@@ -77,6 +79,10 @@ impl Scene<'_> {
             }
         }
         Some(Sense { class: rewrite.to.class, cases, grounds })
+    }
+
+    pub fn is_instance(&self, sense: &Sense, pattern: &Pattern) -> bool {
+        self.bind(pattern, sense, &mut Vec::new()).is_some()
     }
 
     fn bind<'r>(&self, pattern: &'r Pattern, sense: &Sense, bound: &mut Vec<Bound<'r>>) -> Option<Grounds> {

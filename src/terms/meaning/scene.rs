@@ -1,8 +1,11 @@
 //! One step as it is being read, with what its passage has said so far.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sense::{Grounds, Mention, Mentions, Origin, Sense};
+use super::steps::Step;
 use super::text::Text;
 use super::world::World;
 use crate::language::{Form, Wording};
@@ -48,6 +51,10 @@ pub struct Memory {
     seen: FxHashMap<TermId, usize>,
     /// What was last asked for by the business, and what by anyone else.
     asked: [Mentions; 2],
+    /// For each head noun, the last object that had it.
+    things: FxHashMap<String, Arc<Mention>>,
+    /// The classes of the acts of activities, alone and with the name of each object.
+    done: FxHashSet<(ClassId, Option<String>)>,
     /// Who last handed over personal information.
     pub source: Mentions,
 }
@@ -63,16 +70,44 @@ impl Memory {
         &self.asked[usize::from(party.is(TermId::BUSINESS))]
     }
 
-    pub fn note<'a>(&mut self, dictionary: &Dictionary, senses: impl Iterator<Item = &'a Sense>) {
+    /// What "the request" or "the pictures" refers back to.
+    pub fn thing(&self, head: &str) -> Option<&Mention> {
+        self.things.get(head).map(|thing| &**thing)
+    }
+
+    pub fn has_done(&self, sense: &Sense) -> bool {
+        let object = sense.cases[Case::Object].first().map(|object| object.name.clone());
+        self.done.contains(&(sense.class, object))
+    }
+
+    pub fn note(&mut self, dictionary: &Dictionary, step: &Step) {
         let (request, get) = (dictionary.class_called("request"), dictionary.class_called("get"));
         let mut is_first_request = true;
-        for sense in senses.filter(|sense| sense.is_certain()) {
+        for sense in step.senses().filter(|sense| sense.is_certain()) {
             let objects = &sense.cases[Case::Object];
+            let things = objects
+                .iter()
+                .filter(|it| !it.head.is_empty() && it.kinds.iter().all(|kind| kind.term != TermId::PARTY));
+            self.things.extend(things.map(|thing| (thing.head.clone(), thing.clone())));
+            // What her details are copied onto holds them from then on.
+            if let Some(data) = objects.iter().find(|object| object.is(TermId::PERSONAL_INFORMATION)) {
+                let carriers = sense.cases[Case::Target].iter().filter(|target| !target.head.is_empty());
+                let filled = |it: &Mention| Arc::new(Mention { text: it.text.clone(), ..Mention::clone(data) });
+                self.things.extend(carriers.map(|carrier| (carrier.head.clone(), filled(carrier))));
+            }
+            if step.form == Form::Activity {
+                let names = objects.iter().map(|object| Some(object.name.clone())).chain([None]);
+                self.done.extend(names.map(|name| (sense.class, name)));
+            }
             let kinds = objects.iter().flat_map(|object| &object.kinds).filter(|kind| kind.question.is_none());
             self.seen.extend(kinds.map(|kind| (kind.term, self.steps)));
-            if Some(sense.class) == request && std::mem::take(&mut is_first_request) {
+            if Some(sense.class) == request {
                 let is_by_business = sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
-                self.asked[usize::from(!is_by_business)] = objects.clone();
+                let asked = &mut self.asked[usize::from(!is_by_business)];
+                if std::mem::take(&mut is_first_request) {
+                    asked.clear();
+                }
+                asked.extend(objects.iter().cloned());
             }
             let sources = &sense.cases[Case::Source];
             if Some(sense.class) == get

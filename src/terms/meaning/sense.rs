@@ -83,6 +83,8 @@ pub struct Mention {
     pub text: String,
     /// Its own name: "clerk", "invoice".
     pub name: String,
+    /// The head noun, if it is a thing that the words name.
+    pub head: String,
     /// The organisation that it belongs to, if it is a party and not a person.
     pub organisation: Option<Entity>,
     pub kinds: Vec<Kind>,

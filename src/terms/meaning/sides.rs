@@ -1,6 +1,6 @@
 //! Decides which side a party is on, from the dictionary and from how the model uses the word.
 
-use super::naming::{Named, is_indefinite, name_of, words_of};
+use super::naming::{Named, is_indefinite, name_of, starts_with, words_of};
 use super::survey::Survey;
 use crate::language::Phrase;
 use crate::terms::dictionary::{Dictionary, TermId};
@@ -48,7 +48,7 @@ impl Survey {
     fn business_word(&self, dictionary: &Dictionary, phrase: &Phrase, named: &Named, listed: &[TermId]) -> Vec<TermId> {
         let name = name_of(phrase);
         let is = |broad| named.term.is_some_and(|term| dictionary.is_kind_of(term, broad));
-        if is_outside(dictionary, named) {
+        if is_outside(dictionary, phrase) {
             return vec![THIRD_PARTY];
         }
         let owner = phrase.owner.as_deref().or(named.of.first().copied()).map(|owner| self.sides(dictionary, owner));
@@ -66,7 +66,7 @@ impl Survey {
             self.pools.contains(&name) || self.other_actors.contains(&name) && self.addressed.contains(&name);
         let is_addressed = self.addressed.contains(&name) && !self.primary_actors.contains(&name);
         if let [_, other, ..] = *listed {
-            let is_host = self.hosts.contains(&name) && !is_addressed && !is_apart;
+            let is_host = self.is_at_home(&name) && !is_addressed && !is_apart;
             return vec![if is_host { BUSINESS } else { other }];
         }
         if is(TermId::ORGANISATION) {
@@ -102,7 +102,7 @@ impl Survey {
                 vec![PERSON]
             } else if self.primary_actors.contains(&name) || acts_alone && seems_staff {
                 vec![BUSINESS, PERSON]
-            } else if is_outside(dictionary, named) {
+            } else if is_outside(dictionary, phrase) {
                 vec![THIRD_PARTY]
             } else {
                 vec![THIRD_PARTY, PERSON, BUSINESS]
@@ -114,14 +114,21 @@ impl Survey {
             // What acts and is not human is the system, often under the product's name.
             vec![BUSINESS]
         } else if is_declared || named.term.is_none() && matches!(sort, None | Some(Sort::Group)) {
-            if is_outside(dictionary, named) { vec![THIRD_PARTY] } else { vec![THIRD_PARTY, PROCESSOR, BUSINESS] }
+            if is_outside(dictionary, phrase) { vec![THIRD_PARTY] } else { vec![THIRD_PARTY, PROCESSOR, BUSINESS] }
         } else {
             Vec::new()
         }
     }
 }
 
-pub fn is_outside(dictionary: &Dictionary, named: &Named) -> bool {
+pub fn is_outside(dictionary: &Dictionary, phrase: &Phrase) -> bool {
+    let named = dictionary.named(phrase);
     let pairs = named.modifiers.windows(2).map(|pair| pair.join(" "));
-    named.modifiers.iter().cloned().chain(pairs).any(|word| dictionary.is_word_listed(&word, TermId::OUTSIDE_WORD))
+    starts_with(phrase, &["another"])
+        || named
+            .modifiers
+            .iter()
+            .cloned()
+            .chain(pairs)
+            .any(|word| dictionary.is_word_listed(&word, TermId::OUTSIDE_WORD))
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::scene::{Scene, quote};
 use super::sense::{Cases, Grounds, Mentions, Origin, Sense};
+use super::survey::partners;
 use super::verbs::Clause;
 use crate::language::{self, Form, Frame, Link, Reading, verb_lemma};
 use crate::terms::Doubt;
@@ -103,7 +104,7 @@ impl Scene<'_> {
         let clause = |frame: &'f Frame, start: Option<usize>| {
             let end =
                 |start| starts.iter().flatten().copied().find(|&next| next > start).unwrap_or(self.text.words.len());
-            Clause { frame, words: start.map(|start| start..end(start)), depth: 0 }
+            Clause { frame, words: start.map(|start| start..end(start)), aims: Vec::new(), depth: 0 }
         };
         let loose = |frame: &'f Frame| clause(frame, self.text.find_verb(&frame.verb, 0));
         let linked = |main: usize, link: Link| {
@@ -113,6 +114,7 @@ impl Scene<'_> {
         let mut clauses = states.iter().chain(&reading.named).map(loose).collect_vec();
         for main in 0..reading.frames.len().max(1) {
             let own = reading.frames.get(main).map(|frame| clause(frame, starts.get(main).copied().flatten()));
+            let own = own.map(|own| Clause { aims: linked(main, Link::Purpose).map(|aim| aim.frame).collect(), ..own });
             clauses.extend(linked(main, Link::Condition).chain(linked(main, Link::Earlier)));
             clauses.extend(own.into_iter().chain(linked(main, Link::Means)).chain(linked(main, Link::Later)));
         }
@@ -151,7 +153,30 @@ impl Scene<'_> {
             let acts = found.filter_map(|clause| self.act(self.literal_senses(clause)));
             step.acts.extend(acts.map(|act| Act { is_verified: true, ..act }));
         }
-        step.acts.extend(self.act(literal));
+        step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)));
+        self.perform_means(clause, frame, step);
+    }
+
+    /// In "asks to add a tenant by giving his name", the giving is done, and by whoever asks.
+    fn perform_means(&self, clause: &Clause, main: &Frame, step: &mut Step) {
+        for inner in self.complements(clause) {
+            let before = inner.words.as_ref().and_then(|words| self.text.words.get(words.start.checked_sub(1)?));
+            let is_actors_own = clause.frame.case(language::Case::Actor).is_empty() && clause.depth > 0;
+            if is_actors_own && before.is_some_and(|word| word == "by") {
+                let mut frame = inner.frame.clone();
+                frame.cases.insert(language::Case::Actor, main.case(language::Case::Actor).to_vec());
+                step.acts.extend(self.act(self.literal_senses(&Clause { frame: &frame, ..inner })));
+            } else {
+                self.perform_means(&inner, main, step);
+            }
+        }
+    }
+
+    /// The event "Invoice paid" after the activity "Pay invoice" is not a second payment.
+    fn is_echo(&self, act: &Act) -> bool {
+        let is_silent_event = self.wording.form == Form::Event && partners(&self.wording.setting).next().is_none();
+        let is_received = |sense: &Sense| Some(sense.class) == self.dictionary.class_called("get");
+        is_silent_event && act.literal.as_ref().is_some_and(|sense| !is_received(sense) && self.memory.has_done(sense))
     }
 
     /// To carry out a deletion is to erase.
@@ -162,12 +187,16 @@ impl Scene<'_> {
         let named = nouns.filter_map(|noun| {
             // Of an "erasure request", it is the request that is made.
             let is_message = |act: &&Sense| {
-                self.dictionary.class(act.class).nouns.iter().any(|&it| self.dictionary.is_kind_of(it, TermId::MESSAGE))
+                self.dictionary
+                    .class(act.class)
+                    .nouns
+                    .iter()
+                    .any(|&(it, _)| self.dictionary.is_kind_of(it, TermId::MESSAGE))
             };
             let act = noun.acts.iter().find(is_message).or(noun.acts.first())?;
             let mut cases = sense.cases.clone();
             cases[Case::Object] =
-                self.topic_of(objects, self.dictionary.class(act.class).nouns.first().copied(), sense);
+                self.topic_of(objects, self.dictionary.class(act.class).nouns.first().map(|it| it.0), sense);
             cases[Case::Instrument].push(noun.clone());
             let has_usual_object =
                 self.dictionary.class(act.class).usually.iter().any(|(case, _)| *case == Case::Object);
@@ -190,7 +219,7 @@ impl Scene<'_> {
         let class = self.dictionary.class(sense.class);
         let reason = format!("frame rewrite: not to {} is to {}", class.name, self.dictionary.class(opposite).name);
         let mut cases = sense.cases.clone();
-        cases[Case::Object].extend(class.nouns.first().map(|&noun| Arc::new(self.implied(noun))));
+        cases[Case::Object].extend(class.nouns.first().map(|&(noun, _)| Arc::new(self.implied(noun))));
         Some(Sense { class: opposite, cases, grounds: sense.grounds.clone().and(&Grounds::because(reason)) })
     }
 
@@ -217,6 +246,9 @@ impl Scene<'_> {
         let (received, sent, written) = (things(&setting.received), things(&setting.sent), things(&setting.writes));
         let sent = if sent.is_empty() && !setting.recipients.is_empty() { things(&setting.reads) } else { sent };
         let stores = self.labelled_parties(&setting.stores);
+        // What goes into the customer database is customer data.
+        let kept = things(&setting.stores).into_iter().filter(|store| store.is(TermId::PERSONAL_INFORMATION));
+        let written = written.into_iter().chain(kept).collect();
         let drawn = [
             ("get", "an incoming message", received, Case::Source, self.labelled_parties(&setting.senders)),
             ("store", "a link to a data store", written, Case::Target, stores),

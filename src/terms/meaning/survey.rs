@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cast;
-use super::naming::{name_of, words_of};
+use super::naming::{is_indefinite, name_of, starts_with, words_of};
 use super::text::Text;
 use crate::language::{self, Case, Frame, Phrase, Reading, Setting, Wording, noun_phrase};
 use crate::terms::dictionary::{Dictionary, Link, TermId};
@@ -14,8 +14,12 @@ use crate::terms::dictionary::{Dictionary, Link, TermId};
 pub struct Survey {
     /// Every term that the model names or hints at, with all that it is a kind of.
     pub mentioned: FxHashSet<TermId>,
-    /// The model names a kind of person other than "user", such as a customer.
-    pub names_a_person: bool,
+    /// How many acts each party has, with all staff and systems filed under the empty name.
+    acts: FxHashMap<String, usize>,
+    /// Those whom a person turns to.
+    approached: FxHashSet<String>,
+    /// Some party can only be the business's own organisation: "the shop".
+    names_itself: bool,
     /// Those who act, and those whom a person turns to.
     pub hosts: FxHashSet<String>,
     /// Those whom the business gives to or takes from.
@@ -91,7 +95,7 @@ impl Survey {
         });
         let texts = wordings.iter().map(|wording| &wording.text).chain(questions).chain(labels);
         for term in texts.flat_map(|text| Text::new(text).terms(dictionary)).unique() {
-            survey.note_term(dictionary, term);
+            survey.mentioned.extend(dictionary.broader(term).iter().filter(|it| it.link.is_sure()).map(|it| it.term));
         }
         let hinted = dictionary.hints.iter().filter(|(hint, _)| survey.mentioned.contains(hint));
         let hinted: Vec<_> = hinted.flat_map(|&(_, term)| dictionary.broader(term)).collect();
@@ -112,21 +116,23 @@ impl Survey {
 
     /// The pool whose process is being checked: the busiest one that is not plainly an outsider's.
     fn home_pool<'w>(&self, dictionary: &Dictionary, wordings: &[&'w Wording]) -> Option<&'w String> {
-        let steps = wordings.iter().filter_map(|wording| wording.setting.pool.as_ref()).counts();
+        let mut steps = wordings.iter().filter_map(|wording| wording.setting.pool.as_ref()).counts();
+        for partner in wordings.iter().flat_map(|wording| partners(&wording.setting)) {
+            steps.entry(partner).or_default();
+        }
         let ranked = steps.into_iter().filter_map(|(pool, count)| {
             let sides = dictionary.sides(dictionary.named(self.labels.get(pool)?).term);
             let may_be_business = sides.is_empty() || sides.contains(&TermId::BUSINESS);
-            (sides != [TermId::PERSON]).then_some((!sides.contains(&TermId::PERSON), may_be_business, count, pool))
+            let is_organisation = !sides.contains(&TermId::PERSON);
+            (sides != [TermId::PERSON]).then_some((count > 0, is_organisation, may_be_business, count, pool))
         });
         ranked.max().map(|(.., pool)| pool)
     }
 
-    fn note_term(&mut self, dictionary: &Dictionary, term: TermId) {
-        let reached: Vec<_> =
-            dictionary.broader(term).into_iter().filter(|it| it.link.is_sure()).map(|it| it.term).collect();
-        let is_specific = term != TermId::PERSON && !reached.contains(&TermId::UNNAMED_PERSON);
-        self.names_a_person |= is_specific && reached.contains(&TermId::PERSON);
-        self.mentioned.extend(reached);
+    /// Whether a word that could be the business or an outsider, such as "the bank", is the business here.
+    pub fn is_at_home(&self, name: &str) -> bool {
+        let acts = |name: &str| self.acts.get(name).copied().unwrap_or(0);
+        !self.names_itself && (self.approached.contains(name) || acts(name) > acts(""))
     }
 
     fn note_frame(&mut self, dictionary: &Dictionary, frame: &Frame, wording: &Wording) {
@@ -143,6 +149,15 @@ impl Survey {
                     self.addressed.insert(name_of(phrase));
                 }
                 self.serves_someone |= is_only_person(dictionary, phrase);
+                let named = dictionary.named(phrase);
+                let is_own = dictionary.sides(named.term) == [TermId::BUSINESS];
+                let is_organisation = named.term.is_some_and(|term| dictionary.is_kind_of(term, TermId::ORGANISATION));
+                self.names_itself |= is_own && is_organisation && named.modifiers.is_empty() && !is_indefinite(phrase);
+                if case == Case::Actor {
+                    *self.acts.entry(if is_own { String::new() } else { name_of(phrase) }).or_default() += 1;
+                } else if is_by_person {
+                    self.approached.insert(name_of(phrase));
+                }
                 if let [_, .., head] = &words_of(phrase)[..] {
                     let known = self.full_names.entry(head.clone()).or_default();
                     // Two are enough to know that the head alone is ambiguous.
@@ -153,7 +168,7 @@ impl Survey {
             }
         }
         for phrase in frame.case(Case::Object).iter().chain(frame.case(Case::Actor)) {
-            let Some(owner) = phrase.owner.as_deref().filter(|_| !super::naming::starts_with(phrase, &["its"])) else {
+            let Some(owner) = phrase.owner.as_deref().filter(|_| !starts_with(phrase, &["its"])) else {
                 continue;
             };
             let reached = dictionary.named(phrase).term.map(|term| dictionary.broader(term)).unwrap_or_default();

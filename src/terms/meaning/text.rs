@@ -11,6 +11,7 @@ const LONGEST_GAP: usize = 6;
 const LONGEST_TERM: usize = 5;
 /// What follows one of these is a circumstance of saying something, and not what is said.
 const CONTENT_ENDS: [&str; 7] = ["without", "unless", "after", "before", "because", "once", "instead"];
+const STANDS_FOR_DATA: [&str; 6] = ["it", "them", "they", "you", "collect", "collected"];
 const DENIALS: [&str; 3] = ["no", "not", "never"];
 /// How many words a denial covers.
 const DENIAL_REACH: usize = 3;
@@ -76,6 +77,13 @@ impl Text {
         found
     }
 
+    fn speaks_of_data(&self, dictionary: &Dictionary, within: &Range<usize>) -> bool {
+        let is_data = |(term, _)| dictionary.broader(term).iter().any(|reach| reach.term == TermId::DATA);
+        // In a passive, the data is named before the verb.
+        (0..within.end).any(|at| self.term_at(dictionary, at..within.end).is_some_and(is_data))
+            || self.keys[within.clone()].iter().any(|word| STANDS_FOR_DATA.contains(&word.as_str()))
+    }
+
     /// The topics that come up in a range of words, by name or by cue, each with its words.
     pub fn topics(&self, dictionary: &Dictionary, within: Range<usize>) -> Vec<(TermId, String)> {
         let (mut at, mut found) = (within.start, Vec::new());
@@ -85,7 +93,10 @@ impl Text {
                 cues.filter_map(|cue| Some((cue, self.follow(&cue.rest, at + 1..within.end)?))).collect();
             let named = self.term_at(dictionary, at..within.end);
             let topic = named.filter(|&(term, _)| dictionary.is_kind_of(term, TermId::TOPIC));
-            for (term, end) in cued.iter().map(|&(cue, end)| (cue.term, end)).chain(topic) {
+            let applies =
+                |term| !dictionary.is_listed(term, TermId::ABOUT_DATA) || self.speaks_of_data(dictionary, &within);
+            let cues = cued.iter().map(|&(cue, end)| (cue.term, end)).filter(|&(term, _)| applies(term));
+            for (term, end) in cues.chain(topic) {
                 found.push((term, self.words[at..end].join(" ")));
             }
             // The words in a cue's gap are still free to be something else.

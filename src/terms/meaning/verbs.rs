@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::naming::similar;
+use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
-use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Origin, Sense};
-use super::text::Text;
+use super::sense::{Cases, Grounds, Mention, Sense};
 use crate::language::{self, Frame};
 use crate::terms::dictionary::{Case, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
@@ -23,22 +23,37 @@ const AGE_OF_MAJORITY: u32 = 18;
 pub struct Clause<'f> {
     pub frame: &'f Frame,
     pub words: Option<Range<usize>>,
+    /// What it is done for: "to send her offers".
+    pub aims: Vec<&'f Frame>,
     pub depth: usize,
+}
+
+impl<'f> Clause<'f> {
+    /// A clause within another whose place in the text does not matter.
+    pub fn apart(frame: &'f Frame, outer: &Clause) -> Self {
+        Self { frame, words: None, aims: Vec::new(), depth: outer.depth + 1 }
+    }
 }
 
 /// What a verb is taken to mean.
 struct Verb {
     class: ClassId,
     grounds: Grounds,
-    /// The last word of the idiom that the verb starts, if it starts one.
-    idiom_end: Option<String>,
+    /// The rest of the idiom that the verb starts, if it starts one.
+    idiom: Vec<String>,
 }
 
 impl Scene<'_> {
     /// The senses that the words give, before anything is filled in or rewritten.
     pub fn literal_senses(&self, clause: &Clause) -> Vec<Sense> {
         let sense = |verb: Verb| Sense { class: verb.class, cases: self.cases(clause, &verb), grounds: verb.grounds };
-        self.verbs(clause).into_iter().map(sense).collect()
+        let mut verbs = self.verbs(clause);
+        // A verb that takes no target and has one all the same is used in a way that the dictionary does not know.
+        let takes_target = |verb: &Verb| self.dictionary.class(verb.class).cases.contains(&Case::Target);
+        if !clause.frame.case(language::Case::Target).is_empty() && !verbs.iter().any(takes_target) {
+            verbs.extend(self.unknown_verb(&clause.frame.verb));
+        }
+        verbs.into_iter().map(sense).collect()
     }
 
     pub fn has_trait(&self, clause: &Clause, wanted: Trait) -> bool {
@@ -51,7 +66,7 @@ impl Scene<'_> {
             let words = clause.words.as_ref().and_then(|outer| {
                 Some(self.text.find_verb(&frame.verb, outer.start + 1).filter(|&at| at < outer.end)?..outer.end)
             });
-            Clause { frame, words, depth: clause.depth + 1 }
+            Clause { frame, words, aims: Vec::new(), depth: clause.depth + 1 }
         };
         clause.frame.complement.iter().filter(|_| clause.depth < DEEPEST_CLAUSE).map(inner).collect()
     }
@@ -78,7 +93,7 @@ impl Scene<'_> {
             let kind = if key(&said) == key(class) { "same word" } else { "synonym" };
             let grounds = Grounds::because(format!("{kind}: '{said}' is {class}"));
             let grounds = if saying.certain { grounds } else { self.doubting_act(grounds, saying.class)? };
-            Some(Verb { class: saying.class, grounds, idiom_end: saying.rest.last().cloned() })
+            Some(Verb { class: saying.class, grounds, idiom: saying.rest.clone() })
         };
         sayings.into_iter().unique_by(|saying| saying.class).filter_map(verb).collect()
     }
@@ -96,9 +111,13 @@ impl Scene<'_> {
             let reason = format!("{kind}: '{written}' may be {}", self.dictionary.class(class).name);
             Some((class, self.doubting_act(Grounds::because(reason), class)?))
         });
-        let unknown = self.dictionary.class_called("unknown");
-        let unknown = unknown.map(|class| (class, Grounds::because(format!("no dictionary has the verb '{written}'"))));
-        guessed.chain(unknown).map(|(class, grounds)| Verb { class, grounds, idiom_end: None }).collect()
+        let guessed = guessed.map(|(class, grounds)| Verb { class, grounds, idiom: Vec::new() });
+        guessed.chain(self.unknown_verb(written)).collect()
+    }
+
+    fn unknown_verb(&self, written: &str) -> Option<Verb> {
+        let grounds = Grounds::because(format!("no dictionary has this use of '{written}'"));
+        Some(Verb { class: self.dictionary.class_called("unknown")?, grounds, idiom: Vec::new() })
     }
 
     fn cases(&self, clause: &Clause, verb: &Verb) -> Cases {
@@ -122,13 +141,13 @@ impl Scene<'_> {
             let is_minor = age.at_most.is_some_and(|years| years < AGE_OF_MAJORITY);
             cases[Case::Object].push(Arc::new(self.implied(if is_minor { TermId::CHILD } else { TermId::ADULT })));
         }
-        self.rearrange(&mut cases, verb);
 
         let mut complements = self.complements(clause);
         // In "lets her see the file", the file is the object of the idiom.
-        if let Some(at) = complements.iter().position(|it| Some(key(&it.frame.verb)) == verb.idiom_end) {
+        if let Some(at) = complements.iter().position(|it| verb.idiom.last() == Some(&key(&it.frame.verb))) {
             let inner = complements.remove(at);
-            cases[Case::Object].retain(|object| !object.is(TermId::PARTY));
+            let parties = cases[Case::Object].extract_if(.., |object| object.is(TermId::PARTY)).collect_vec();
+            cases[Case::Target].extend(parties);
             cases[Case::Object].extend(self.things(inner.frame.case(language::Case::Object), false));
             if cases[Case::Target].is_empty() {
                 cases[Case::Target] =
@@ -137,102 +156,23 @@ impl Scene<'_> {
             complements.extend(self.complements(&inner));
         }
         cases[Case::Object].extend(complements.iter().filter_map(|inner| self.clause_mention(inner)));
+        cases[Case::Purpose]
+            .extend(clause.aims.iter().filter_map(|aim| self.clause_mention(&Clause::apart(aim, clause))));
         if class.has(Trait::Speech) {
+            if complements.is_empty() && is_by_person && clause.depth == 0 {
+                cases[Case::Object].extend(self.captions(clause));
+            }
             let said = self.topics_said(clause, &cases[Case::Object]);
             cases[Case::Object].extend(said);
         }
+        rearrange(&mut cases, class, &Usage { frame, idiom: &verb.idiom, text: &self.text });
+        if let Some(quoted) = frame.quoted.first().filter(|_| cases[Case::Object].is_empty()) {
+            cases[Case::Object].push(Arc::new(Mention {
+                text: quoted.clone(),
+                name: quoted.clone(),
+                ..Mention::default()
+            }));
+        }
         cases
-    }
-
-    /// Moves phrases to the cases that the verb's class has for them.
-    fn rearrange(&self, cases: &mut Cases, verb: &Verb) {
-        let class = self.dictionary.class(verb.class);
-        let mut shift = |from: Case, to: Case, moves: &dyn Fn(&Mention) -> bool| {
-            let moved: Mentions = cases[from].extract_if(.., |mention| moves(mention)).collect();
-            cases[to].extend(moved);
-        };
-        let is_party = |it: &Mention| it.is(TermId::PARTY) && it.kind(TermId::DATA).is_none();
-        if class.has(Trait::Addressed) {
-            shift(Case::Object, Case::Target, &is_party);
-        }
-        if !class.cases.contains(&Case::Object) {
-            // "The customer is logged in" is not done to her, and a breach that occurs is its own actor.
-            shift(Case::Object, Case::Actor, &|it| it.is(TermId::HUMAN));
-        }
-        if verb.idiom_end.is_some() && class.cases.contains(&Case::Target) {
-            // "gives the partner access to her file"
-            shift(Case::Target, Case::Object, &|it| it.is(TermId::PERSONAL_INFORMATION) && !it.is(TermId::SYSTEM));
-        }
-        if class.cases.contains(&Case::Target) {
-            // What goes with a message goes to its target: "an e-mail with her address".
-            let is_sent = class.has(Trait::Speech) || class.usually.contains(&(Case::Actor, TermId::PERSON));
-            shift(Case::Instrument, Case::Object, &|it| is_sent && it.is(TermId::PERSONAL_INFORMATION));
-        }
-        // A party in a country counts as that country.
-        let countries = cases[Case::Place].iter().filter(|place| place.kind(TermId::COUNTRY).is_some());
-        let kinds: Vec<Kind> = countries.flat_map(|place| place.kinds.clone()).collect();
-        for target in cases[Case::Target].iter_mut().filter(|_| !kinds.is_empty()) {
-            kinds.iter().for_each(|&kind| Arc::make_mut(target).add(kind));
-        }
-    }
-
-    /// A governed clause, as something that is asked for, agreed to or told.
-    fn clause_mention(&self, clause: &Clause) -> Option<Arc<Mention>> {
-        let mention = self.act_mention(clause.frame.to_string(), self.literal_senses(clause));
-        if !clause.frame.negated {
-            return Some(Arc::new(mention));
-        }
-        // To ask someone not to sell is to ask them to stop, and "I do not agree" is a refusal.
-        let opposite = mention.acts.iter().find_map(|sense| self.dictionary.class(sense.class).negated);
-        let class = opposite.or(self.dictionary.class_called("stop"))?;
-        let (text, mut cases) = (mention.text.clone(), Cases::default());
-        cases[Case::Object].push(Arc::new(mention));
-        Some(Arc::new(self.act_mention(text, vec![Sense { class, cases, grounds: Grounds::default() }])))
-    }
-
-    /// An act that is spoken of. It counts as the nouns that name it, and "she has asthma" as what she has.
-    pub fn act_mention(&self, text: String, literal: Vec<Sense>) -> Mention {
-        let name = literal.first().map_or(&text, |sense| &self.dictionary.class(sense.class).name).clone();
-        let mut mention = Mention { text, name, origin: Origin::Content, ..Mention::default() };
-        let acts = self.unfold(literal, false);
-        let have = self.dictionary.class_called("have");
-        for sense in acts.iter().filter(|sense| sense.is_certain()) {
-            let nouns = self.dictionary.class(sense.class).nouns.first();
-            for reach in nouns.iter().flat_map(|&&noun| self.dictionary.broader(noun)).filter(|it| it.link.is_sure()) {
-                mention.add(Kind { term: reach.term, basis: Basis::Context, question: None });
-            }
-            let holder = sense.cases[Case::Actor].iter().find(|actor| actor.is(TermId::PERSON));
-            if let Some(holder) = holder.filter(|_| Some(sense.class) == have) {
-                let data = sense.cases[Case::Object].iter().filter(|object| object.kind(TermId::DATA).is_some());
-                data.flat_map(|object| &object.kinds).for_each(|&kind| mention.add(kind));
-                mention.about = Some(holder.clone());
-            }
-        }
-        Mention { acts, ..mention }
-    }
-
-    fn topics_said(&self, clause: &Clause, objects: &Mentions) -> Mentions {
-        let Some(words) = &clause.words else { return Vec::new() };
-        self.new_topics(self.text.topics(self.dictionary, words.start + 1..words.end), objects)
-    }
-
-    /// The topics in the name of a message, beyond those that `objects` have.
-    pub fn topics_in(&self, label: &str, objects: &Mentions) -> Mentions {
-        let text = Text::new(label);
-        self.new_topics(text.topics(self.dictionary, 0..text.words.len()), objects)
-    }
-
-    fn new_topics(&self, found: Vec<(TermId, String)>, objects: &Mentions) -> Mentions {
-        let has_clause = objects.iter().any(|object| object.origin == Origin::Content);
-        let mention = |(term, text): (TermId, String)| {
-            let mut mention = Mention { text, origin: Origin::Content, ..self.implied(term) };
-            // A parsed clause tells more of an act than its bare name does.
-            if !has_clause && !objects.iter().flat_map(|object| &object.topics).any(|topic| topic.is(term)) {
-                self.add_named_acts(&mut mention);
-            }
-            Arc::new(mention)
-        };
-        let is_new = |(term, _): &(TermId, String)| !objects.iter().any(|object| object.is(*term));
-        found.into_iter().unique_by(|(term, _)| *term).filter(is_new).map(mention).collect()
     }
 }

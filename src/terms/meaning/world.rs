@@ -22,7 +22,7 @@ impl World<'_> {
 
     /// In a model with no people and no personal data, vague words raise no questions.
     pub fn has_people(&self) -> bool {
-        self.survey.names_a_person || self.survey.mentioned.contains(&TermId::PERSONAL_INFORMATION)
+        self.people.are_specific || self.survey.mentioned.contains(&TermId::PERSONAL_INFORMATION)
     }
 
     /// Adds a doubt, unless a saved answer settles it. `None` if the answer is no.

@@ -1,0 +1,201 @@
+//! Bindings, reasons, questions, the order of acts, lasting facts and the relations between steps.
+
+use abide::terms::{BranchRelation, Fact, Match};
+
+use crate::model::{matches, meaning};
+
+const GET: &str = "get(?business, personal information, ?person)";
+const DISCLOSE: &str = "disclose(?business, personal information, ?third-party)";
+
+fn only(model: &str, pattern: &str) -> Match {
+    let mut found = matches(&meaning(model), pattern);
+    assert_eq!(found.len(), 1, "{model}: {found:#?}");
+    found.remove(0)
+}
+
+fn bound<'m>(found: &'m Match, name: &str) -> &'m str {
+    &found.bindings[name].0
+}
+
+#[test]
+fn the_papers_sentence_matches_through_the_rewrite() {
+    let found = only("The user sends his personal information to the system.", GET);
+    assert_eq!((bound(&found, "business"), bound(&found, "person")), ("business", "user"));
+    assert_eq!(found.doubts, []);
+    assert_eq!(
+        found.reasons,
+        [
+            "same word: 'send' is send",
+            "frame rewrite: send(x, y, z) is get(z, y, x)",
+            "kind-of: 'system' is a kind of business",
+            "same word: 'his personal information' is personal information",
+            "kind-of: 'user' is a kind of person",
+        ]
+    );
+}
+
+#[test]
+fn reasons_name_their_kind() {
+    for (model, reason) in [
+        ("The shop collects the customer's personal data.", "synonym: 'collect' is get"),
+        ("The customer enters her postcode.", "kind-of: 'her postcode' is a kind of personal information"),
+        ("The customer enters her adress.", "similar spelling: 'her adress' may be personal information"),
+        ("The shop amasses the customer's address.", "general English: 'amass' may be get"),
+    ] {
+        let found = only(model, GET);
+        assert!(found.reasons.iter().any(|it| it == reason), "{:?}", found.reasons);
+    }
+}
+
+#[test]
+fn the_same_words_ask_the_same_question() {
+    let model = "The clerk sends the runner's address to a Zestora rep. / The system sends her name to the sommelier. \
+                 / The clerk gives the Sommelier her postcode.";
+    let found = matches(&meaning(model), DISCLOSE);
+    let questions: Vec<_> = found.iter().filter(|it| it.step > 0).flat_map(|it| &it.doubts).map(|it| &it.0).collect();
+    assert_eq!(questions, ["Is 'the sommelier' a third party?"; 2]);
+}
+
+#[test]
+fn the_source_and_the_subject_of_data_may_differ() {
+    let model = "[system Ledger Contacts] User requests to add a tenant by specifying details about the tenant.";
+    let found = only(model, "get(?business, personal information, ?person, about: ?subject)");
+    assert_eq!(
+        ["business", "person", "subject"].map(|name| bound(&found, name)),
+        ["Ledger Contacts", "user", "tenant"]
+    );
+}
+
+#[test]
+fn lanes_bind_as_their_organisation_and_keep_their_roles() {
+    let model = "[task; pool Acme; lane Buyer desk] Approve order / [task; pool Acme; lane Finance] Approve order";
+    let found = matches(&meaning(model), "approve(?who, order)");
+    let seen: Vec<_> = found.iter().map(|it| (bound(it, "who"), it.roles["who"].0.as_str())).collect();
+    assert_eq!(seen, [("Acme", "buyer desk"), ("Acme", "finance")]);
+}
+
+#[test]
+fn each_recipient_is_a_binding_of_its_own() {
+    let model = meaning("The shop sends the customer's address to the insurer and the sponsor.");
+    let found = matches(&model, DISCLOSE);
+    assert_eq!(found.iter().map(|it| bound(it, "third-party")).collect::<Vec<_>>(), ["insurer", "sponsor"]);
+}
+
+#[test]
+fn acts_are_performed_in_order() {
+    let model = meaning("The clerk stores the customer's address after she has agreed, and prints a receipt.");
+    assert_eq!(model.act_count(0), 3);
+    let position = |pattern| matches(&model, pattern)[0].act;
+    assert_eq!(["agree(_, _)", "store(_, personal information)", "show(_, receipt)"].map(position), [0, 1, 2]);
+    assert_eq!(model.describe(0)[1], "store(actor: clerk, object: customer's address, target: business)");
+}
+
+#[test]
+fn a_transfer_that_is_written_and_drawn_or_echoed_happens_once() {
+    let model = meaning("[task; pool Shop; to Customer; sends Invoice] Send invoice / [event; pool Shop] Invoice sent");
+    assert_eq!([model.act_count(0), model.act_count(1)], [1, 0]);
+}
+
+#[test]
+fn an_unread_step_may_be_any_act_and_raises_one_question() {
+    let model = meaning("Der Kunde gibt seine Adresse ein und bestätigt die Bestellung.");
+    assert!(model.is_unread(0));
+    assert_eq!(model.act_count(0), 1);
+    let (get, erase) = (matches(&model, GET), matches(&model, "erase(_, invoice)"));
+    assert_eq!(get[0].doubts.len(), 1);
+    assert_eq!(get[0].doubts, erase[0].doubts);
+    assert_eq!(get[0].bindings.len(), 2);
+}
+
+#[test]
+fn a_step_provides_what_it_brings_about() {
+    for (provider, precondition, doubts) in [
+        ("[state] The order has been placed.", "An order is placed.", Some(0)),
+        ("The customer logs in.", "The customer is signed in.", Some(0)),
+        ("The customer gives her consent.", "The customer has consented.", Some(0)),
+        ("The manager approves the invoice.", "The invoice has been signed off.", Some(0)),
+        ("[state] An account is created for the customer.", "The customer has an account.", Some(0)),
+        ("[state] The basket is full and locked.", "The basket is locked.", Some(1)),
+        ("The member logs in.", "The customer is logged in.", Some(1)),
+        ("The manager approves the order.", "The invoice is approved.", None),
+        ("The system asks the customer to log in.", "The customer is logged in.", None),
+        ("The customer logs in.", "The customer is not logged in.", None),
+        ("The administrator logs in.", "The customer is logged in.", None),
+    ] {
+        let found = meaning(&format!("{provider} / [state; passage 1] {precondition}")).provides(0, 1);
+        assert_eq!(found.map(|doubts| doubts.len()), doubts, "{provider} / {precondition}");
+    }
+}
+
+#[test]
+fn a_branch_replaces_or_follows_its_step() {
+    use BranchRelation::{Follows, Replaces, Unclear};
+    for (step, condition, relation) in [
+        ("The customer agrees.", "The customer refuses.", Replaces),
+        ("The customer gives consent.", "The customer does not respond within a week.", Replaces),
+        ("The customer enters her address.", "The customer does not enter her address.", Replaces),
+        ("The customer enters her address.", "The customer cancels.", Replaces),
+        ("The customer selects a card.", "The customer selects a voucher.", Replaces),
+        ("The manager approves the claim.", "The manager rejects the claim.", Replaces),
+        ("The tablet displays the notice.", "The tablet is unavailable.", Replaces),
+        ("The system sends the e-mail.", "The e-mail cannot be sent.", Replaces),
+        ("The customer enters her postcode.", "The postcode is invalid.", Follows),
+        ("The customer enters her postcode.", "The customer enters a foreign postcode.", Follows),
+        ("The user requests to delete a task.", "The system detects an error in the command.", Follows),
+        ("The system checks the card.", "The card has expired.", Follows),
+        ("The system asks the customer for consent.", "The customer refuses.", Follows),
+        ("The system shows the customer the notice.", "The customer cancels.", Follows),
+        ("The system sends the parcel.", "The customer lives abroad.", Unclear),
+    ] {
+        assert_eq!(
+            meaning(&format!("{step} / [if] {condition}")).branch_relation(0, 1),
+            relation,
+            "{step} / {condition}"
+        );
+    }
+}
+
+fn consent(changes: &[(usize, bool)], tests: &[(usize, bool)]) -> [Fact; 1] {
+    [Fact { name: "consent (customer)".to_owned(), changes: changes.to_vec(), tests: tests.to_vec() }]
+}
+
+#[test]
+fn a_test_of_a_tracked_fact_is_no_act() {
+    let model = meaning(
+        "The customer agrees. / [if] The customer refuses. / The customer withdraws her consent. \
+         / [if] The customer has consented. / [answer Consent given?] no",
+    );
+    assert_eq!(model.facts(), consent(&[(0, true), (1, false), (2, false)], &[(3, true), (4, false)]));
+    let steps = |pattern| matches(&model, pattern).iter().map(|it| it.step).collect::<Vec<_>>();
+    assert_eq!((steps("agree(_, _)"), steps("refuse(_, _)")), (vec![0], vec![1]));
+}
+
+#[test]
+fn where_nothing_sets_a_fact_its_test_is_the_act() {
+    // Obtaining consent is only an attempt, since the answer can still be no.
+    let model = meaning("[task; pool Shop] Obtain consent / [answer Consent given?] yes / [answer Consent given?] no");
+    assert_eq!(model.facts(), []);
+    assert_eq!(matches(&model, "agree(_, _)").iter().map(|it| it.step).collect::<Vec<_>>(), [1]);
+}
+
+#[test]
+fn a_precondition_tests_only_what_another_use_case_sets() {
+    let elsewhere = meaning("The customer agrees. / [state; passage 1] The customer has consented.");
+    assert_eq!(elsewhere.facts(), consent(&[(0, true)], &[(1, true)]));
+    let within = meaning("[state] The customer has consented. / The customer agrees.");
+    assert_eq!(within.facts(), consent(&[(0, true), (1, true)], &[]));
+}
+
+#[test]
+fn odd_text_is_read_without_a_panic() {
+    for text in
+        ["", " ", "*", "\"\"", "e", "’s", "İ ǅ ﬁ ß", "the the of of", "no", "sends sends sends to to", "(((", "wrong"]
+    {
+        for notes in ["", "[task; pool *; lane ’; to é; sends \"; store 's] ", "[answer ?] ", "[state] "] {
+            let model = meaning(&format!("{notes}{text} / [if] {text}"));
+            assert!(matches(&model, GET).iter().all(|found| !found.doubts.is_empty()), "{text}");
+            model.provides(0, 1);
+            model.branch_relation(0, 1);
+        }
+    }
+}
