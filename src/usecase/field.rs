@@ -119,7 +119,10 @@ impl Field {
         let listed = |test: &dyn Fn(&str) -> bool| NAMES.iter().find(|(_, names)| names.split('|').any(test));
         let exact = listed(&|known| known == joined).map(|&(field, _)| field);
         let mistyped = || listed(&|known| is_mistyped(&joined, known)).map(|&(field, _)| field);
-        exact.or_else(|| Self::flow(&terms, plural)).or_else(mistyped)
+        match exact.or_else(|| Self::flow(&terms, plural)).or_else(mistyped)? {
+            Self::Postcondition if Words::new(name).has("failure|failed|error|minimal") => Some(Self::Other),
+            field => Some(field),
+        }
     }
 
     fn flow(terms: &[String], plural: bool) -> Option<Self> {
@@ -176,8 +179,9 @@ fn terms(name: &str) -> (Vec<String>, bool) {
 }
 
 fn is_mistyped(typed: &str, known: &str) -> bool {
+    // Shorter words are a letter away from other words, as "product" is from "produce".
     const SHORTEST: usize = 8;
-    known.len() >= SHORTEST
+    (known.len() >= SHORTEST || known == "success")
         && typed.len().abs_diff(known.len()) <= 1
         && typed.bytes().next() == known.bytes().next()
         && strsim::osa_distance(typed, known) == 1

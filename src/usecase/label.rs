@@ -71,6 +71,14 @@ impl Label {
 
     /// Splits the label from the line that it opens.
     pub fn split(line: &str) -> Option<(Self, &str)> {
+        let (label, text) = Self::split_first(line)?;
+        // In "1. 3a. It rains", the first number only counts the items of a list.
+        let inner = Self::split_first(text)
+            .filter(|(inner, _)| label.is_simple() && (inner.is_keyed() || inner.keyed_flow().is_some()));
+        inner.filter(|(_, rest)| !rest.starts_with(char::is_lowercase)).or(Some((label, text)))
+    }
+
+    fn split_first(line: &str) -> Option<(Self, &str)> {
         let worded = line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("step "));
         let line = if worded { &line[5..] } else { line };
         let bracketed = line.starts_with(['(', '[']);

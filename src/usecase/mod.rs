@@ -46,7 +46,9 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
     let blocks = if extension == "docx" {
         format::read_word(name, bytes).map_err(|error| vec![error])?
     } else {
-        let source = Source::decode(name, bytes).map_err(|error| vec![error])?;
+        let saved = Source::decode(name, bytes).map_err(|error| vec![error])?;
+        // Markdown would not see the list items among these. Lines and columns stay as they are.
+        let source = Source::new(name, saved.text().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "));
         let (blocks, diagrams) =
             match is_among(&extension, DIAGRAMS) || source.text().trim_start().starts_with("@startuml") {
                 true => (Vec::new(), Vec::from_iter(Some(0..source.text().len()))),

@@ -46,7 +46,7 @@ fn with_bullet(line: &str, bullet: &str) -> String {
 #[test]
 fn the_way_of_saving_or_typing_changes_nothing() {
     type Rewrite = fn(&str) -> String;
-    let rewrites: [(&str, Rewrite); 8] = [
+    let rewrites: [(&str, Rewrite); 9] = [
         ("CRLF", |text| text.replace('\n', "\r\n")),
         ("byte order mark", |text| format!("\u{feff}{text}")),
         ("trailing spaces", |text| text.replace('\n', "  \n")),
@@ -56,7 +56,8 @@ fn the_way_of_saving_or_typing_changes_nothing() {
         ("plus bullets", |text| each_line(text, |line| with_bullet(line, "+"))),
         ("round bullets", |text| each_line(text, |line| with_bullet(line, "•"))),
         ("curly quotes", |text| text.replace(" \"", " “").replace("\".", "”.").replace('\'', "’")),
-        ("no-break spaces", |text| text.replace("step ", "step\u{a0}").replace("The ", "The\u{a0}")),
+        ("no-break spaces", |text| text.replace(' ', "\u{a0}")),
+        ("CR", |text| text.replace('\n', "\r")),
     ];
     for (name, text, _) in documents() {
         let expected = content(&read(&name, &text)).to_lowercase();

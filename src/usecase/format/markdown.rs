@@ -129,7 +129,7 @@ impl Reader<'_> {
             self.diagrams.push(span);
         } else if *kind == CodeBlockKind::Indented || code.lines().chain(heading).any(names_flow) {
             let mut end = span.start;
-            for line in code.split_inclusive(['\n', '\r']) {
+            for line in code.split_inclusive('\n') {
                 end += line.len();
                 let line = line.trim_start();
                 if !line.starts_with("```") && !line.starts_with("~~~") {

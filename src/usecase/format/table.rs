@@ -55,7 +55,12 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
             blocks.extend(key(&row[0]));
             let opens_flow = field.is_some_and(Field::is_flow);
             columns.clear();
-            if opens_flow && is_heading(&row[1..]) {
+            if field == Some(Field::Main { named: false })
+                && is_heading(row)
+                && columns_of(row).contains(&Column::Action)
+            {
+                columns = columns_of(row);
+            } else if opens_flow && is_heading(&row[1..]) {
                 columns = [Column::Aside].into_iter().chain(columns_of(&row[1..])).collect();
             } else if opens_flow {
                 blocks.extend(steps(&row[1..], &[]));

@@ -16,6 +16,8 @@ pub enum Destination {
     Onward,
     /// Back to where the flow was entered.
     Retry,
+    /// A step of another use case.
+    Elsewhere,
     /// With `true` if it says "with success", and `false` for "in failure".
     End(Option<bool>),
 }
@@ -29,7 +31,7 @@ pub struct JumpPhrase<'a> {
     pub condition: Option<&'a str>,
     /// A further act: "... and sends the receipt".
     pub after: &'a str,
-    /// The flow that the step is said to be in, if not the main one.
+    /// The step is said to be in the flow that jumps.
     pub in_own_flow: bool,
 }
 
@@ -129,6 +131,18 @@ fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
         let is_last = words.ends_at(end) || words.is(end, "of|in|if|,");
         if !(worded || words.lower(target).starts_with("step") || (is_place && is_last)) {
             return None;
+        }
+        let owner = words
+            .phrase(end, "of|in ?the")
+            .filter(|&at| !words.is(at, LINKS) || words.phrase(at, "use case").is_some_and(|at| !words.ends_at(at)));
+        let is_named = |at: usize| {
+            words.is(at, "use")
+                || (words.is_capitalised(at)
+                    && !words.is(at, "alternative|alternate|exception")
+                    && Label::parse(words.written(at)).is_none())
+        };
+        if owner.is_some_and(is_named) {
+            return Some((verb..end, Destination::Elsewhere));
         }
         let is_past =
             words.position(verb..target, "after").is_some() || words.phrase(verb, "skip|skips step|steps").is_some();

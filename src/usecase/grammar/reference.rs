@@ -85,13 +85,10 @@ pub fn listed_references(line: &Block) -> Vec<Reference> {
     list.split([',', ';']).map(name).filter(|name| !name.is_empty()).map(|name| reference(name, None)).collect()
 }
 
-/// The labels such as `[S1]`, `(A2)` or `see E1` in a text.
+/// The words of a text that could be the label of a flow, as in `[S1]`, `(A2)` or `see E1`.
 pub fn cited_flows(text: &str) -> Vec<Label> {
     let words = Words::new(text);
-    let is_cited =
-        |at: usize| words.is(at - 1, "[|(|see|flow|subflow|sub-flow|exception|alternative|extension|,|or|and|to|:");
-    let labels = (1..words.len()).filter(|&at| is_cited(at)).filter_map(|at| Label::parse(words.written(at)));
-    labels.filter(Label::is_tag).collect()
+    (0..words.len()).filter_map(|at| Label::parse(words.written(at))).filter(Label::is_tag).collect()
 }
 
 fn is_local(address: &str) -> bool {

@@ -26,7 +26,7 @@ impl Entry {
         let lines: Vec<Block> = draft.entry.iter().map(|line| entry.take_point(line)).collect();
         let mut lines = lines.into_iter().filter(|line| !Words::new(&line.text).ends_at(0)).peekable();
         let opening = opening.filter(|line| !Words::new(&line.text).ends_at(0));
-        let is_name = draft.named && lines.peek().is_some();
+        let is_name = draft.named && opening.is_some() && lines.peek().is_some();
         for (at, line) in opening.into_iter().chain(lines).enumerate() {
             let (condition, response) = split_response(&line.text);
             if draft.kind == Branches::Subflows && entry.point.is_none() && !opens_with_condition(&line.text) {

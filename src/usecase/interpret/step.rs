@@ -166,6 +166,7 @@ impl StepReader<'_> {
                     or,
                 }
             }
+            Destination::Elsewhere => Jump { to: Target::Success, status: Status::Unread, or: vec![Target::Failure] },
             Destination::Start => Jump::understood(step(0, 0)),
             Destination::Onward if self.flow == 0 => Jump::understood(Target::Next),
             Destination::Onward => Jump::understood(Target::Onward),

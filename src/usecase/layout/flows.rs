@@ -95,8 +95,10 @@ impl Reader<'_> {
     fn owner(&self, label: &Label) -> Option<usize> {
         let owns = |flow: &DraftFlow| flow.label.as_ref().is_some_and(|own| own.parts == label.stem());
         let may_be_flow = label.is_keyed() || label.is_tagged("e") && label.parts.len() > 2;
+        // "3a2" after "3b1" is a slip of the pen, if 3a has ended.
+        let is_mistyped = |flow: usize| Some(flow) != self.current && self.drafts.flows[flow].has_ended();
         let flows = self.first..self.drafts.flows.len();
-        flows.rev().take(NEARBY).find(|&at| !may_be_flow && owns(&self.drafts.flows[at]))
+        flows.rev().take(NEARBY).find(|&at| !may_be_flow && owns(&self.drafts.flows[at]) && !is_mistyped(at))
     }
 
     /// Whether a line within the main flow opens an alternative.
@@ -125,6 +127,7 @@ impl Reader<'_> {
         let draft = &self.drafts.flows[flow];
         let is_sibling = draft.opener.as_ref().is_some_and(|opener| line.resembles(opener));
         let is_jump = is_only_jump(line.body);
+        let is_beside = draft.opener.as_ref().is_none_or(|opener| line.block.indent <= opener.indent);
         let is_heading =
             line.block.rank() < Rank::Text && draft.opener.as_ref().is_none_or(|o| line.block.rank() <= o.rank());
         match &line.label {
@@ -132,9 +135,16 @@ impl Reader<'_> {
             // `4a1` without a line for `4a`.
             Some(label) if label.keyed_flow().is_some() => draft.has_ended(),
             _ if is_jump => false,
+            _ if draft.has_ended()
+                && line.is_listed()
+                && draft.under.is_none()
+                && is_beside
+                && !line.continues(draft) =>
+            {
+                true
+            }
             _ if draft.named && draft.is_bare() && !is_heading => false,
             None if !line.is_listed() && line.block.rank() == Rank::Text => {
-                let is_beside = draft.opener.as_ref().is_none_or(|opener| line.block.indent <= opener.indent);
                 let is_next = is_sibling || draft.has_ended() || line.has_steps_below();
                 (names_branch_point(line.body) && !draft.is_bare())
                     || (is_beside
@@ -264,8 +274,9 @@ impl Reader<'_> {
     fn add_to_alternative(&mut self, flow: usize, line: &Line) {
         let draft = &mut self.drafts.flows[flow];
         let says_where = names_branch_point(line.body) && !is_only_jump(line.body);
+        let is_condition = opens_with_condition(line.body) && (draft.named || draft.opening.is_none());
         let says_when =
-            opens_with_condition(line.body) && (draft.named || draft.opening.is_none()) && line.label.is_none();
+            line.label.is_none() && (is_condition || (draft.opening.is_none() && draft.named && !line.is_listed()));
         if draft.steps.is_empty() && (says_where || (says_when && draft.entry.is_empty())) {
             return draft.entry.push(line.block.with_text(line.body));
         }

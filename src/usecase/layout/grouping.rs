@@ -122,7 +122,9 @@ fn drop_outer_flow_headings(sections: &mut [Section]) {
                     if is_named(at) {
                         sections[inner].kind = sections[at].kind;
                     }
-                    sections[at].kind = Kind::Field(Field::Other);
+                    let is_name =
+                        sections[at].body.len() == 1 && compact(&sections[at].head.text).starts_with("scenario");
+                    sections[at].kind = Kind::Field(if is_name { Field::Name } else { Field::Other });
                 }
                 _ => next_main = Some(at),
             }
@@ -136,9 +138,7 @@ fn name_unnamed_flows(sections: &mut Vec<Section>) {
     let mut rest = std::mem::take(sections).into_iter().peekable();
     while let Some(first) = rest.next() {
         let mut scope = vec![first];
-        while let Some(next) =
-            rest.next_if(|next| next.field().is_some() || (scope[0].kind == Kind::Title && !closes(next, &scope[0])))
-        {
+        while let Some(next) = rest.next_if(|next| belongs_to(&scope, next)) {
             scope.push(next);
         }
         let empty_main = scope
@@ -151,11 +151,22 @@ fn name_unnamed_flows(sections: &mut Vec<Section>) {
             let body = scope[at].body.split_off(first_step);
             let demote = |main: usize| std::mem::replace(&mut scope[main].kind, Kind::Field(Field::Other));
             let kind = empty_main.map_or(Kind::Field(Field::Main { named: false }), demote);
-            scope.insert(at + 1, Section { kind, head: body[0].with_text(""), tag: None, inline: false, body });
+            let is_own_heading = at > 0 && scope[at].kind == Kind::Heading;
+            let head = if is_own_heading { scope[at].head.clone() } else { body[0].with_text("") };
+            if is_own_heading {
+                scope[at].kind = Kind::Field(Field::Other);
+            }
+            scope.insert(at + 1, Section { kind, head, tag: None, inline: false, body });
         }
         named.append(&mut scope);
     }
     *sections = named;
+}
+
+/// Whether a section is a further field of those in `scope`, even if its name is unknown.
+fn belongs_to(scope: &[Section], next: &Section) -> bool {
+    let is_like_field = scope.last().is_some_and(|last| last.field().is_some() && last.head.rank() == next.head.rank());
+    next.field().is_some() || ((scope[0].kind == Kind::Title || is_like_field) && !closes(next, &scope[0]))
 }
 
 /// The section and block where the steps start.

@@ -77,6 +77,12 @@ impl Title {
             let id = Some(format!("UC{}", number.trim_start_matches(['-', '_'])));
             return Self { id, name: words.from(start + 1).to_owned(), explicit: true };
         }
+        let bracketed = text.strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+        if let Some((name, id)) =
+            bracketed.filter(|(_, id)| id.starts_with("UC") && is_identifier(id) && !id.contains(' '))
+        {
+            return Self { id: Some(id.to_owned()), name: name.to_owned(), explicit: false };
+        }
         let said = words.any_phrase(start, &["use case", "use-case|usecase", "uc"]);
         let after = said.map_or(start, |at| words.skip(at, "specification|description|spec|narrative"));
         let first = words.skip(after, ":|-|#|[|(|.");
@@ -99,6 +105,8 @@ impl Title {
         } else {
             text
         };
+        // "Use case 1, UC1 - Log in"
+        let name = id.as_deref().and_then(|id| name.strip_prefix(id)).unwrap_or(name);
         let has_own_id = id.as_ref().is_some_and(|id| id.to_lowercase().starts_with("uc"));
         let explicit =
             has_own_id || (said.is_some() && (id.is_some() || words.is(after, ":|-")) && !words.ends_at(after));

@@ -1,5 +1,6 @@
 //! A line of a flow section, seen among its neighbours.
 
+use super::draft::DraftFlow;
 use crate::usecase::format::Block;
 use crate::usecase::grammar::{names_branch_point, opens_with_condition};
 use crate::usecase::label::{Label, Part};
@@ -34,6 +35,15 @@ impl<'a> Line<'a> {
 
     pub fn announces_flow(&self) -> bool {
         names_branch_point(self.body) || opens_with_condition(self.body)
+    }
+
+    /// Whether it is listed like the last step of a flow.
+    pub fn continues(&self, flow: &DraftFlow) -> bool {
+        let last = flow.steps.iter().rfind(|step| !step.loose);
+        last.is_some_and(|last| match (&self.label, &last.label) {
+            (Some(own), Some(other)) => own.follows(other),
+            (own, other) => own.is_none() && other.is_none(),
+        })
     }
 
     pub fn resembles(&self, other: &Block) -> bool {

@@ -3,6 +3,7 @@
 use super::heading::{FieldLine, Title};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
+use crate::usecase::grammar::is_only_jump;
 use crate::usecase::label::{Label, Part};
 use crate::usecase::words::Words;
 
@@ -51,7 +52,7 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
         match (kind, sections.last_mut()) {
             (None, Some(open)) => {
                 if line.is_none() && (block.rank() < Rank::Text || block.label().is_some_and(|label| label.is_tag())) {
-                    flow_rank = Some(block.rank());
+                    flow_rank = Some(block.rank()).filter(|_| !block.bullet);
                 }
                 open.body.extend(split_numbered(block));
             }
@@ -91,14 +92,23 @@ impl Section {
 
     /// Whether a field belongs to one flow or step of this section, rather than to the use case.
     fn holds_field(&self, block: &Block, line: &FieldLine, flow_rank: Option<Rank>, following: &[Line]) -> bool {
-        let Some(open) = self.field().filter(|open| open.is_flow() && block.style != Style::Key) else { return false };
+        let Some(open) = self.field().filter(|_| block.style != Style::Key) else { return false };
+        // "User: enters her name" is a step, and "System: must be quick" is one of the stakeholders.
+        let names_party = line.value.is_some() && Words::new(block.body()).phrase(0, "user|system :").is_some();
+        if !open.is_flow() {
+            return names_party && block.bullet && !self.head.bullet && open != Field::Description;
+        }
         let is_nested = block.indent > self.head.indent + 1 && block.rank() >= self.head.rank();
         let is_numbered_step = block.rank() == Rank::Text && block.label().is_some_and(|label| label.is_simple());
         let in_branches = matches!(open, Field::Branches { .. });
         let in_named_flow =
             in_branches && (self.head.style == Style::Key || flow_rank.is_some_and(|rank| rank < block.rank()));
         match line.field {
-            Field::Main { named: true } => false,
+            // An alternative may have a "Flow of events" of its own.
+            Field::Main { named: true } => {
+                (in_named_flow || in_branches && block.rank() > self.head.rank())
+                    && Words::new(block.body()).is(0, "flow|course|event")
+            }
             _ if !in_branches && line.value.is_some() && list_goes_on(following) => true,
             Field::Branches { .. } => {
                 line.tag.is_none()
@@ -109,10 +119,7 @@ impl Section {
                 in_branches && block.rank() >= self.head.rank() || is_nested
             }
             Field::Precondition => in_named_flow || is_nested || (in_branches && flow_rank == Some(block.rank())),
-            // "User: enters her name" is a step.
-            Field::Actors | Field::System if line.value.is_some() && Words::new(block.body()).is(0, "user|system") => {
-                true
-            }
+            Field::Actors | Field::System if names_party => true,
             Field::Id | Field::Name | Field::PrimaryActor | Field::Actors => is_nested,
             _ => in_named_flow || is_nested || (is_numbered_step && line.value.is_some()),
         }
@@ -126,6 +133,9 @@ impl Section {
         let is_bold = block.rank() == Rank::Bold;
         if !field.is_flow() {
             return is_bold && (block.bullet || label.is_some() || self.body.is_empty()) && !opens_fields(following);
+        }
+        if is_only_jump(&block.text) {
+            return true;
         }
         let is_flow_or_step = label.is_some_and(|label| label.is_keyed() || label.is_tag() || is_bold);
 
@@ -172,7 +182,8 @@ fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
             let has_value = last_line.as_ref().is_none_or(|line| line.value.is_some());
             let is_indented = block.indent > last.indent;
             let runs_on = block.text.starts_with(char::is_lowercase) && (block.wrapped || is_indented);
-            is_plain && is_open && has_value && (runs_on || (block.wrapped && is_full && !block.text.contains(':')))
+            let wraps = runs_on || (block.wrapped && is_full && !block.text.contains(':'));
+            is_plain && is_open && has_value && wraps && (runs_on || !is_only_jump(&block.text))
         };
         match lines.last_mut().filter(continues) {
             Some((last, last_line)) => {
