@@ -1,5 +1,8 @@
 //! The names of a use case's fields, in their many spellings.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use super::words::{Words, is_among};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,11 +96,17 @@ const NAMES: &[(Field, &str)] = &[
     ),
 ];
 
+static BY_NAME: LazyLock<BTreeMap<&str, Field>> = LazyLock::new(|| {
+    NAMES.iter().flat_map(|&(field, names)| names.split('|').map(move |name| (name, field))).collect()
+});
+
 impl Field {
     /// The field that goes by this name. Section numbers and bracketed explanations do not count.
     pub fn named(name: &str) -> Option<Self> {
         const LONGEST: usize = 200;
-        if name.len() > LONGEST {
+        let spaces = name.bytes().take_while(|&byte| byte != b'(').filter(|&byte| byte == b' ').count();
+        let is_sentence = spaces > if name.ends_with('.') { 3 } else { 7 };
+        if name.len() > LONGEST || is_sentence {
             return None;
         }
         let (mut terms, plural) = terms(name);
@@ -116,9 +125,10 @@ impl Field {
         if joined.is_empty() && name.contains('#') {
             return Some(Self::Id);
         }
-        let listed = |test: &dyn Fn(&str) -> bool| NAMES.iter().find(|(_, names)| names.split('|').any(test));
-        let exact = listed(&|known| known == joined).map(|&(field, _)| field);
-        let mistyped = || listed(&|known| is_mistyped(&joined, known)).map(|&(field, _)| field);
+        let exact = BY_NAME.get(joined.as_str()).copied();
+        let initial = &joined[..joined.floor_char_boundary(1)];
+        let mut alike = BY_NAME.range(initial..).take_while(|(known, _)| known.starts_with(initial));
+        let mistyped = || alike.find(|(known, _)| is_mistyped(&joined, known)).map(|(_, &field)| field);
         match exact.or_else(|| Self::flow(&terms, plural)).or_else(mistyped)? {
             Self::Postcondition if Words::new(name).has("failure|failed|error|minimal") => Some(Self::Other),
             field => Some(field),
@@ -126,7 +136,9 @@ impl Field {
     }
 
     fn flow(terms: &[String], plural: bool) -> Option<Self> {
-        let is = |term: &str, list: &str| list.split('|').any(|known| known == term || is_mistyped(term, known));
+        let is = |term: &str, list: &str| {
+            is_among(term, list) || (term.len() > 5 && list.split('|').any(|known| is_mistyped(term, known)))
+        };
         let has = |list| terms.iter().any(|term| is(term, list));
         let fillers = "specific|bounded|global|use|possible|point|sub|note";
         if !terms.iter().all(|term| [FLOW, MAIN, ALTERNATIVE, EXCEPTION, fillers].iter().any(|list| is(term, list))) {
@@ -191,6 +203,10 @@ fn is_mistyped(typed: &str, known: &str) -> bool {
 pub fn is_blank(value: &str) -> bool {
     const BLANKS: &str =
         "|none|na|nil|no|nan|null|tbd|tba|todo|notapplicable|nothing|noneidentified|empty|moretobeadded";
+    const LONGEST: usize = 80;
+    if value.len() > LONGEST {
+        return false;
+    }
     let words = Words::new(value);
     let denial = words.any_phrase(0, &["no", "there is|are no"]);
     let denies = denial.is_some_and(|end| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::words::{Words, is_among, trim_joints};
+use super::words::{Words, is_among, trim_leading_joints};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -89,7 +89,7 @@ impl Label {
             return None;
         }
         let dashed = rest.trim_start().starts_with(['-', '–', '—', ':']);
-        let text = trim_joints_at_start(rest);
+        let text = trim_leading_joints(rest);
         let is_label = match label.parts.as_slice() {
             [Part::Letters(_)] => closed && rest[1..].starts_with(' '),
             [Part::Number(_)] | [Part::Letters(_), Part::Number(_)] => {
@@ -104,11 +104,13 @@ impl Label {
     /// The longest label at the start, which may touch its text: "1.The user".
     fn leading(text: &str) -> Option<(Self, &str)> {
         const LONGEST: usize = 24;
-        let in_label = |sign: char| sign.is_ascii_alphanumeric() || "*._".contains(sign);
+        let in_label = |sign: char| sign.is_ascii_alphanumeric() || matches!(sign, '*' | '.' | '_');
         let tagged = text.starts_with(|sign: char| sign.is_ascii_alphabetic());
         let end = text.find(|sign| !(in_label(sign) || (tagged && sign == '-'))).unwrap_or(text.len());
         let word = text[..end].trim_end_matches(['.', '-']);
-        if word.len() > LONGEST {
+        let is_plain_word = !word.contains(|sign: char| !sign.is_ascii_alphabetic())
+            && !text[word.len()..].starts_with(['.', ')', ']', ':']);
+        if word.len() > LONGEST || is_plain_word {
             return None;
         }
         let before_text = || word.rsplit_once('.').and_then(|(label, _)| Self::parse(label)).filter(Self::has_number);
@@ -211,10 +213,4 @@ impl fmt::Display for Label {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.written)
     }
-}
-
-/// The end of the line stays, since a final colon announces a list.
-fn trim_joints_at_start(text: &str) -> &str {
-    let trimmed = trim_joints(text);
-    text.find(trimmed).filter(|_| !trimmed.is_empty()).map_or("", |start| &text[start..])
 }

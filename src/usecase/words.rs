@@ -1,31 +1,45 @@
 //! A line as words and punctuation, with the few tests that the grammar of flows is written in.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// The lower-case words and signs of a text. A quotation is one sign, `"`, so that messages say nothing.
 pub struct Words<'a> {
     text: &'a str,
-    list: Vec<(String, Range<usize>)>,
+    list: Vec<(Cow<'a, str>, Range<usize>)>,
 }
 
+/// No real sentence is longer, and the grammar looks around from each word.
+const MOST_WORDS: usize = 400;
 const DETERMINERS: &str = "the|a|an|each|every|all|this|that|his|her|their|our|its|no|some";
 const AUXILIARIES: &str = "is|are|was|were|has|have|can|cannot|may|must|will|shall|should|does|do|doesn't|can't|isn't";
 const SYSTEMS: &str = "system|app|application|server|software|site|website|platform";
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut list = Vec::new();
+        Self::first(text, MOST_WORDS)
+    }
+
+    /// Whether the text goes on beyond the words that are looked at.
+    pub fn is_cut(&self) -> bool {
+        self.len() == MOST_WORDS
+    }
+
+    fn first(text: &'a str, most: usize) -> Self {
+        let mut list = Vec::with_capacity(most.min(text.len() / 4 + 1));
         let mut start = 0;
-        while let Some(first) = text[start..].chars().next() {
+        while let Some(first) = text[start..].chars().next().filter(|_| list.len() < most) {
             let rest = &text[start..];
             let (word, length) = match quotation_length(rest) {
-                Some(length) => ("\"".to_owned(), length),
+                Some(length) => ("\"".into(), length),
                 None if first.is_alphanumeric() => {
                     let length = word_length(rest);
-                    (rest[..length].to_lowercase(), length)
+                    let word = &rest[..length];
+                    let is_lower = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+                    (if is_lower { word.into() } else { word.to_lowercase().into() }, length)
                 }
-                None if "–—−".contains(first) => ("-".to_owned(), first.len_utf8()),
-                None => (first.to_string(), first.len_utf8()),
+                None if matches!(first, '–' | '—' | '−') => ("-".into(), first.len_utf8()),
+                None => (rest[..first.len_utf8()].into(), first.len_utf8()),
             };
             if !first.is_whitespace() {
                 list.push((word, start..start + length));
@@ -104,7 +118,7 @@ impl<'a> Words<'a> {
 
     /// Where a pattern ends, if it stands at `at`. It is a list of choices; a leading `?` makes one optional.
     pub fn phrase(&self, at: usize, pattern: &str) -> Option<usize> {
-        pattern.split(' ').try_fold(at, |at, choices| match choices.strip_prefix('?') {
+        pattern.split_ascii_whitespace().try_fold(at, |at, choices| match choices.strip_prefix('?') {
             Some(choices) => Some(at + usize::from(self.is(at, choices))),
             None => self.is(at, choices).then_some(at + 1),
         })
@@ -143,21 +157,28 @@ impl<'a> Words<'a> {
 }
 
 pub fn is_among(word: &str, choices: &str) -> bool {
-    choices.split('|').any(|choice| choice == word)
+    // Most words are in no list, which the substring search finds out much faster.
+    choices.contains(word) && choices.as_bytes().split(|&byte| byte == b'|').any(|choice| choice == word.as_bytes())
+}
+
+fn is_joint(sign: char) -> bool {
+    sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '-' | '–' | '—' | '→')
+}
+
+pub fn trim_leading_joints(text: &str) -> &str {
+    text.trim_start_matches(|sign| is_joint(sign) || matches!(sign, '.' | '>' | ')' | ']'))
 }
 
 pub fn trim_joints(text: &str) -> &str {
-    let joint = |sign: char| sign.is_whitespace() || ",;:-–—→".contains(sign);
-    text.trim_start_matches(|sign| joint(sign) || ".>)]".contains(sign))
-        .trim_end_matches("->")
-        .trim_end_matches("=>")
-        .trim_end_matches(|sign| joint(sign) || "([".contains(sign))
+    let text = trim_leading_joints(text).trim_end();
+    let text = text.strip_suffix("->").or(text.strip_suffix("=>")).unwrap_or(text);
+    text.trim_end_matches(|sign| is_joint(sign) || matches!(sign, '(' | '['))
 }
 
 /// Splits at full stops outside quotations and brackets.
 pub fn sentences(text: &str) -> Vec<&str> {
     const ABBREVIATIONS: &str = "e|g|i|etc|vs|dr|mr|mrs|ms|no|nr|st|inc|ltd|co|approx|cf|art|incl|max|min";
-    let words = Words::new(text);
+    let words = Words::first(text, usize::MAX);
     let (mut found, mut start, mut brackets) = (Vec::new(), 0, 0_usize);
     for at in 1..words.len() {
         match words.lower(at - 1) {

@@ -89,6 +89,13 @@ fn where_the_words_do_not_tell_the_branch_passes_a_doubtful_copy() {
 }
 
 #[test]
+fn a_flow_that_does_the_work_of_its_step_replaces_it() {
+    let flows = "1. The officer notifies the harbour authority.\n\nExtensions:\n\n1a. The cause is unknown.\n\
+        1a1. The officer waits a week.\n1a2. The officer notifies the harbour authority of the cause. The use case ends.";
+    check(flows, true, &["1", "1a 1a1 1a2 !"]);
+}
+
+#[test]
 fn resuming_at_the_next_step_does_not_offer_the_alternative_again() {
     let flows = "1. The clerk waits.\n2. The clerk leaves.\n\nAlternative flows:\n\nA1: After step 1, it rains.\n1. Resume at step 2.";
     check(flows, true, &["1 2", "1 A1 A1.1 2"]);

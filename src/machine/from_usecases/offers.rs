@@ -129,9 +129,10 @@ impl Finder<'_> {
         match relation {
             BranchRelation::Replaces => Moment::Instead,
             BranchRelation::Follows => Moment::After,
+            BranchRelation::Unclear if self.use_case.flows[flow].stands_in_for(step) => Moment::Instead,
             BranchRelation::Unclear => Moment::Unclear(Doubt(format!(
                 "Has \"{}\" happened by the time of \"{}\"?",
-                step.text,
+                step.text.trim_end_matches('.'),
                 self.use_case.flows[flow].opening()
             ))),
         }

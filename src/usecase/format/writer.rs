@@ -51,6 +51,7 @@ impl Writer {
         let Some(line) = &mut self.line else { return };
         let start = line.text.len();
         let all_bold = start == self.marker || (line.lead > 0 && line.text[line.lead..].trim().is_empty());
+        line.text.reserve(text.len());
         for sign in text.chars() {
             match sign {
                 '“' | '”' | '„' => line.text.push('"'),

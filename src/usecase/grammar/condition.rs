@@ -118,12 +118,13 @@ fn separates(words: &Words, at: usize) -> bool {
 }
 
 fn response_start(words: &Words, start: usize) -> Option<usize> {
+    const LONGEST_CONDITION: usize = 80;
     let mut brackets = 0_usize;
     let outside = |&at: &usize| {
         brackets = (brackets + usize::from(words.is(at, "("))).saturating_sub(usize::from(words.is(at, ")")));
         brackets == 0
     };
-    let places: Vec<usize> = (start + 1..words.len()).filter(outside).collect();
+    let places: Vec<usize> = (start + 1..words.len()).filter(outside).take(LONGEST_CONDITION).collect();
     let commas =
         || places.iter().copied().filter(|&at| words.is(at, ",") && !words.is(at + 1, "and|or|but|e|i|such|which|who"));
     let opens_clause = |&at: &usize| words.starts_statement(at + 1) || is_only_jump(words.from(at + 1));

@@ -30,6 +30,18 @@ pub fn likeliest_step(steps: &[Step], text: &str) -> Option<usize> {
     best_match(&steps.iter().map(|step| stems(&step.text)).collect_vec(), &stems(text))
 }
 
+impl Flow {
+    /// Whether the flow says that it takes the place of a step, or does that step's work in its own way.
+    pub fn stands_in_for(&self, step: &Step) -> bool {
+        let wanted = stems(&step.text);
+        let redoes = |own: &Step| {
+            let is_second_try = [RETRIES, "new|another"].iter().any(|cues| Words::new(&own.text).has(cues));
+            wanted.len() > 2 && shared_stems(&wanted, &stems(&own.text)) * 5 >= wanted.len() * 3 && !is_second_try
+        };
+        Words::new(self.opening()).has("instead") || self.steps.iter().any(redoes)
+    }
+}
+
 fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
     let scores = steps.iter().map(|step| shared_stems(wanted, step)).enumerate();
     scores.filter(|&(_, score)| score > 0).max_by_key(|&(at, score)| (score, Reverse(at))).map(|(at, _)| at)

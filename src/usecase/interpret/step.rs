@@ -66,7 +66,7 @@ impl StepReader<'_> {
         let last_jump = parts.iter().rposition(|part| JumpPhrase::read(part.body).is_some());
         for (index, part) in parts.into_iter().enumerate() {
             if part.guessed {
-                step.status = Status::Assumed;
+                step.status = step.status.max(Status::Assumed);
             }
             for clause in self.clauses(part, line, at) {
                 let opens_line = step.clauses.len() == first + 1;
@@ -77,7 +77,7 @@ impl StepReader<'_> {
                     // "If it is wrong, the system says so. The use case ends." is one conditional.
                     Some(last) if last.is_conditional() && (opens_line || last_jump >= Some(index)) => {
                         if last_jump < Some(index) && !last.act.is_empty() {
-                            step.status = Status::Assumed;
+                            step.status = step.status.max(Status::Assumed);
                         }
                         last.absorb(clause);
                     }
@@ -88,6 +88,10 @@ impl StepReader<'_> {
     }
 
     fn clauses(&mut self, part: Conditional, line: &Block, at: usize) -> Vec<Clause> {
+        if Words::new(part.body).is_cut() {
+            let jump = Some(Jump { to: Target::Next, status: Status::Unread, or: vec![Target::Failure] });
+            return vec![Clause { jump, ..self.act(part.when, part.body, line) }];
+        }
         let Some(phrase) = JumpPhrase::read(part.body) else {
             let mut clause = self.act(part.when, part.body, line);
             let named = unread_destination(part.body).and_then(|label| self.numbering.step(&label.parts, self.flow));

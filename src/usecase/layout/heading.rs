@@ -18,8 +18,10 @@ impl FieldLine {
         let text = block.text.as_str();
         // A numbered line is a step, unless its type says otherwise or it holds nothing but a name.
         let numbered = block.label().is_some() && block.rank() == Rank::Text && block.lead == 0;
-        let joints = [":", " - ", " – ", " — ", "："].into_iter().filter_map(|joint| text.find(joint));
-        let cuts = joints.min().into_iter().chain((block.lead > 0).then_some(block.lead)).chain([text.len()]);
+        let is_apart = |at: usize, dash: &str| text[..at].ends_with(' ') && text[at + dash.len()..].starts_with(' ');
+        let mut signs = text.match_indices([':', '：', '-', '–', '—']);
+        let joint = signs.find(|&(at, sign)| matches!(sign, ":" | "：") || is_apart(at, sign)).map(|(at, _)| at);
+        let cuts = joint.into_iter().chain((block.lead > 0).then_some(block.lead)).chain([text.len()]);
         let line = cuts.filter(|&cut| cut > 0).find_map(|cut| Self::cut(block, cut)).or_else(|| Self::tagged(block))?;
         let stands_alone = block.rank() == Rank::Text && block.lead == 0 && !text.contains([':', '：']);
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
@@ -41,6 +43,9 @@ impl FieldLine {
     fn tagged(block: &Block) -> Option<Self> {
         const MOST_WORDS: usize = 5;
         let body = block.body();
+        if !opens_with_any(body, &["alt", "exce", "exte", "err", "vari", "sub", "flow", "scenario", "path"]) {
+            return None;
+        }
         let words = Words::new(body);
         let glued = body.find(|sign: char| sign.is_ascii_digit()).filter(|&at| at < words.offset(MOST_WORDS));
         let cuts = (1..MOST_WORDS.min(words.len())).rev().map(|at| words.offset(at)).chain(glued);
@@ -123,9 +128,17 @@ impl Title {
         let is_link = !block.links.is_empty() && !matches!(block.style, Style::Heading(_));
         block.text.len() <= LONGEST
             && !is_link
+            && opens_with_any(&block.text, &["uc", "use"])
             && Self::read(&block.text).explicit
             && (stands_out || says_so() || (!is_listed && !block.text.ends_with('.')))
     }
+}
+
+/// A cheap test that spares most lines of a document the full one.
+fn opens_with_any(text: &str, cues: &[&str]) -> bool {
+    const OPENING: usize = 32;
+    let opening = text[..text.floor_char_boundary(OPENING)].to_ascii_lowercase();
+    cues.iter().any(|cue| opening.contains(cue))
 }
 
 /// "UC-3", "C03", "14": a short word with a digit.
