@@ -91,6 +91,18 @@ fn an_extend_may_run() {
 }
 
 #[test]
+fn an_extend_that_numbers_on_from_its_base_is_assumed_to_replace_the_rest() {
+    let extension = use_case(
+        "UC2 Wrap",
+        &format!("{PART}\n\nNotes: extends UC1 at step 2"),
+        "2. The clerk wraps.\n3. The clerk bows.",
+    );
+    let machine = machine(&(use_case("UC1 Order", "", "1. The clerk waits.\n2. The clerk waves.") + &extension));
+    check(&machine, true, &["UC1: 1 2", "UC1: 1 UC2: 2 3"]);
+    check(&machine, false, &["UC1: 1 2", "UC1: 1 UC2: 2 3 2"]);
+}
+
+#[test]
 fn a_diagram_gives_includes_and_extends() {
     let diagram = "@startuml\nusecase \"Order\" as O\nusecase P as \"Check\\nstock\"\nO ..> P : <<include>>\n(Order) <. (Wrap) : extends\n@enduml";
     let text = use_case("UC1 Order", "", "1. The clerk asks about stock.\n2. The clerk waves.")

@@ -28,6 +28,8 @@ pub struct Attachment {
     pub optional: bool,
     /// How many steps of the base's main flow come before it.
     pub after: usize,
+    /// The part numbers its steps on from the base's, and so seems to replace the rest of it.
+    pub takes_over: bool,
     /// Whether `after`, if it is only a guess, is right.
     pub doubt: Option<Doubt>,
 }
@@ -136,15 +138,24 @@ impl<'a> Catalogue<'a> {
         let steps = &self.use_cases[base].flows[0].steps;
         let name = part.map_or(&reference.text, |part| &self.use_cases[part].name);
         let stated = steps.iter().position(|known| Some(known.number.as_str()) == step);
+        let first_number = part.map(|part| self.use_cases[part].flows[0].steps[0].number.as_str());
+        let takes_over = stated.is_some_and(|stated| stated > 0) && first_number == step;
         let step = stated.or_else(|| likeliest_step(steps, name));
-        let after = step.map_or(if optional { steps.len() } else { 0 }, |step| step + 1);
+        let after = step.map_or(if optional { steps.len() } else { 0 }, |step| step + usize::from(!takes_over));
         let place = match after.checked_sub(1) {
             Some(step) => format!("after \"{}\"", steps[step].text),
             None => "first".to_owned(),
         };
         let doubt = stated.is_none().then(|| Doubt(format!("In {}, does \"{name}\" come {place}?", self.names[base])));
         self.parts[base].extend(part);
-        self.attachments[base].push(Attachment { reference: reference.clone(), part, optional, after, doubt });
+        self.attachments[base].push(Attachment {
+            reference: reference.clone(),
+            part,
+            optional,
+            after,
+            takes_over,
+            doubt,
+        });
     }
 }
 

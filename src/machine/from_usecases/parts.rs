@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::language::{Form, Wording};
 use crate::machine::{PlaceId, Step, StepKind};
 use crate::terms::Doubt;
-use crate::usecase::{Reference, Target};
+use crate::usecase::{Jump, Reference, Status, Target};
 
 impl Builder<'_> {
     /// Runs the use case that a step names.
@@ -42,9 +42,13 @@ impl Builder<'_> {
         exits: &mut Vec<Exit>,
     ) -> Result<PlaceId, Diagnostic> {
         let steps = &self.catalogue.use_cases[self.current()].flows[0].steps;
-        for Attachment { reference, part, optional, after, doubt } in &self.catalogue.attachments[self.current()] {
+        for Attachment { reference, part, optional, after, takes_over, doubt } in
+            &self.catalogue.attachments[self.current()]
+        {
             let answer = |answer| doubt.clone().map(|doubt| (doubt, answer));
-            if *after == done {
+            if *after == done && *takes_over {
+                here = self.take_over(*part, reference, here, exits)?;
+            } else if *after == done {
                 if doubt.is_some() {
                     let place = done
                         .checked_sub(1)
@@ -68,6 +72,21 @@ impl Builder<'_> {
             }
         }
         Ok(here)
+    }
+
+    fn take_over(
+        &mut self,
+        part: Option<usize>,
+        reference: &Reference,
+        here: PlaceId,
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
+        let chosen = self.advance(here, None, None);
+        let done = self.run_part(part, reference, chosen, exits)?;
+        let ending = Jump { to: Target::Success, status: Status::Assumed, or: vec![Target::Next] };
+        let next = self.jump(&ending, &reference.text, &reference.location, done, exits).unwrap_or(done);
+        self.link(here, next, None, None);
+        Ok(next)
     }
 
     fn run_or_pass(

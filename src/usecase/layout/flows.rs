@@ -234,6 +234,7 @@ impl Reader<'_> {
             let last = self.drafts.flows[flow].steps.last();
             flow == 0 || last.is_some_and(|step| line.block.indent > step.lines[0].indent)
         });
+        let parent = parent.filter(|_| !matches!(line.block.style, Style::Heading(_)));
         let under = parent.and_then(|flow| Some((flow, self.drafts.flows[flow].steps.len().checked_sub(1)?)));
         if let Some(stem) = line.label.as_ref().and_then(Label::keyed_flow) {
             let flow = self.open(Some(stem), line.block);

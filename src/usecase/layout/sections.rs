@@ -4,8 +4,8 @@ use super::heading::{FieldLine, Title};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
-use crate::usecase::label::{Label, Part};
-use crate::usecase::words::Words;
+use crate::usecase::label::Label;
+use crate::usecase::words::{Words, is_among};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -199,16 +199,21 @@ fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
 
 /// Splits "1. She asks. 2. He answers.", as a table cell without line breaks has it.
 fn split_numbered(block: &Block) -> Vec<Block> {
-    let first = block.label().filter(|label| label.parts == [Part::Number(1)]);
-    let (mut pieces, mut rest) = (Vec::new(), block.text.as_str());
-    let mark = if rest.starts_with("1)") { ')' } else { '.' };
-    while first.is_some()
-        && let Some((piece, _)) = rest.split_once(&format!(" {}{mark} ", pieces.len() + 2))
-        && !Words::new(piece).is(Words::new(piece).len().saturating_sub(1), "step|steps|to|at|and|or|from|than|of|is")
-    {
-        pieces.push(block.with_text(piece));
-        rest = &rest[piece.len() + 1..];
+    let Some(mut label) = block.label() else { return vec![block.clone()] };
+    let (text, mut start, mut pieces) = (block.text.as_str(), 0, Vec::new());
+    for (space, _) in text.match_indices(' ').filter(|&(space, _)| text[space + 1..].starts_with(char::is_numeric)) {
+        let (before, after) = (&text[start..space], &text[space + 1..]);
+        let last_word = before.rsplit(' ').next().unwrap_or("").to_lowercase();
+        let is_closed = after.split(' ').next().is_some_and(|number| number.ends_with(['.', ')']));
+        let is_cited = is_among(&last_word, "step|steps|to|at|and|or|from|than|of|is");
+        if let Some((next, rest)) = Label::split(after).filter(|_| before.ends_with('.') || (is_closed && !is_cited))
+            && next.follows(&label)
+            && !rest.is_empty()
+        {
+            pieces.push(block.with_text(before));
+            (label, start) = (next, space + 1);
+        }
     }
-    pieces.push(if pieces.is_empty() { block.clone() } else { block.with_text(rest) });
+    pieces.push(if pieces.is_empty() { block.clone() } else { block.with_text(&text[start..]) });
     pieces
 }
