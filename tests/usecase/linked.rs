@@ -117,7 +117,7 @@ fn a_diagram_gives_includes_and_extends() {
 #[test]
 fn a_missing_include_may_hold_any_act() {
     let machine = machine(&use_case("UC1 Order", "", "1. Include Pay."));
-    check(&machine, true, &["UC1: 1 part Pay?"]);
+    check(&machine, true, &["UC1: 1 part Pay"]);
     assert_eq!(machine.steps.last().unwrap().wording.form, Form::Unread);
     assert_eq!(
         assumptions(&machine),

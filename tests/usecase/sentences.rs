@@ -113,6 +113,8 @@ fn includes() {
         ("The clerk takes a copy and invokes use case Check licence.", "Check licence", "The clerk takes a copy"),
         ("[Check licence](other/check.md)", "Check licence", ""),
         ("The driver pays via [Pay](pay.md).", "Pay", "The driver pays via Pay."),
+        ("The driver invokes the payment use case (UC-07).", "UC-07", ""),
+        ("The clerk invokes use case Check and Stamp and sends a letter.", "Check and Stamp", "sends a letter."),
         ("The driver pays (UC-07).", "UC-07", "The driver pays (UC-07)."),
     ];
     for (step, included, act) in cases {

@@ -140,7 +140,7 @@ impl Builder<'_> {
         Ok(done)
     }
 
-    /// A use case that the model lacks may do anything.
+    /// A use case that the model lacks may do anything, which is a doubt of every unread wording.
     fn missing_part(&mut self, reference: &Reference, here: PlaceId) -> PlaceId {
         let (whole, text) = (self.name(), &reference.text);
         self.assume(
@@ -158,9 +158,7 @@ impl Builder<'_> {
                 passage: self.current() as u32,
                 ..Wording::default()
             },
-            doubt: Some(Doubt(format!(
-                "Does \"{text}\", which is not in the model, do anything that a rule speaks of?"
-            ))),
+            doubt: None,
         });
         self.pass(here, Some(step))
     }

@@ -109,7 +109,13 @@ impl Writer<'_> {
             if step.clauses.is_empty() {
                 self.add(
                     Cue::Act(at, index, 0),
-                    self.step(&part, &step.text, &step.location, StepKind::Action, Form::Unread),
+                    self.step(
+                        &part,
+                        &format!("{} {part} {}", self.name, step.text),
+                        &step.location,
+                        StepKind::Action,
+                        Form::Unread,
+                    ),
                 );
             }
             for (number, clause) in step.clauses.iter().enumerate() {

@@ -37,7 +37,9 @@ impl<'a> Citations<'a> {
         }
         let named = named_use_case(&words);
         if references.is_empty() {
-            references.extend(named.as_ref().map(|&(_, name)| reference(name, None, true)));
+            // Names are often shortened, so an identifier beside one counts for more.
+            let id = identifiers(&words).find(|id| id.explicit && id.called).map(|id| id.text);
+            references.extend(named.as_ref().map(|&(_, name)| reference(id.unwrap_or(name), None, true)));
         }
         if references.is_empty() {
             references.extend(
@@ -55,7 +57,7 @@ impl<'a> Citations<'a> {
             references.iter().any(|reference| reference.explicit) && names.any(|name| compact(name) == compact(text));
         let act = match (call, joint) {
             (Some(_), Some(joint)) => words.before(words.skip_back(joint, "and|,")),
-            (Some(call), None) if !(1..call).any(|at| words.looks_like_verb(at)) => "",
+            (Some(call), None) if !(1..call).any(|at| words.looks_like_verb(at)) => further_act(&words, call),
             _ if is_only_name => "",
             _ => text,
         };
@@ -89,6 +91,20 @@ pub fn listed_references(line: &Block) -> Vec<Reference> {
 pub fn cited_flows(text: &str) -> Vec<Label> {
     let words = Words::new(text);
     (0..words.len()).filter_map(|at| Label::parse(words.written(at))).filter(Label::is_tag).collect()
+}
+
+/// The "views her orders" of "She invokes the Log In use case and views her orders".
+fn further_act<'a>(words: &Words<'a>, call: usize) -> &'a str {
+    let name_end = words.find(&["use case"]).map_or(call, |mention| mention.end.max(call));
+    (name_end..words.len())
+        .find(|&at| starts_further_act(words, at))
+        .map_or("", |joint| words.from(words.skip(joint, "and|then")))
+}
+
+fn starts_further_act(words: &Words, at: usize) -> bool {
+    let is_verb = words.looks_like_verb(at + 1) && !words.is_capitalised(at + 1);
+    let is_clause = words.is(at + 1, "the|then") && words.starts_statement(at + 1);
+    words.is(at, ";|then") || (words.is(at, "and") && (is_verb || is_clause))
 }
 
 fn is_local(address: &str) -> bool {
@@ -128,7 +144,8 @@ fn section_number<'a>(words: &Words<'a>) -> Option<&'a str> {
 fn named_use_case<'a>(words: &Words<'a>) -> Option<(usize, &'a str)> {
     let name_from = |start: usize| {
         let start = words.skip(start, ":|-|>|»|(|[|the");
-        let end = words.position(start + 1..words.len(), ",|;|)|]|.|if|then").unwrap_or(words.len());
+        let is_end = |&at: &usize| words.is(at, ",|;|)|]|.|if|then") || starts_further_act(words, at);
+        let end = (start + 1..words.len()).find(is_end).unwrap_or(words.len());
         let end = if words.is(start, "\"") { start + 1 } else { end };
         (!words.ends_at(start) || words.is(start, "\"")).then(|| words.slice(start..end))
     };
