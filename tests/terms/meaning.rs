@@ -179,6 +179,26 @@ fn where_nothing_sets_a_fact_its_test_is_the_act() {
 }
 
 #[test]
+fn a_fact_that_is_not_fully_understood_guards_nothing() {
+    for other in [
+        "The customer ticks the box.",
+        "Der Kunde stimmt der Weitergabe nicht zu.",
+        "She agrees to the profiling and the marketing.",
+    ] {
+        let model = format!("{other} / The customer agrees to the disclosure. / [if] The customer has not consented.");
+        assert_eq!(meaning(&model).facts(), [], "{other}");
+    }
+    assert_eq!(meaning("The customer agrees to the price. / [answer Consent given?] no").facts(), []);
+}
+
+#[test]
+fn a_condition_that_alone_tells_of_a_withdrawal_is_that_act() {
+    let model = meaning("The customer agrees. / [if] The customer has withdrawn her consent.");
+    assert_eq!(model.facts(), consent(&[(0, true), (1, false)], &[]));
+    assert_eq!(matches(&model, "withdraw(_, _)").len(), 1);
+}
+
+#[test]
 fn a_precondition_tests_only_what_another_use_case_sets() {
     let elsewhere = meaning("The customer agrees. / [state; passage 1] The customer has consented.");
     assert_eq!(elsewhere.facts(), consent(&[(0, true)], &[(1, true)]));

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Meaning;
 use super::fit::Fit;
 use super::sense::{Origin, Sense};
-use super::steps::Step;
 use super::text::Text;
 use crate::language::Form;
-use crate::terms::Pattern;
-use crate::terms::dictionary::{Case, LastingFact, TermId};
+use crate::terms::dictionary::{Case, LastingFact, TermId, Trait};
 
 /// Words with which a condition looks back, where "the customer refuses" tells of something new.
 const LOOKING_BACK: [&str; 14] = [
@@ -42,11 +41,15 @@ pub struct Fact {
 }
 
 /// A step that has to do with a fact.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Touch {
     step: usize,
+    /// Absent where the step denies the act.
     act: Option<usize>,
     holds: bool,
+    is_certain: bool,
+    /// The topics that it is limited to: consent to marketing is not consent to a disclosure.
+    scope: Vec<TermId>,
 }
 
 impl Meaning<'_> {
@@ -54,45 +57,64 @@ impl Meaning<'_> {
     pub(super) fn track_facts(&mut self) {
         for declared in &self.world.dictionary.facts {
             for (person, touches) in self.touches(declared) {
-                let asks = |touch: &Touch| self.asks(touch, &touches);
-                let (tests, mut changes): (Vec<Touch>, Vec<Touch>) = touches.iter().partition(|touch| asks(touch));
+                let (mut tests, mut changes): (Vec<_>, Vec<_>) =
+                    touches.iter().filter(|it| it.is_certain).partition(|touch| self.asks(touch, &touches));
                 changes.retain(|touch| touch.act.is_some());
+                // "She has withdrawn it" is news, unless some step does the withdrawing.
+                if changes.iter().all(|change| change.holds) {
+                    changes.extend(tests.extract_if(.., |it| !it.holds && self.steps[it.step].denied.is_empty()));
+                }
                 // Where "Consent given?" can still be answered no, "Obtain consent" was only an attempt.
                 let can_fail = tests.iter().any(|test| !test.holds && self.steps[test.step].form != Form::State);
                 let attempts = changes.extract_if(.., |it| can_fail && it.holds && self.is_attempt(it)).collect_vec();
-                let is_tracked = changes.iter().any(|change| change.holds);
+                let is_set = changes.iter().any(|change| change.holds);
+                let is_tracked = is_set && self.can_guard(&touches);
                 for touch in attempts.iter().chain(tests.iter().filter(|_| is_tracked)) {
                     self.forget(touch, declared);
                 }
                 if is_tracked {
-                    let listed = |touches: &[Touch]| touches.iter().map(|it| (it.step, it.holds)).dedup().collect_vec();
-                    let guards = tests.into_iter().filter(|it| !self.is_action(it.step)).collect_vec();
+                    tests.retain(|test| !self.is_action(test.step));
+                    let listed = |touches: &[&Touch]| touches.iter().map(|it| (it.step, it.holds)).dedup().collect();
                     let name = format!("{} ({person})", declared.name);
-                    self.facts.push(Fact { name, changes: listed(&changes), tests: listed(&guards) });
+                    self.facts.push(Fact { name, changes: listed(&changes), tests: listed(&tests) });
                 }
             }
         }
+    }
+
+    /// A guard that closes a branch wrongly hides every violation on it. So a fact is tracked only if each step that
+    /// could change it is understood, and all are about the same thing.
+    fn can_guard(&self, touches: &[Touch]) -> bool {
+        let certain: FxHashSet<_> = touches.iter().filter(|it| it.is_certain).map(|it| it.step).collect();
+        let scopes = touches.iter().map(|touch| &touch.scope).filter(|scope| !scope.is_empty()).unique().collect_vec();
+        self.unread.is_empty()
+            && touches.iter().all(|touch| certain.contains(&touch.step))
+            && scopes.iter().tuple_combinations().all(|(one, other)| one.iter().any(|term| other.contains(term)))
     }
 
     fn is_action(&self, step: usize) -> bool {
         matches!(self.steps[step].form, Form::Sentence | Form::Activity | Form::Event)
     }
 
-    /// For each person, the steps that certainly name an act of the fact, or deny one.
+    /// For each person, the steps that name an act of the fact, or deny one.
     fn touches(&self, fact: &LastingFact) -> BTreeMap<String, Vec<Touch>> {
         let mut found: BTreeMap<String, Vec<Touch>> = BTreeMap::new();
         for (index, step) in self.steps.iter().enumerate() {
             let done =
                 step.acts.iter().enumerate().flat_map(|(at, act)| act.senses.iter().map(move |it| (Some(at), it)));
             for (act, sense) in done.chain(step.denied.iter().map(|sense| (None, sense))) {
-                for (pattern, sets) in fact.changes.iter().filter(|(pattern, _)| pattern.class == sense.class) {
-                    // "Has not withdrawn" does not say that she ever agreed.
-                    for person in self.persons(pattern, sense, step).into_iter().filter(|_| act.is_some() || *sets) {
-                        found.entry(person).or_default().push(Touch {
-                            step: index,
-                            act,
-                            holds: *sets && act.is_some(),
-                        });
+                // "Has not withdrawn" does not say that she ever agreed.
+                let changes = fact
+                    .changes
+                    .iter()
+                    .filter(|(pattern, sets)| pattern.class == sense.class && (act.is_some() || *sets));
+                for (pattern, sets) in changes {
+                    let Some(scope) = self.scope(sense) else { continue };
+                    for fit in self.fitter(step).fits(pattern, sense, &Fit::default(), false) {
+                        let (holds, is_certain) = (*sets && act.is_some(), fit.grounds.doubts.is_empty());
+                        let person = fit.bindings.into_values().next().map(|person| person.0).unwrap_or_default();
+                        let touch = Touch { step: index, act, holds, is_certain, scope: scope.clone() };
+                        found.entry(person).or_default().push(touch);
                     }
                 }
             }
@@ -100,10 +122,17 @@ impl Meaning<'_> {
         found
     }
 
-    fn persons(&self, pattern: &Pattern, sense: &Sense, step: &Step) -> Vec<String> {
-        let fits = self.fitter(step).fits(pattern, sense, &Fit::default(), false);
-        let certain = fits.into_iter().filter(|fit| fit.grounds.doubts.is_empty());
-        certain.filter_map(|fit| Some(fit.bindings.into_values().next()?.0)).collect()
+    /// The topics of a reply. `None` if it is a reply to something else, such as a price or a delivery date.
+    fn scope(&self, sense: &Sense) -> Option<Vec<TermId>> {
+        let (dictionary, objects) = (self.world.dictionary, &sense.cases[Case::Object]);
+        if !dictionary.class(sense.class).has(Trait::Reply) || objects.is_empty() {
+            return Some(Vec::new());
+        }
+        let terms = || objects.iter().flat_map(|it| &it.kinds).filter(|it| it.question.is_none()).map(|it| it.term);
+        let topics = terms().filter(|&term| dictionary.is_listed(term, TermId::TOPIC)).sorted().dedup().collect_vec();
+        let is_relevant =
+            !topics.is_empty() || terms().any(|term| term == TermId::DATA || dictionary.term(term).act.is_some());
+        is_relevant.then_some(topics)
     }
 
     fn asks(&self, touch: &Touch, all: &[Touch]) -> bool {

@@ -5,6 +5,7 @@
 //! and adds what they amount to (`rewriting`). Last, `fit` compares a rule's pattern with the senses of its class.
 
 mod content;
+mod drawn;
 mod facts;
 mod fit;
 mod given;

@@ -18,7 +18,13 @@ pub struct Named<'p> {
 
 /// The keys of a phrase's modifiers and head.
 pub fn words_of(phrase: &Phrase) -> Vec<String> {
-    phrase.modifiers.iter().chain([&phrase.head]).flat_map(|word| key_words(word)).collect()
+    // The lemma of "one-time" may be "onetime", which is not how terms are filed.
+    let hyphenated = |lemma: &str| {
+        let mut written = phrase.text.split(' ').filter(|word| word.contains('-'));
+        written.find(|word| key(&word.replace('-', "")) == key(lemma))
+    };
+    let lemmas = phrase.modifiers.iter().chain([&phrase.head]);
+    lemmas.flat_map(|lemma| key_words(hyphenated(lemma).unwrap_or(lemma))).collect()
 }
 
 pub fn name_of(phrase: &Phrase) -> String {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::naming::{Named, QUOTES, is_indefinite, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
+use super::sides::PERSON_PRONOUNS;
 use crate::language::{Phrase, noun_phrase};
 use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
@@ -56,7 +57,7 @@ impl Scene<'_> {
     fn party_or_thing(&self, phrase: &Phrase, company: Company) -> Mention {
         let thing = self.thing(phrase, company);
 
-        let is_pronoun = super::sides::PERSON_PRONOUNS.contains(&phrase.head.as_str()) && phrase.head != "them";
+        let is_pronoun = PERSON_PRONOUNS.contains(&phrase.head.as_str()) && phrase.head != "them";
         let is_unlisted_human = self.is_unlisted_human(phrase);
         if thing.is(TermId::PARTY) && thing.kind(TermId::DATA).is_none() || is_unlisted_human || is_pronoun {
             let party = self.party(phrase);

@@ -8,12 +8,19 @@ use super::scene::Scene;
 use super::sense::{Basis, Kind, Mention, Origin};
 use super::sides::PERSON_PRONOUNS;
 use crate::language::Phrase;
-use crate::terms::Entity;
 use crate::terms::dictionary::{Link, TermId};
+use crate::terms::spelling::key;
 
 impl Scene<'_> {
     /// A phrase that stands where a party can. What is no party there, such as a tray, is a place in the business.
     pub fn party(&self, phrase: &Phrase) -> Mention {
+        // In "writes to the applicant explaining why", the participle is easily taken for the head.
+        if let Some((noun, modifiers)) = phrase.modifiers.split_last().filter(|_| phrase.head.ends_with("ing"))
+            && self.dictionary.named(phrase).term.is_none()
+            && !self.dictionary.sides(self.dictionary.term_with_key(&key(noun))).is_empty()
+        {
+            return self.party(&Phrase { head: noun.clone(), modifiers: modifiers.to_vec(), ..phrase.clone() });
+        }
         let phrase = self.in_full(phrase);
         let sides = self.world.survey.sides(self.dictionary, phrase);
         if sides.is_empty() {
@@ -130,7 +137,7 @@ impl Scene<'_> {
 
     pub fn person(&self, name: String) -> Mention {
         let mut mention = Mention { text: name.clone(), name, origin: Origin::Implied, ..Mention::default() };
-        let term = self.dictionary.term_with_key(&crate::terms::spelling::key(&mention.name));
+        let term = self.dictionary.term_with_key(&key(&mention.name));
         term.into_iter().for_each(|term| self.add_term(&mut mention, term));
         self.put_on_sides(&mut mention, &[TermId::PERSON]);
         mention
@@ -158,7 +165,7 @@ impl Scene<'_> {
         Some(match role {
             Some(role) if role.is(TermId::PERSON) || role.is(TermId::BUSINESS) && pool.is(TermId::BUSINESS) => role,
             Some(role) => {
-                let organisation: Option<Entity> = Some(pool.entity());
+                let organisation = Some(pool.entity());
                 Arc::new(Mention { name: role.name.clone(), organisation, ..Mention::clone(&pool) })
             }
             None => pool,

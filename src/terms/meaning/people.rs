@@ -4,10 +4,12 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::name_of;
+use super::nouns::bare;
 use super::sides::{PERSON_PRONOUNS, is_outside};
 use super::survey::{PARTY_CASES, Survey, frames, partners};
 use crate::language::{Case, Phrase, Reading, Wording};
 use crate::terms::dictionary::{Dictionary, TermId};
+use crate::terms::spelling::key;
 
 /// Stands in where a model names no person at all.
 const ANYONE: &str = "person";
@@ -73,7 +75,7 @@ impl People {
 
     fn find_aliases(&mut self, dictionary: &Dictionary) {
         let is_unnamed = |name: &&String| {
-            let term = dictionary.term_with_key(&crate::terms::spelling::key(name));
+            let term = dictionary.term_with_key(&key(name));
             term.is_some_and(|term| term == TermId::PERSON || dictionary.is_kind_of(term, TermId::UNNAMED_PERSON))
         };
         let everyone = self.model.ranks.iter().flatten().unique().filter(|name| !self.related.contains(*name));
@@ -129,7 +131,7 @@ fn ranked_phrases(survey: &Survey, wording: &Wording, reading: &Reading) -> Vec<
         }
         for object in frame.case(Case::Object) {
             let spoken_of = [object].into_iter().chain(object.owner.as_deref()).chain(&object.of).cloned();
-            let modifiers = object.modifiers.iter().map(|word| super::nouns::bare(word));
+            let modifiers = object.modifiers.iter().map(|word| bare(word));
             found.extend(spoken_of.chain(modifiers).map(|phrase| (2, phrase)));
         }
     }

@@ -17,6 +17,13 @@ pub struct Usage<'u> {
 }
 
 pub fn rearrange(cases: &mut Cases, class: &Class, usage: &Usage) {
+    if usage.text.has_any(&["them"]) {
+        // "Them" has been taken for a system, or for the actor, that the step does not name as its target.
+        let actors: Vec<_> = cases[Case::Actor].iter().map(|actor| actor.name.clone()).collect();
+        let is_named =
+            |it: &Mention| key(&it.text).split(' ').all(|word| usage.text.keys.iter().any(|key| key == word));
+        cases[Case::Target].retain(|it| !actors.contains(&it.name) && (!it.is(TermId::SYSTEM) || is_named(it)));
+    }
     if !usage.idiom.is_empty() {
         unpack_idiom(cases, class, usage);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::scene::{Scene, quote};
-use super::sense::{Cases, Grounds, Mentions, Origin, Sense};
+use super::sense::{Grounds, Origin, Sense};
 use super::survey::partners;
 use super::verbs::Clause;
 use crate::language::{self, Form, Frame, Link, Reading, verb_lemma};
@@ -58,6 +58,8 @@ impl Scene<'_> {
             for clause in self.clauses(reading, &states) {
                 self.perform(&clause, &mut step);
             }
+            let asides = reading.subordinate.iter().filter(|it| it.link == Link::Background && !it.frame.negated);
+            step.acts.extend(asides.filter_map(|aside| self.disclosure_aside(&aside.frame)));
             self.add_drawn_acts(&mut step.acts);
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
@@ -136,11 +138,7 @@ impl Scene<'_> {
         let mut literal = self.literal_senses(clause);
         literal.splice(0..0, literal.iter().flat_map(|sense| self.named_by_object(sense)).collect_vec());
         if frame.possible {
-            let doubt = || Doubt(format!("Does '{}' actually happen?", step.quote));
-            literal = literal
-                .into_iter()
-                .filter_map(|it| Some(Sense { grounds: self.world.doubting(it.grounds, doubt())?, ..it }))
-                .collect();
+            literal = self.only_possible(literal);
         }
         if frame.negated {
             let denied = self.unfold(literal, true);
@@ -155,6 +153,22 @@ impl Scene<'_> {
         }
         step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)));
         self.perform_means(clause, frame, step);
+    }
+
+    /// What is only said of a noun is not done, but "a tracker that sends her history to an advertiser" is worth asking.
+    fn disclosure_aside(&self, frame: &Frame) -> Option<Act> {
+        frame.case(language::Case::Target).first()?;
+        let has = |sense: &Sense, case: Case, term| sense.cases[case].iter().any(|it| it.is(term));
+        let literal = self.literal_senses(&Clause { frame, words: None, aims: Vec::new(), depth: 0 }).into_iter();
+        let leaving =
+            literal.filter(|it| has(it, Case::Object, TermId::DATA) && has(it, Case::Target, TermId::RECIPIENT));
+        self.act(self.only_possible(leaving.collect()))
+    }
+
+    fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {
+        let doubt = Doubt(format!("Does all of '{}' actually happen?", quote(self.wording)));
+        let doubted = |it: Sense| Some(Sense { grounds: self.world.doubting(it.grounds, doubt.clone())?, ..it });
+        senses.into_iter().filter_map(doubted).collect()
     }
 
     /// In "asks to add a tenant by giving his name", the giving is done, and by whoever asks.
@@ -232,56 +246,4 @@ impl Scene<'_> {
         let description = self.describe(&shown) + if also.is_empty() { "" } else { "; also " } + &also;
         Some(Act { description, senses, literal: Some(shown), is_verified: false })
     }
-
-    /// The acts that message flows and data associations show, where the label does not already say them.
-    fn add_drawn_acts(&self, acts: &mut Vec<Act>) {
-        let setting = &self.wording.setting;
-        let things = |labels: &[String]| {
-            let phrases = labels.iter().filter_map(|label| self.world.survey.labels.get(label).cloned()).collect_vec();
-            let mut things: Mentions =
-                phrases.iter().flat_map(|it| self.things(std::slice::from_ref(it), false)).collect();
-            things.extend(labels.iter().flat_map(|label| self.topics_in(label, &things)).collect_vec());
-            things
-        };
-        let (received, sent, written) = (things(&setting.received), things(&setting.sent), things(&setting.writes));
-        let sent = if sent.is_empty() && !setting.recipients.is_empty() { things(&setting.reads) } else { sent };
-        let stores = self.labelled_parties(&setting.stores);
-        // What goes into the customer database is customer data.
-        let kept = things(&setting.stores).into_iter().filter(|store| store.is(TermId::PERSONAL_INFORMATION));
-        let written = written.into_iter().chain(kept).collect();
-        let drawn = [
-            ("get", "an incoming message", received, Case::Source, self.labelled_parties(&setting.senders)),
-            ("store", "a link to a data store", written, Case::Target, stores),
-            ("send", "an outgoing message", sent, Case::Target, self.labelled_parties(&setting.recipients)),
-        ];
-        for (verb, drawing, objects, case, parties) in drawn {
-            let Some(class) = self.dictionary.class_called(verb) else { continue };
-            let erase = self.dictionary.class_called("erase");
-            let has =
-                |acts: &[Act], class| acts.iter().position(|act| act.senses.iter().any(|it| Some(it.class) == class));
-            if parties.is_empty() && (objects.is_empty() || verb == "store")
-                || verb == "store" && has(acts, erase).is_some()
-            {
-                continue;
-            }
-            let mut cases = Cases::default();
-            let labelled =
-                acts.iter().filter_map(|act| act.senses.first()).flat_map(|it| it.cases[Case::Object].clone());
-            cases[Case::Object] = if objects.is_empty() { labelled.collect() } else { objects };
-            cases[case] = parties;
-            let grounds = Grounds::because(format!("diagram: {drawing} is {verb}"));
-            let Some(act) = self.act(vec![Sense { class, cases, grounds }]) else { continue };
-            // One transfer that is both written and drawn happens once.
-            let is_same = |known: &Act| known.senses.iter().any(|it| act.senses.iter().any(|new| is_alike(it, new)));
-            match acts.iter().position(is_same) {
-                Some(at) => acts[at].senses.extend(act.senses),
-                None => acts.insert(if verb == "get" { 0 } else { acts.len() }, act),
-            }
-        }
-    }
-}
-
-fn is_alike(one: &Sense, other: &Sense) -> bool {
-    let actors = |sense: &Sense| sense.cases[Case::Actor].iter().map(|actor| actor.entity()).collect_vec();
-    one.class == other.class && actors(one) == actors(other)
 }

@@ -1,7 +1,7 @@
 //! What is known of a model as a whole, and the test of whether a mention counts as a term.
 
 use super::people::People;
-use super::sense::{Basis, Grounds, Kind, Mention};
+use super::sense::{Basis, Grounds, Kind, Mention, Origin};
 use super::survey::Survey;
 use crate::terms::dictionary::{Dictionary, Link, TermId};
 use crate::terms::spelling::key;
@@ -78,6 +78,7 @@ impl World<'_> {
         let (words, term) = (&mention.text, &self.dictionary.term(kind.term).name);
         let is = if kind.question.is_some() { "may be" } else { "is" };
         match kind.basis {
+            _ if mention.origin == Origin::Implied => format!("context: '{words}' is implied"),
             Basis::Dictionary(Link::Same) if key(words).contains(&key(term)) => {
                 format!("same word: '{words}' is {term}")
             }
