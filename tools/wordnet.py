@@ -88,7 +88,8 @@ def main() -> None:
     parser.add_argument("database", type=Path, help="the folder that holds data.noun and index.noun")
     database: Path = parser.parse_args().database
     folder = Path(__file__).resolve().parent.parent / "dictionaries" / "wordnet"
-    for name, text in (("nouns.tsv", table(database, "noun")), ("verbs.tsv", table(database, "verb")), ("LICENSE", licence(database))):
+    files = {"nouns.tsv": table(database, "noun"), "verbs.tsv": table(database, "verb"), "LICENSE": licence(database)}
+    for name, text in files.items():
         (folder / name).write_text(text, encoding="ascii", newline="\n")
 
 

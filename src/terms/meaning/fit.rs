@@ -188,7 +188,12 @@ impl Fitter<'_> {
 
     fn omitted(&self, sense: &Sense, case: Case, value: &Value, mut fit: Fit) -> Option<Fit> {
         let (dictionary, class) = (self.world.dictionary, self.world.dictionary.class(sense.class));
-        let is_free = matches!(value, Value::Variable { name, named_after } if !fit.bindings.contains_key(name) && self.range(*named_after).is_none());
+        let is_free = match value {
+            Value::Variable { name, named_after } => {
+                !fit.bindings.contains_key(name) && self.range(*named_after).is_none()
+            }
+            _ => false,
+        };
         if !is_free && !class.cases.contains(&case) {
             return None;
         }

@@ -22,6 +22,7 @@ mod sense;
 mod sides;
 mod steps;
 mod survey;
+mod suspicion;
 mod text;
 mod verbs;
 mod world;
@@ -123,7 +124,7 @@ impl<'d> Meaning<'d> {
         self.facts.clone()
     }
 
-    /// Every act that fits under `given`, in the order of the steps: one match for each way to bind the other variables.
+    /// Every act that fits under `given`, in the order of the steps: one match per binding of the other variables.
     pub fn matches(&self, pattern: &Pattern, given: &Bindings) -> Vec<Match> {
         let start = Fit { bindings: given.clone(), ..Fit::default() };
         let found = |step, act, fit: Fit| {

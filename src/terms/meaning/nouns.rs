@@ -136,7 +136,8 @@ impl Scene<'_> {
 
     fn settle_owner(&self, mention: &mut Mention, owner: Option<Arc<Mention>>, named: &Named) -> Ownership {
         let is_human = |it: &&Arc<Mention>| it.is(TermId::HUMAN) || it.kind(TermId::PERSON).is_some();
-        mention.about = mention.topics.iter().chain(&owner).find(is_human).cloned();
+        let of_topic = || mention.topics.iter().find_map(|topic| topic.about.clone().filter(|_| topic.is(PERSONAL)));
+        mention.about = mention.topics.iter().chain(&owner).find(is_human).cloned().or_else(of_topic);
         let has_human_topic = mention.topics.iter().any(|it| is_human(&it));
         let is_of_thing =
             !named.of.is_empty() && !has_human_topic && mention.topics.iter().all(|it| it.about.is_none());

@@ -7,8 +7,8 @@ use super::people::person_name;
 use super::scene::Scene;
 use super::sense::{Basis, Kind, Mention, Origin};
 use super::sides::PERSON_PRONOUNS;
-use crate::language::Phrase;
-use crate::terms::dictionary::{Link, TermId};
+use crate::language::{Phrase, verb_lemma};
+use crate::terms::dictionary::{Link, TermId, Trait};
 use crate::terms::spelling::key;
 
 impl Scene<'_> {
@@ -16,7 +16,11 @@ impl Scene<'_> {
     pub fn party(&self, phrase: &Phrase) -> Mention {
         // In "writes to the applicant explaining why", the participle is easily taken for the head.
         if let Some((noun, modifiers)) = phrase.modifiers.split_last().filter(|_| phrase.head.ends_with("ing"))
-            && self.dictionary.named(phrase).term.is_none()
+            && self.text.words.split_last().is_some_and(|(_, before)| before.contains(&phrase.head))
+            && self
+                .dictionary
+                .class_called(&verb_lemma(&phrase.head))
+                .is_some_and(|it| self.dictionary.class(it).has(Trait::Speech))
             && !self.dictionary.sides(self.dictionary.term_with_key(&key(noun))).is_empty()
         {
             return self.party(&Phrase { head: noun.clone(), modifiers: modifiers.to_vec(), ..phrase.clone() });

@@ -47,6 +47,10 @@ impl Sense {
         self.grounds.doubts.is_empty()
     }
 
+    pub fn mentions(&self) -> impl Iterator<Item = &Arc<Mention>> {
+        self.cases.0.iter().flatten()
+    }
+
     pub fn is_same_act(&self, other: &Self) -> bool {
         let is_same = |a: &Arc<Mention>, b: &Arc<Mention>| a.text == b.text && a.doubt == b.doubt;
         self.class == other.class

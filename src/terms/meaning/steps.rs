@@ -29,7 +29,7 @@ pub struct Step {
 pub struct Act {
     pub description: String,
     pub senses: Vec<Sense>,
-    literal: Option<Sense>,
+    pub literal: Option<Sense>,
     /// The step only finds that this was done: "verifies that she has consented".
     pub is_verified: bool,
 }
@@ -61,6 +61,7 @@ impl Scene<'_> {
             let asides = reading.subordinate.iter().filter(|it| it.link == Link::Background && !it.frame.negated);
             step.acts.extend(asides.filter_map(|aside| self.disclosure_aside(&aside.frame)));
             self.add_drawn_acts(&mut step.acts);
+            step.acts.extend(self.suspected_disclosure(&step));
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
         let overruled = decision.iter().flat_map(|(decision, _)| &decision.is_not);
@@ -155,17 +156,7 @@ impl Scene<'_> {
         self.perform_means(clause, frame, step);
     }
 
-    /// What is only said of a noun is not done, but "a tracker that sends her history to an advertiser" is worth asking.
-    fn disclosure_aside(&self, frame: &Frame) -> Option<Act> {
-        frame.case(language::Case::Target).first()?;
-        let has = |sense: &Sense, case: Case, term| sense.cases[case].iter().any(|it| it.is(term));
-        let literal = self.literal_senses(&Clause { frame, words: None, aims: Vec::new(), depth: 0 }).into_iter();
-        let leaving =
-            literal.filter(|it| has(it, Case::Object, TermId::DATA) && has(it, Case::Target, TermId::RECIPIENT));
-        self.act(self.only_possible(leaving.collect()))
-    }
-
-    fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {
+    pub fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {
         let doubt = Doubt(format!("Does all of '{}' actually happen?", quote(self.wording)));
         let doubted = |it: Sense| Some(Sense { grounds: self.world.doubting(it.grounds, doubt.clone())?, ..it });
         senses.into_iter().filter_map(doubted).collect()

@@ -1,0 +1,75 @@
+//! Steps that are no known disclosure, but at which a careful reader would hesitate. They raise a question.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::nouns::bare;
+use super::scene::Scene;
+use super::sense::{Cases, Grounds, Mention, Origin, Sense};
+use super::steps::{Act, Step};
+use super::verbs::Clause;
+use crate::language::{self, Form, Frame};
+use crate::terms::dictionary::{Case, TermId, Trait};
+
+impl Scene<'_> {
+    /// What is only said of a noun is not done, but "a tracker that sends it to an advertiser" is worth asking.
+    pub fn disclosure_aside(&self, frame: &Frame) -> Option<Act> {
+        frame.case(language::Case::Target).first()?;
+        let has = |sense: &Sense, case: Case, term| sense.cases[case].iter().any(|it| it.is(term));
+        let literal = self.literal_senses(&Clause { frame, words: None, aims: Vec::new(), depth: 0 }).into_iter();
+        let leaving =
+            literal.filter(|it| has(it, Case::Object, TermId::DATA) && has(it, Case::Target, TermId::RECIPIENT));
+        self.act(self.only_possible(leaving.collect()))
+    }
+
+    /// The business does something with personal data, and the step names an outside party with no known part in it.
+    pub fn suspected_disclosure(&self, step: &Step) -> Option<Act> {
+        if !matches!(step.form, Form::Sentence | Form::Activity) || !step.denied.is_empty() {
+            return None;
+        }
+        let acts = || step.acts.iter().flat_map(|act| &act.literal);
+        let own = acts().filter(|act| act.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS)));
+        let objects = own.flat_map(|act| &act.cases[Case::Object]);
+        let data = objects
+            .filter(|it| it.origin == Origin::Phrase && it.is(TermId::PERSONAL_INFORMATION))
+            .cloned()
+            .collect_vec();
+        data.first()?;
+
+        let is_exchange = |sense: &Sense| {
+            let class = self.dictionary.class(sense.class);
+            sense.is_certain() && (class.has(Trait::Speech) || class.has(Trait::Crossing))
+        };
+        let mentions = acts().flat_map(Sense::mentions).flat_map(within).collect_vec();
+        let circumstances =
+            acts().flat_map(|act| [Case::Instrument, Case::Purpose, Case::Place].map(|case| &act.cases[case]));
+        let bystanders =
+            circumstances.flatten().filter(|it| it.is(TermId::RECIPIENT) && !step.senses().any(is_exchange));
+        // The parse may have lost the party altogether.
+        let is_lost = |term: &TermId| self.is_led_to(*term) && mentions.iter().all(|it| it.kind(*term).is_none());
+        let lost = self.text.terms(self.dictionary).into_iter().filter(is_lost);
+        let lost = lost.map(|term| Arc::new(self.party(&bare(&self.dictionary.term(term).name))));
+        let lost = lost.filter(|party| party.is(TermId::RECIPIENT));
+
+        let mut cases = Cases::default();
+        cases[Case::Object] = data;
+        cases[Case::Target] = bystanders.cloned().chain(lost).collect();
+        cases[Case::Target].first()?;
+        let class = self.dictionary.class_called("disclose")?;
+        let grounds = Grounds::because("context: the step has both personal data and an outside party".to_owned());
+        self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])
+    }
+
+    /// Whether the term directly follows "to" or "with".
+    fn is_led_to(&self, term: TermId) -> bool {
+        let words = &self.text.words;
+        let mut leads = words.iter().positions(|word| word == "to" || word == "with");
+        leads.any(|at| self.text.term_at(self.dictionary, at + 1..words.len()).is_some_and(|(found, _)| found == term))
+    }
+}
+
+/// A mention, its topics, and the mentions in the clause that it is.
+fn within(mention: &Arc<Mention>) -> impl Iterator<Item = &Arc<Mention>> {
+    [mention].into_iter().chain(&mention.topics).chain(mention.acts.iter().take(1).flat_map(Sense::mentions))
+}
