@@ -74,6 +74,24 @@ pub struct Finding {
     /// What a person must answer to settle a `needs-review`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<String>,
+    /// The part of the diagram that causes a soundness error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<Pattern>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    /// The nodes that disagree, then the nodes and flows between them.
+    pub elements: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PatternKind {
+    EmptySiphon,
+    AndXorHandle,
+    XorAndHandle,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

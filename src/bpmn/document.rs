@@ -118,6 +118,21 @@ impl Document {
         (0..self.nodes.len()).map(NodeId)
     }
 
+    /// For use in a sentence: the label in quotes. A node without one is known by a neighbour, or else by its id.
+    pub fn name_of(&self, id: NodeId) -> String {
+        let node = &self[id];
+        let beside = |side: &str, flows: &[FlowId], end: fn(&SequenceFlow) -> Option<NodeId>| {
+            let label = &self[end(&self[*flows.first().filter(|_| flows.len() == 1)?])?].element.label;
+            (!label.is_empty()).then(|| format!("the {} {side} \"{label}\"", node.noun()))
+        };
+        if !node.element.label.is_empty() {
+            return format!("\"{}\"", node.element.label);
+        }
+        beside("after", &node.incoming, |flow| flow.source)
+            .or_else(|| beside("before", &node.outgoing, |flow| flow.target))
+            .unwrap_or_else(|| format!("the {} {}", node.noun(), node.element.id))
+    }
+
     /// The participant that an end of a message flow lies in or on.
     pub fn participant_at(&self, end: Endpoint) -> Option<&Participant> {
         let index = match end {
