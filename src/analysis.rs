@@ -72,7 +72,7 @@ impl Analysis {
         if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {
             let own = if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() };
             report.results.extend(soundness::structure(document));
-            report.results.extend(soundness::behaviour(own, &outline, self.options.limits));
+            report.results.extend(soundness::behaviour(document, own, &outline, self.options.limits));
         }
         if !self.regulations.is_empty() {
             let understanding = self.understand(machine, &cast, false)?;

@@ -3,7 +3,8 @@
 //! One reduction of the whole model usually proves them all at once. Only what it leaves in doubt is asked
 //! about exactly, each question on a slice of its own.
 
-use super::{activities, completion, crowding};
+use super::{activities, completion, crowding, patterns};
+use crate::bpmn::Document;
 use crate::ctl::{Atom, Checker, Formula, Limit, Limits, Options, Run};
 use crate::finding::{CheckResult, Finding, Verdict};
 use crate::machine::{Machine, Outline, PlaceId, PlaceKind, StepId, Trace, Wiring};
@@ -21,7 +22,7 @@ pub struct Examination<'a> {
 /// The faults found, or why it is not known whether there are any.
 pub type Faults = Result<Vec<Finding>, Limit>;
 
-pub fn behaviour(mut machine: Machine, outline: &Outline, limits: Limits) -> Vec<CheckResult> {
+pub fn behaviour(document: &Document, mut machine: Machine, outline: &Outline, limits: Limits) -> Vec<CheckResult> {
     let tallies = tally_end_events(&mut machine, outline);
     let wiring = Wiring::new(&machine);
     let model = Examination { machine: &machine, wiring: &wiring, outline, tallies: &tallies, limits };
@@ -40,13 +41,15 @@ pub fn behaviour(mut machine: Machine, outline: &Outline, limits: Limits) -> Vec
         (completion::stuck(&model, &pools), completion::unread(&model, &pools, &messages))
     };
     let dead = activities::dead(&model, stuck.as_deref().unwrap_or_default());
-    vec![
+    let mut results = vec![
         result("safeness", unsafe_flows, Verdict::Violation),
         result("option-to-complete", stuck, Verdict::Violation),
         result("proper-completion", improper_ends, Verdict::Violation),
         result("no-dead-activities", dead, Verdict::Violation),
         result("unread-messages", unread, Verdict::Warning),
-    ]
+    ];
+    patterns::explain(&model, document, &mut results);
+    results
 }
 
 /// Proper completion is safeness of these places.

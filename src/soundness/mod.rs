@@ -4,6 +4,7 @@ mod activities;
 mod behaviour;
 mod completion;
 mod crowding;
+pub mod patterns;
 mod reachability;
 mod structure;
 mod walk;
