@@ -6,7 +6,7 @@ use super::Dictionary;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct LazyDictionary(OnceLock<Result<Dictionary, Vec<Diagnostic>>>);
 
 impl LazyDictionary {
@@ -17,10 +17,16 @@ impl LazyDictionary {
         }
         let mut dictionary = Dictionary::shipped()?;
         files.iter().try_for_each(|file| dictionary.extend(file))?;
-        Ok(Self(OnceLock::from(Ok(dictionary))))
+        Ok(dictionary.into())
     }
 
     pub fn get(&self) -> Result<&Dictionary, Vec<Diagnostic>> {
         self.0.get_or_init(Dictionary::shipped).as_ref().map_err(Clone::clone)
+    }
+}
+
+impl From<Dictionary> for LazyDictionary {
+    fn from(dictionary: Dictionary) -> Self {
+        Self(OnceLock::from(Ok(dictionary)))
     }
 }

@@ -4,7 +4,9 @@
 //! perform, and finds those that fit a pattern, each with its reasons and its doubts. `Answers` settle doubts.
 
 mod answers;
+mod concept;
 mod dictionary;
+mod english;
 mod lazy;
 mod matching;
 mod meaning;
@@ -14,7 +16,9 @@ mod wordnet;
 mod written;
 
 pub use answers::Answers;
+pub use concept::Concept;
 pub use dictionary::Dictionary;
+pub use english::value_in_words;
 pub use lazy::LazyDictionary;
 pub use matching::{Bindings, Doubt, Entity, Match};
 pub use meaning::{BranchRelation, Cast, Fact, Meaning};

@@ -62,10 +62,14 @@ impl Dictionary {
 
     /// Adds a project's own file. A file with a fault adds nothing.
     pub fn extend(&mut self, source: &Source) -> Result<(), Vec<Diagnostic>> {
-        let mut extended = self.clone();
-        extended.load(&[source])?;
-        *self = extended;
+        *self = self.with(&[source])?;
         Ok(())
+    }
+
+    /// A copy with a regulation's own terms. Patterns made before stay valid in it.
+    pub fn with(&self, sources: &[&Source]) -> Result<Self, Vec<Diagnostic>> {
+        let mut extended = self.clone();
+        extended.load(sources).map(|()| extended)
     }
 
     /// Each class of verbs, with its cases in order.

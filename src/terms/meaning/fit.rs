@@ -13,9 +13,6 @@ use crate::terms::pattern::Value;
 use crate::terms::spelling::key;
 use crate::terms::{Bindings, Doubt, Entity, Pattern};
 
-/// What a variable is bound to by an act that does not say.
-const UNSTATED: &str = "(unstated)";
-
 #[derive(Clone, Debug, Default)]
 pub struct Fit {
     pub bindings: Bindings,
@@ -150,7 +147,7 @@ impl Fitter<'_> {
                 mention.kind(TermId::BUSINESS)?.question?;
                 grounds = self.world.counts_as(mention, TermId::BUSINESS)?;
             }
-            Some(Entity(bound)) if *bound != entity.0 && bound != UNSTATED => {
+            Some(known @ Entity(bound)) if *known != entity && known.is_stated() => {
                 if !mention.is(TermId::PERSON) || !self.world.people.may_be_one(bound, &entity.0) {
                     return None;
                 }
@@ -176,7 +173,7 @@ impl Fitter<'_> {
                     (Some(likely), _) => likely.entity(),
                     (None, Some(TermId::BUSINESS)) => self.world.business(),
                     (None, Some(TermId::PERSON)) => Entity(self.world.people.candidates(u32::MAX).swap_remove(0)),
-                    (None, _) => Entity(UNSTATED.to_owned()),
+                    (None, _) => Entity::unstated(),
                 };
                 let bound = fit.bindings.entry(name.clone()).or_insert(entity);
                 fit.roles.entry(name.clone()).or_insert_with(|| bound.clone());

@@ -20,6 +20,7 @@ mod rewriting;
 mod scene;
 mod sense;
 mod sides;
+mod standing;
 mod steps;
 mod survey;
 mod suspicion;
