@@ -1,0 +1,10 @@
+//! Rules against models: what each form of rule means, what the findings say, and how rule files are checked.
+
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a test helper that fails should stop the test")]
+
+mod harness;
+mod meaning;
+#[path = "../bpmn/notation.rs"]
+#[expect(dead_code, reason = "shared with the BPMN tests, which use the rest")]
+mod notation;
+mod words;
