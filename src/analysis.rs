@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use crate::compliance::{self, Subject, Understanding};
 use crate::diagnostic::Diagnostic;
-use crate::finding::Assumption;
 use crate::machine::{Callees, Machine};
 use crate::model::{Built, Content, Model};
 use crate::report::{ModelReport, Report};
@@ -63,10 +62,7 @@ impl Analysis {
         }
         let Built { mut machine, cast, outline } = model.build(callees, &self.dictionary, &self.answers)?;
         report.assumptions = std::mem::take(&mut machine.assumptions);
-        report.assumptions.extend(model.left_out.iter().map(|file| Assumption {
-            message: format!("The use cases in {file} are left out, because that file has errors."),
-            location: None,
-        }));
+        report.assumptions.extend(model.omissions());
         report.provisional = outline.as_ref().is_some_and(|outline| outline.provisional);
 
         if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
+use crate::finding::Assumption;
 use crate::machine::{self, Callees, Machine, Outline};
 use crate::source::Source;
 use crate::terms::{Answers, Cast, LazyDictionary};
@@ -133,6 +134,14 @@ impl Model {
 
     pub fn use_cases(&self) -> &[usecase::Document] {
         if let Content::UseCases(documents) = &self.content { documents } else { &[] }
+    }
+
+    /// What any verdict on it must admit about the files that are left out.
+    pub fn omissions(&self) -> impl Iterator<Item = Assumption> {
+        self.left_out.iter().map(|file| Assumption {
+            message: format!("The use cases in {file} are left out, because that file has errors."),
+            location: None,
+        })
     }
 
     /// The processes that the BPMN models of a run can call.
