@@ -11,6 +11,7 @@ pub mod language;
 pub mod machine;
 pub mod model;
 pub mod project;
+pub mod query;
 pub mod report;
 pub mod rules;
 pub mod soundness;

@@ -3,6 +3,7 @@
 mod check;
 mod common;
 mod frames;
+mod query;
 mod review;
 mod show;
 
@@ -38,6 +39,8 @@ enum Command {
     Show(show::Arguments),
     /// Show the case frames of a sentence, or of each line of standard input
     Frames(frames::Arguments),
+    /// Answer one question about a model, in plain words or CTL
+    Query(query::Arguments),
     /// Answer the questions that verdicts depend on
     Review(review::Arguments),
 }
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Frames(arguments) => frames::run(&arguments),
+        Command::Query(arguments) => query::run(arguments),
         Command::Review(arguments) => review::run(arguments),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {

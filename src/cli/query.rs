@@ -1,0 +1,130 @@
+//! `abide query`
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Failure;
+use super::common::{self, Overrides};
+use crate::bpmn::{self, ActivityKind, Node};
+use crate::model::{Content, Input, Model};
+use crate::project;
+use crate::query::{self, Forms, Question};
+use crate::report::Outcome;
+
+/// The version of the JSON's shape.
+const FORMAT: u32 = 1;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit codes: 0 yes, 1 no, 2 a wrong call or unreadable input, 3 it depends or a limit.")]
+pub struct Arguments {
+    /// A BPMN file, a use case document, or a folder that holds one model and what it calls
+    path: PathBuf,
+    /// In plain words, or a CTL formula. Leave it out to see the forms, and the names that the model offers
+    question: Vec<String>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Published<'a, T> {
+    format: u32,
+    files: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<&'a Question>,
+    #[serde(flatten)]
+    content: T,
+}
+
+pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
+    let question = (!arguments.question.is_empty()).then(|| Question::parse(&arguments.question.join(" ")));
+    let question = match question.transpose() {
+        Ok(question) => question,
+        Err(fault) => {
+            common::complain([&fault]);
+            // If this fails, the exit code is all that is left.
+            let _ = write!(anstream::stderr(), "\n{Forms}");
+            return Ok(Outcome::Failed);
+        }
+    };
+    let paths = [arguments.path];
+    let mut settings = arguments.overrides.settings(&paths)?;
+    settings.only.clear();
+    settings.rules.clear();
+    let (analysis, mut models) = (settings.analysis()?, common::read_models(&paths, &settings)?);
+    let at = match uncalled(&models).into_iter().exactly_one() {
+        Ok(at) => at,
+        Err(_) => common::only_model(&models, &paths[0]).map(|_| 0)?,
+    };
+    if paths[0].is_file() && calls(&models[at]).next().is_some() {
+        models.extend(neighbours(&paths[0]));
+    }
+    let (model, callees) = (&models[at], Model::callees(&models));
+
+    let (format, files) = (arguments.format, &model.files[..]);
+    let Some(question) = &question else {
+        print(format, files, None, query::overview(model, &callees, &analysis)?)?;
+        return Ok(Outcome::Clean);
+    };
+    let answer = query::answer(model, &callees, &analysis, question)?;
+    print(format, files, Some(question), &answer)?;
+    Ok(answer.outcome())
+}
+
+fn print<T: Serialize + ToString>(
+    format: Format,
+    files: &[String],
+    question: Option<&Question>,
+    content: T,
+) -> Result<(), Failure> {
+    Ok(match format {
+        Format::Text => common::emit_styled(&content.to_string(), None),
+        Format::Json => common::emit(&common::json(&Published { format: FORMAT, files, question, content })?, None),
+    }?)
+}
+
+fn diagram(model: &Model) -> Option<&bpmn::Document> {
+    if let Content::Bpmn(document) = &model.content { Some(document) } else { None }
+}
+
+/// The ids of the processes that a model calls, without their namespace prefixes.
+fn calls(model: &Model) -> impl Iterator<Item = &str> {
+    let activities = diagram(model).into_iter().flat_map(|document| &document.nodes).filter_map(Node::activity);
+    activities.filter_map(|activity| match &activity.kind {
+        ActivityKind::Call { callee, .. } => callee.rsplit(':').next(),
+        _ => None,
+    })
+}
+
+/// The models that no other one calls. A folder with just one of them stands for that one.
+fn uncalled(models: &[Model]) -> Vec<usize> {
+    let callers =
+        models.iter().enumerate().flat_map(|(at, model)| calls(model).map(move |id| (id, at))).into_group_map();
+    let is_called = |at: usize| {
+        let processes = diagram(&models[at]).into_iter().flat_map(|document| &document.processes);
+        let drawn = processes.filter(|process| !process.children.is_empty());
+        drawn.filter_map(|process| callers.get(&*process.element.id)).flatten().any(|&caller| caller != at)
+    };
+    (0..models.len()).filter(|&at| !is_called(at)).collect()
+}
+
+/// The diagrams beside a file. One that cannot be read is no callee, and the answer lists the call as not shown.
+fn neighbours(file: &Path) -> Vec<Model> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let paths = names.sorted().map(|name| file.with_file_name(name));
+    let others = paths.filter(|path| path != file && bpmn::is_candidate(path) && path.is_file());
+    Model::read_all(&others.map(|path| Input { path, named: false, group: None }).collect_vec(), &project::load)
+}

@@ -1,0 +1,97 @@
+//! An answer. Its serialised form is the published JSON, and its `Display` the text for a terminal.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::Name;
+use crate::ctl::Limit;
+use crate::finding::{Assumption, Finding, Verdict};
+use crate::report::terminal::{FAINT, Plain, STRONG, style_of};
+use crate::report::{Assumptions, Outcome, Scenario};
+
+/// Gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reply {
+    No,
+    /// An outside party, an uncertain match or an open reading of the document decides.
+    Depends,
+    /// A limit was reached first.
+    Unknown,
+    Yes,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Answer {
+    #[serde(rename = "answer")]
+    pub reply: Reply,
+    /// The answer as a whole sentence, which shows how the question was understood.
+    pub message: String,
+    /// The questions that would settle a `Depends`.
+    pub depends_on: Vec<String>,
+    /// The witness or counterexample, or the faults of a soundness rule. Empty where no single run shows the answer.
+    pub findings: Vec<Finding>,
+    /// The diagram has a structural error, so the answer may change once that is mended.
+    pub provisional: bool,
+    pub assumptions: Vec<Assumption>,
+}
+
+impl Answer {
+    pub(super) fn new(reply: Reply, message: String) -> Self {
+        Self {
+            reply,
+            message,
+            depends_on: Vec::new(),
+            findings: Vec::new(),
+            provisional: false,
+            assumptions: Vec::new(),
+        }
+    }
+
+    pub(super) fn undecided(limit: Limit) -> Self {
+        Self::new(Reply::Unknown, format!("This could not be decided: {limit}."))
+    }
+
+    pub(super) fn about_black_box(pool: &Name) -> Self {
+        let message = format!("{pool} is a black box. Ask about the pool at the other end of its messages.");
+        Self { depends_on: vec![format!("What does {pool} do?")], ..Self::new(Reply::Depends, message) }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.reply {
+            Reply::Yes => Outcome::Clean,
+            Reply::No => Outcome::Violated,
+            Reply::Depends | Reply::Unknown => Outcome::Open,
+        }
+    }
+}
+
+impl Display for Answer {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (word, like) = match self.reply {
+            Reply::Yes => ("Yes.", Verdict::Satisfied),
+            Reply::No => ("No.", Verdict::Violation),
+            Reply::Depends => ("It depends.", Verdict::NeedsReview),
+            Reply::Unknown => ("Unknown.", Verdict::Unknown),
+        };
+        let style = style_of(like);
+        writeln!(out, "{style}{word}{style:#} {}", Plain(&self.message))?;
+        if self.provisional {
+            writeln!(
+                out,
+                "The diagram has a structural error, so this is provisional; `abide check` shows the error."
+            )?;
+        }
+        for question in &self.depends_on {
+            writeln!(out, "  {STRONG}Question:{STRONG:#} {}", Plain(question))?;
+        }
+        for finding in &self.findings {
+            write!(out, "\n  {}", Plain(&finding.message))?;
+            let location = finding.location.iter().filter(|_| finding.trace.is_empty());
+            location.into_iter().try_for_each(|location| write!(out, "  {FAINT}{}{FAINT:#}", Plain(location)))?;
+            write!(out, "\n{}", Scenario(&finding.trace))?;
+        }
+        write!(out, "{}", Assumptions(&self.assumptions))
+    }
+}
