@@ -170,6 +170,18 @@ fn a_use_case_with_no_way_out() {
 }
 
 #[test]
+fn frames_within_one_step() {
+    let text =
+        "# UC1 File\n\nMain flow:\n\n1. The system stores the adress and prints a receipt.\n2. The system waits.\n";
+    #[rustfmt::skip]
+    verify(&model("file.md", text), &Analysis::default(), &[
+        ("EF store(_, personal data)", &["It depends.", "prints a receipt\" count as store(_, personal data)?"]),
+        ("EF store(_, _) and AG(completed(UC1 step 1) <-> step \"UC1 step 1\")", &["Yes."]),
+        ("AG(store(_, _) -> running(UC1 step 1) and not completed(UC1 step 1))", &["Yes."]),
+    ]);
+}
+
+#[test]
 fn a_saved_answer_settles_what_was_open() {
     let library = model("library.md", LIBRARY);
     let question = Question::parse("can UC1 step 3a1 lead to UC2 step 1").unwrap();
