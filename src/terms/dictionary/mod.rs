@@ -23,7 +23,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 8] = embedded![
+const SHIPPED: [(&str, &str); 9] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -31,6 +31,7 @@ const SHIPPED: [(&str, &str); 8] = embedded![
     "data.terms",
     "notices.terms",
     "things.terms",
+    "circumstances.terms",
     "countries.terms"
 ];
 

@@ -78,6 +78,7 @@ landmarks! {
     CONTAINER = "container",
     MESSAGE = "message",
     TOPIC = "topic",
+    CIRCUMSTANCE = "circumstance",
     COUNTRY = "country",
     OUTSIDE_WORD = "outside word",
     NEUTRAL_WORD = "neutral word",

@@ -4,6 +4,7 @@
 //! then turns each step's frames into senses (`verbs`, `nouns`, `parties`), fills in what they leave out (`omitted`)
 //! and adds what they amount to (`rewriting`). Last, `fit` compares a rule's pattern with the senses of its class.
 
+mod circumstances;
 mod content;
 mod drawn;
 mod facts;

@@ -1,0 +1,118 @@
+//! What a step finds to be so, or not so: "Reportable? no", "The risk turns out to be low", "Twelve months later".
+//!
+//! Such a finding often comes after a rule's trigger, where only an act can discharge a duty. So each circumstance that
+//! a step speaks of is also an act: `turn out`, or `rule out` if the step denies it.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::scene::Scene;
+use super::sense::{Cases, Grounds, Sense};
+use super::steps::Act;
+use super::text::Text;
+use crate::language::Form;
+use crate::terms::dictionary::{Case, TermId};
+
+const DENIALS: [&str; 10] = ["no", "not", "never", "neither", "nor", "none", "non", "cannot", "unlikely", "without"];
+/// What follows one of these is only wondered about.
+const WONDERING: [&str; 3] = ["whether", "unless", "if"];
+const SCRUTINY: [&str; 2] = ["check", "assess"];
+/// How many words may stand between a number and those whom it counts.
+const COUNT_REACH: usize = 4;
+
+impl Scene<'_> {
+    pub fn circumstances(&self, done: &[Act]) -> Vec<Act> {
+        let is_scrutiny = |sense: &Sense| SCRUTINY.contains(&self.dictionary.class(sense.class).name.as_str());
+        let only_looks = done.iter().flat_map(|act| &act.literal).next().is_some_and(is_scrutiny)
+            && !self.text.has_any(&["that", "finds", "concludes", "as"]);
+        let text = &self.wording.text;
+        let found = match &self.wording.form {
+            Form::Answer { question } => self.answered(question, text),
+            Form::Sentence | Form::Activity if only_looks => Vec::new(),
+            Form::Caption | Form::Unread => Vec::new(),
+            _ => self.found_in(text),
+        };
+        found.into_iter().unique().filter_map(|(term, holds)| self.finding(term, holds)).collect()
+    }
+
+    fn answered(&self, question: &str, answer: &str) -> Vec<(TermId, bool)> {
+        let own = self.found_in(answer);
+        match Text::new(answer).words.first().map(String::as_str) {
+            _ if !own.is_empty() => own,
+            Some("yes" | "true") => self.found_in(question),
+            Some("no" | "false" | "not") => self.found_in(question).into_iter().map(|(term, so)| (term, !so)).collect(),
+            // "Risk?" with "low".
+            _ => {
+                let asked = self.found_in(question);
+                let mut joined = self.found_in(&format!("{answer} {question}"));
+                joined.retain(|(term, _)| asked.iter().all(|(other, _)| other != term));
+                joined
+            }
+        }
+    }
+
+    /// Each circumstance in the words, and whether they affirm it.
+    fn found_in(&self, words: &str) -> Vec<(TermId, bool)> {
+        let spelt_out = words.replace(">=", " at least ").replace('≥', " at least ");
+        let spelt_out = spelt_out.replace('>', " more than ").replace('<', " fewer than ");
+        let clauses = spelt_out.split([';', ':', '(']).flat_map(|part| part.split(", "));
+        let clauses = clauses.flat_map(|part| part.split(" but ")).flat_map(|part| part.split(" and "));
+        // The commas that are left stand within numbers.
+        clauses.flat_map(|clause| self.found_in_clause(&Text::new(&clause.replace(',', "")))).collect()
+    }
+
+    fn found_in_clause(&self, text: &Text) -> Vec<(TermId, bool)> {
+        let is_wondering = |at: &usize| *at > 0 && WONDERING.contains(&text.words[*at].as_str());
+        let end = (0..text.words.len()).find(is_wondering).unwrap_or(text.words.len());
+        let (mut at, mut is_affirmed, mut found) = (0, true, Vec::new());
+        while at < end {
+            let cued = self.dictionary.cues(&text.keys[at]).iter();
+            let cued = cued.filter_map(|cue| Some((cue.term, text.follow(&cue.rest, at + 1..end)?)));
+            let here = cued.chain(text.term_at(self.dictionary, at..end));
+            let here = here.filter(|&(term, _)| self.dictionary.is_kind_of(term, TermId::CIRCUMSTANCE)).collect_vec();
+            found.extend(here.iter().map(|&(term, _)| (term, is_affirmed)));
+            found.extend(self.head_counts(text, at).into_iter().map(|(term, so)| (term, so == is_affirmed)));
+            is_affirmed &= !here.is_empty() || !DENIALS.contains(&text.words[at].as_str());
+            at = here.iter().map(|&(_, end)| end).max().unwrap_or(at + 1);
+        }
+        found
+    }
+
+    /// A count of people settles each circumstance that is called "more than N people".
+    fn head_counts(&self, text: &Text, at: usize) -> Vec<(TermId, bool)> {
+        let Ok(number) = text.words[at].parse::<u64>() else { return Vec::new() };
+        let around = text.words[at.saturating_sub(2)..text.words.len().min(at + 3)].iter().map(String::as_str);
+        let bound = around.filter_map(|word| match word {
+            "more" | "over" | "above" | "least" | "exceeds" => Some(Ordering::Greater),
+            "fewer" | "less" | "under" | "below" | "most" => Some(Ordering::Less),
+            _ => None,
+        });
+        let bound = bound.last();
+        let counts_people = (at + 1..text.words.len()).take(COUNT_REACH).any(|start| {
+            let term = text.term_at(self.dictionary, start..text.words.len());
+            term.is_some_and(|(term, _)| self.dictionary.is_kind_of(term, TermId::PERSON))
+        });
+        let settled = self.dictionary.term_keys().filter_map(|key| {
+            let threshold: u64 = key.strip_prefix("more than ")?.strip_suffix(" people")?.parse().ok()?;
+            let is_more = match (number.cmp(&threshold), bound) {
+                (Ordering::Equal, Some(bound)) => bound == Ordering::Greater,
+                (side, _) if counts_people && bound.is_none_or(|bound| bound == side) => side == Ordering::Greater,
+                _ => return None,
+            };
+            Some((self.dictionary.term_with_key(key)?, is_more))
+        });
+        if counts_people || bound.is_some() { settled.sorted().collect() } else { Vec::new() }
+    }
+
+    fn finding(&self, term: TermId, holds: bool) -> Option<Act> {
+        let class = self.dictionary.class_called(if holds { "turn out" } else { "rule out" })?;
+        let mut cases = Cases::default();
+        cases[Case::Object].push(Arc::new(self.implied(term)));
+        let verb = if holds { "affirms" } else { "denies" };
+        let grounds = Grounds::because(format!("context: the step {verb} '{}'", self.dictionary.term(term).name));
+        // It is no act of the words themselves, so it has no bearing on how steps relate to each other.
+        Some(Act { literal: None, ..self.act(vec![Sense { class, cases, grounds }])? })
+    }
+}
