@@ -84,12 +84,11 @@ impl Scene<'_> {
     fn head_counts(&self, text: &Text, at: usize) -> Vec<(TermId, bool)> {
         let Ok(number) = text.words[at].parse::<u64>() else { return Vec::new() };
         let around = text.words[at.saturating_sub(2)..text.words.len().min(at + 3)].iter().map(String::as_str);
-        let bound = around.filter_map(|word| match word {
+        let bound = around.rev().find_map(|word| match word {
             "more" | "over" | "above" | "least" | "exceeds" => Some(Ordering::Greater),
             "fewer" | "less" | "under" | "below" | "most" => Some(Ordering::Less),
             _ => None,
         });
-        let bound = bound.last();
         let counts_people = (at + 1..text.words.len()).take(COUNT_REACH).any(|start| {
             let term = text.term_at(self.dictionary, start..text.words.len());
             term.is_some_and(|(term, _)| self.dictionary.is_kind_of(term, TermId::PERSON))
