@@ -55,6 +55,12 @@ impl Analysis {
         Understanding::new(machine, cast, &self.dictionary, &self.answers, all_words || has_frames)
     }
 
+    fn options_from_now(&self) -> compliance::Options {
+        let mut options = self.options;
+        options.limits = options.limits.starting_now();
+        options
+    }
+
     fn examine(&self, model: &Model, callees: &Callees<'_>, report: &mut ModelReport) -> Result<(), Vec<Diagnostic>> {
         let bpmn = if let Content::Bpmn(document) = &model.content { Some(document) } else { None };
         if self.regulations.is_empty() && !(self.soundness && bpmn.is_some()) {
@@ -73,8 +79,9 @@ impl Analysis {
         if !self.regulations.is_empty() {
             let understanding = self.understand(machine, &cast, false)?;
             let (subject, rules) = (Subject::new(&understanding), self.rules().collect_vec());
-            let results =
-                rules.par_iter().map(|(regulation, rule)| compliance::check(&subject, regulation, rule, self.options));
+            let results = rules
+                .par_iter()
+                .map(|(regulation, rule)| compliance::check(&subject, regulation, rule, self.options_from_now()));
             report.results.splice(..0, results.collect::<Vec<_>>());
             report.assumptions.extend(rules.iter().flat_map(|(_, rule)| compliance::misspelt_steps(&subject, rule)));
         }

@@ -7,6 +7,7 @@ pub mod compliance;
 pub mod ctl;
 pub mod diagnostic;
 pub mod finding;
+pub mod inspection;
 pub mod language;
 pub mod machine;
 pub mod model;

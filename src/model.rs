@@ -229,7 +229,7 @@ fn no_model(input: &Input, bytes: &[u8]) -> Diagnostic {
 }
 
 /// The path without `.`, and without `..` where it follows a folder's name.
-fn tidy(path: &Path) -> PathBuf {
+pub fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for part in path.components().filter(|part| *part != Component::CurDir) {
         if part == Component::ParentDir && tidied.file_name().is_some() {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::Model;
+use crate::model::{Model, tidy};
 use crate::project::{self, Settings};
 use crate::report::terminal;
 
@@ -29,7 +29,7 @@ pub struct Overrides {
     /// The most nodes in one BDD [default: 1000000]
     #[arg(long, value_name = "COUNT")]
     max_nodes: Option<usize>,
-    /// The longest time for one question to the checker [default: 10]
+    /// The longest time for one check [default: 10]
     #[arg(long, value_name = "SECONDS")]
     max_seconds: Option<f64>,
 }
@@ -64,7 +64,8 @@ pub fn read_models(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Model>,
 
 /// For what can be said of only one model.
 pub fn only_model<'m>(models: &'m [Model], path: &Path) -> Result<&'m Model, Diagnostic> {
-    models.iter().exactly_one().map_err(|_| {
+    let holding = models.iter().find(|model| model.files.iter().any(|file| tidy(file.as_ref()) == tidy(path)));
+    holding.or_else(|| models.iter().exactly_one().ok()).ok_or_else(|| {
         Diagnostic::new(format!("{} holds {} models", path.display(), models.len())).with_help("name one of them")
     })
 }

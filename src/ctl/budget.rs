@@ -9,11 +9,25 @@ pub struct Limits {
     /// The most nodes in one BDD.
     pub nodes: usize,
     pub time: Duration,
+    /// When the time began to run. Without it, each checker has all of the time.
+    pub since: Option<Instant>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { nodes: 1_000_000, time: Duration::from_secs(10) }
+        Self { nodes: 1_000_000, time: Duration::from_secs(10), since: None }
+    }
+}
+
+impl Limits {
+    /// The limits of a check that starts now, and may put many questions.
+    #[must_use]
+    pub fn starting_now(self) -> Self {
+        Self { since: Some(Instant::now()), ..self }
+    }
+
+    pub fn check_time(&self) -> Result<(), Limit> {
+        if self.since.is_some_and(|since| since.elapsed() > self.time) { Err(Limit::Time(self.time)) } else { Ok(()) }
     }
 }
 
@@ -26,6 +40,8 @@ pub enum Limit {
     Time(Duration),
     #[error("tokens or messages can pile up beyond {0} in one place")]
     Tokens(u32),
+    #[error("tokens pile up in too many ways; mend the safeness violation first")]
+    Unsafe,
     #[error("its states need more than {0} BDD variables")]
     Variables(usize),
     #[error("no run could be rebuilt to show the answer")]
@@ -35,17 +51,12 @@ pub enum Limit {
 /// The set operations, within the limits.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    limits: Limits,
-    started: Instant,
+    pub limits: Limits,
 }
 
 impl Budget {
     pub fn start(limits: Limits) -> Self {
-        Self { limits, started: Instant::now() }
-    }
-
-    pub fn check_time(&self) -> Result<(), Limit> {
-        if self.started.elapsed() > self.limits.time { Err(Limit::Time(self.limits.time)) } else { Ok(()) }
+        Self { limits: if limits.since.is_some() { limits } else { limits.starting_now() } }
     }
 
     pub fn and(&self, left: &Bdd, right: &Bdd) -> Result<Bdd, Limit> {
@@ -66,7 +77,7 @@ impl Budget {
         right: &Bdd,
         operator: impl Fn(Option<bool>, Option<bool>) -> Option<bool>,
     ) -> Result<Bdd, Limit> {
-        self.check_time()?;
+        self.limits.check_time()?;
         Bdd::binary_op_with_limit(self.limits.nodes, left, right, operator).ok_or(Limit::Nodes(self.limits.nodes))
     }
 }

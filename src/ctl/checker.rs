@@ -1,7 +1,7 @@
 //! Decides formulas on the slice that they need.
 //!
-//! While some move finds no room in the registers, part of the state space is unseen. Each formula then
-//! has a lower and an upper bound, and the registers are widened only until the two agree.
+//! While some move finds no room in the registers or some counter is full, the states are not all known. Each
+//! formula then has a lower and an upper bound, and the registers are widened only until the two agree.
 
 use std::rc::Rc;
 
@@ -12,9 +12,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::budget::Budget;
 use super::encoding::{MOST_TOKENS, Widths};
 use super::fixpoints::Space;
+use super::transition::Side;
 use super::witness::{self, Run};
 use super::{Atom, Formula, Instants, Limit, Limits};
-use crate::machine::{Depth, Duty, Focus, Interest, MoveId, PlaceId, Slice, Wiring, ZoneId};
+use crate::machine::{Depth, Duty, Focus, Interest, MoveId, PlaceId, Slice, Wiring, ZoneId, can_pile_up};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -40,13 +41,6 @@ pub struct Checker<'a> {
 }
 
 type Observed = IndexSet<(Vec<PlaceId>, Interest), FxBuildHasher>;
-
-/// Which way to err about the states beyond the frontier.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Side {
-    Surely,
-    Possibly,
-}
 
 impl<'a> Checker<'a> {
     /// A checker for these formulas, their negations and their parts.
@@ -106,9 +100,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether every reachable state has been seen.
+    /// Whether every reachable state has been seen, if only as a full counter.
     pub fn is_complete(&self) -> bool {
-        self.space.blocked.is_empty()
+        self.space.frontier.is_false()
     }
 
     /// The places of `Options::counted` that may come to hold two tokens, sorted. No other does in the
@@ -117,23 +111,21 @@ impl<'a> Checker<'a> {
         let net = &self.slice.net;
         let mut crowded = Vec::new();
         for &place in &net[self.slice.observed_zone(0)].places {
-            let overflows = self.space.blocked.iter().any(|&id| net[id].gives.contains(&place));
+            let overflows = self.space.cramped.contains(&place);
             let twice = self.space.encoding.holding(place, 2);
             if overflows || !(twice.is_false() || self.budget.and(&twice, &self.space.reachable)?.is_false()) {
                 crowded.push(place);
             }
         }
-        let mut origins = self.slice.origins(crowded);
-        let mut counted = self.observed[0].0.clone();
-        counted.sort_unstable();
-        origins.retain(|place| counted.binary_search(place).is_ok());
-        Ok(origins)
+        Ok(self.slice.origins(crowded, &self.observed[0].0))
     }
 
     /// Gives the registers more room, so that more states are seen.
     pub fn widen(&mut self) -> Result<(), Limit> {
         let net = Wiring::new(&self.slice.net);
-        if !self.widths.widen(&net, &self.space.encoding, &self.space.blocked) {
+        // Where tokens pile up without end, wider counters would only cost time.
+        let is_hopeless = self.is_complete() && can_pile_up(&net, MOST_TOKENS as usize);
+        if is_hopeless || !self.widths.widen(&net, &self.space.encoding, &self.space.cramped) {
             return Err(Limit::Tokens(MOST_TOKENS));
         }
         self.space = Space::explore(&net, &self.slice.labels, &self.instants, &self.widths, self.budget)?;
@@ -156,7 +148,7 @@ impl<'a> Checker<'a> {
     }
 
     fn bound(&mut self, formula: &Formula<Atom>, side: Side) -> Result<Rc<Bdd>, Limit> {
-        let key = (formula.clone(), if self.is_complete() { Side::Surely } else { side });
+        let key = (formula.clone(), if self.space.cramped.is_empty() { Side::Surely } else { side });
         if let Some(set) = self.known.get(&key) {
             return Ok(set.clone());
         }
@@ -181,21 +173,22 @@ impl<'a> Checker<'a> {
             Formula::Or(_) => parts.iter().try_fold(none, |set, part| budget.or(&set, part)),
             Formula::Until(..) => {
                 let goal = budget.or(&parts[1], &budget.and(&parts[0], unseen)?)?;
-                space.until(&parts[0], goal, &|_| true)
+                space.until(&parts[0], goal, &|_| true, side)
             }
-            Formula::Due(_) => space.until(all, budget.or(&parts[0], unseen)?, &|id| self.is_bound(id)),
-            Formula::Always(_) => space.always((*parts[0]).clone(), &budget.or(&self.at_rest()?, unseen)?),
+            Formula::Due(_) => space.until(all, budget.or(&parts[0], unseen)?, &|id| self.is_bound(id), side),
+            Formula::Always(_) => space.always((*parts[0]).clone(), &budget.or(&self.at_rest()?, unseen)?, side),
             Formula::After(_) => {
                 let already = budget.and(&parts[0], &space.between_moves()?)?;
-                budget.or(&already, &space.before(&parts[0], &|_| false)?)
+                budget.or(&already, &space.before(&parts[0], &|_| false, side)?)
             }
             Formula::Next(_) => {
                 // From the last instant of a move, "next" looks past the state between moves.
                 let between = space.between_moves()?;
                 let stopping = budget.or(&budget.and(&parts[0], &self.at_rest()?)?, unseen)?;
-                let moving = budget.and(&budget.or(&space.before(&parts[0], &|_| true)?, &stopping)?, &between)?;
+                let moving =
+                    budget.and(&budget.or(&space.before(&parts[0], &|_| true, side)?, &stopping)?, &between)?;
                 let following = budget.or(&moving, &budget.minus(&parts[0], &between)?)?;
-                budget.or(&moving, &space.before(&following, &|_| false)?)
+                budget.or(&moving, &space.before(&following, &|_| false, side)?)
             }
         }
     }

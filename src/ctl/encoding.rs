@@ -9,12 +9,13 @@ use petgraph::unionfind::UnionFind;
 
 use super::budget::Budget;
 use super::{Instants, Limit};
-use crate::machine::{Guard, Label, Marking, MoveId, PlaceId, Wiring, ZoneId};
+use crate::machine::{Guard, Label, Marking, PlaceId, Wiring, ZoneId};
 
 /// The library numbers its variables with 16 bits.
 const MOST_VARIABLES: usize = 65_000;
 const MOST_BITS: u32 = 6;
-pub const MOST_TOKENS: u32 = (1 << MOST_BITS) - 1;
+/// The highest count that is told apart from all others.
+pub const MOST_TOKENS: u32 = (1 << MOST_BITS) - 2;
 
 pub type Literal = (BddVariable, bool);
 
@@ -54,18 +55,17 @@ pub struct Encoding {
 
 impl Widths {
     pub fn new(net: &Wiring<'_>) -> Self {
-        let bits = |initial: u32| if initial > 1 { bits_for(initial) } else { 0 };
+        let bits = |initial: u32| if initial > 1 { bits_for(initial + 1).min(MOST_BITS) } else { 0 };
         Self(net.machine.places.iter().map(|place| bits(place.initial)).collect())
     }
 
-    /// Makes room for moves that found none, and for all that follows them. False if there is no more.
-    pub fn widen(&mut self, net: &Wiring<'_>, encoding: &Encoding, blocked: &[MoveId]) -> bool {
+    /// Makes more room in these places, and in all that follow them. False if there is no more.
+    pub fn widen(&mut self, net: &Wiring<'_>, encoding: &Encoding, cramped: &[PlaceId]) -> bool {
         let wider = |place: PlaceId| match encoding.home(place) {
             Home::Shared(register, _) if register.bits > 1 => 1,
             Home::Shared(register, _) | Home::Counter(register) => (register.bits + 1).min(MOST_BITS),
         };
-        let mut pending: Vec<_> =
-            blocked.iter().flat_map(|&id| &net.machine[id].gives).map(|&p| (p, wider(p))).collect();
+        let mut pending: Vec<_> = cramped.iter().map(|&place| (place, wider(place))).collect();
         let mut widened = false;
         while let Some((place, bits)) = pending.pop() {
             if self.0[place.index()] < bits {
@@ -163,7 +163,11 @@ impl Encoding {
         self.variables.mk_conjunctive_clause(&BddPartialValuation::from_values_iter(literals.into_iter()))
     }
 
-    pub fn at_least(&self, register: Register, least: u32) -> Bdd {
+    pub fn full(&self, register: Register) -> Bdd {
+        self.cube(register.spell(register.highest()))
+    }
+
+    fn at_least(&self, register: Register, least: u32) -> Bdd {
         (least..=register.highest()).fold(self.constant(false), |set, value| set.or(&self.cube(register.spell(value))))
     }
 
@@ -193,7 +197,7 @@ impl Encoding {
         }
     }
 
-    /// `None` if the registers have no room for the state.
+    /// `None` if a shared register would need two tokens.
     pub fn valuation(&self, state: &State) -> Option<BddValuation> {
         let mut valuation = BddValuation::all_false(self.variables.num_vars());
         let history = self.history.iter().zip(&state.history).map(|(&register, &set)| (register, u32::from(set)));
@@ -201,8 +205,8 @@ impl Encoding {
         for tokens in state.marking.tokens().chunk_by(PartialEq::eq) {
             values.push(match self.home(tokens[0]) {
                 Home::Shared(register, value) if tokens.len() == 1 => (register, value),
-                Home::Counter(register) if tokens.len() as u32 <= register.highest() => (register, tokens.len() as u32),
-                _ => return None,
+                Home::Shared(..) => return None,
+                Home::Counter(register) => (register, register.highest().min(tokens.len() as u32)),
             });
         }
         for (register, value) in values {

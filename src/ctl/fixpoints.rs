@@ -5,10 +5,10 @@
 use biodivine_lib_bdd::Bdd;
 
 use super::budget::Budget;
-use super::encoding::{Encoding, State, Widths};
-use super::transition::Transition;
+use super::encoding::{Encoding, Home, MOST_TOKENS, Register, State, Widths};
+use super::transition::{Side, Transition};
 use super::{Instants, Limit};
-use crate::machine::{Label, Marking, MoveId, Wiring};
+use crate::machine::{Label, Marking, MoveId, PlaceId, Wiring};
 
 /// The states that one encoding has room for.
 pub struct Space {
@@ -20,8 +20,10 @@ pub struct Space {
     pub reachable: Bdd,
     /// The reachable states with a move that finds no room. What follows them is not known.
     pub frontier: Bdd,
-    /// Those moves.
-    pub blocked: Vec<MoveId>,
+    /// The counters that can be full.
+    saturated: Vec<Register>,
+    /// The places of those counters, and those that such moves give to. Without any, the space is exact.
+    pub cramped: Vec<PlaceId>,
 }
 
 /// Selects moves of the slice. Instants always pass.
@@ -47,20 +49,28 @@ impl Space {
         }
         let history = vec![false; instants.history_count()];
         let initial = State { instant: 0, history, marking: Marking::initial(net.machine) };
-        let start = encoding.valuation(&initial).ok_or(Limit::Tokens(super::encoding::MOST_TOKENS))?;
+        let start = encoding.valuation(&initial).ok_or(Limit::Tokens(MOST_TOKENS))?;
         let reachable = saturate(start.into(), transitions.iter(), &budget, |transition, set| {
             transition.image(set, &encoding, &budget)
         })?;
 
-        let (mut frontier, mut blocked) = (encoding.constant(false), Vec::new());
+        let (mut frontier, mut cramped, mut saturated) = (encoding.constant(false), Vec::new(), Vec::new());
         for transition in transitions.iter().filter(|transition| transition.enabled != transition.fits) {
             let stuck = budget.and(&budget.minus(&transition.enabled, &transition.fits)?, &reachable)?;
             if !stuck.is_false() {
                 frontier = budget.or(&frontier, &stuck)?;
-                blocked.extend(transition.of);
+                cramped.extend(transition.overfills(&stuck, &encoding, net, &budget)?);
             }
         }
-        Ok(Self { encoding, transitions, budget, initial, reachable, frontier, blocked })
+        for place in (0..net.machine.places.len()).map(PlaceId::new) {
+            if let Home::Counter(register) = encoding.home(place)
+                && !budget.and(&reachable, &encoding.full(register))?.is_false()
+            {
+                saturated.push(register);
+                cramped.push(place);
+            }
+        }
+        Ok(Self { encoding, transitions, budget, initial, reachable, frontier, saturated, cramped })
     }
 
     pub fn contains(&self, set: &Bdd, state: &State) -> bool {
@@ -78,28 +88,28 @@ impl Space {
     }
 
     /// The reachable states with a transition into `set`.
-    pub fn before(&self, set: &Bdd, moves: Filter<'_>) -> Result<Bdd, Limit> {
+    pub fn before(&self, set: &Bdd, moves: Filter<'_>, side: Side) -> Result<Bdd, Limit> {
         let sources = self.only(moves).try_fold(self.encoding.constant(false), |sources, transition| {
-            self.budget.or(&sources, &transition.preimage(set, &self.encoding, &self.budget)?)
+            self.budget.or(&sources, &transition.preimage(set, side, &self.saturated, &self.encoding, &self.budget)?)
         })?;
         self.budget.and(&sources, &self.reachable)
     }
 
     /// `E[stay U goal]`: the least set that holds `goal`, and each state of `stay` with a successor in it.
-    pub fn until(&self, stay: &Bdd, goal: Bdd, moves: Filter<'_>) -> Result<Bdd, Limit> {
+    pub fn until(&self, stay: &Bdd, goal: Bdd, moves: Filter<'_>, side: Side) -> Result<Bdd, Limit> {
         if goal.is_false() {
             return Ok(goal);
         }
         saturate(goal, self.only(moves).rev(), &self.budget, |transition, set| {
-            let sources = transition.preimage(set, &self.encoding, &self.budget)?;
+            let sources = transition.preimage(set, side, &self.saturated, &self.encoding, &self.budget)?;
             if sources.is_false() { Ok(sources) } else { self.budget.and(&sources, stay) }
         })
     }
 
     /// `EG stay`: the greatest subset of `stay` in which each state may stop or has a successor.
-    pub fn always(&self, mut stay: Bdd, stops: &Bdd) -> Result<Bdd, Limit> {
+    pub fn always(&self, mut stay: Bdd, stops: &Bdd, side: Side) -> Result<Bdd, Limit> {
         loop {
-            let goes_on = self.budget.or(&self.before(&stay, &|_| true)?, stops)?;
+            let goes_on = self.budget.or(&self.before(&stay, &|_| true, side)?, stops)?;
             let doomed = self.budget.minus(&stay, &goes_on)?;
             if doomed.is_false() {
                 return Ok(stay);

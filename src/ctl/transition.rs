@@ -2,23 +2,32 @@
 //!
 //! There is no transition relation and there are no primed variables: a move sets some registers to
 //! constants and counts others up or down, and both are direct operations on a BDD.
+//!
+//! A full counter stands for that many tokens or more. Adding to it leaves it full, and taking from it may.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
-use biodivine_lib_bdd::{Bdd, BddPartialValuation, BddVariable};
+use biodivine_lib_bdd::{Bdd, BddPartialValuation, BddVariable, op_function};
 
 use super::budget::Budget;
 use super::encoding::{Encoding, Home, Literal, Register};
 use super::{Instants, Limit};
-use crate::machine::{Guard, Label, MoveId, Wiring};
+use crate::machine::{Guard, Label, MoveId, PlaceId, Wiring};
 
-#[derive(Clone)]
+/// Which way to err where the encoding cannot tell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Side {
+    Surely,
+    Possibly,
+}
+
 pub struct Transition {
     /// The slice's move, or `None` for the passing of an instant.
     pub of: Option<MoveId>,
     /// Where it can be made.
     pub enabled: Bdd,
-    /// Where it can be made and the registers have room for the result.
+    /// Where it can be made and no shared register would need a second token.
     pub fits: Bdd,
     /// The values that `fits` fixes for variables that are then assigned.
     known: BddPartialValuation,
@@ -67,11 +76,8 @@ impl Transition {
                 let (gained, change) = (given.len() as u32, given.len() as i32 - taken.len() as i32);
                 conditions.extend(taken.first().map(|_| encoding.cube(register.spell(0)).not()));
                 if cleared {
-                    room.push(encoding.constant(gained <= register.highest()));
-                    assigned.extend(register.spell(gained));
-                } else {
-                    let too_many = (register.highest() + 1).saturating_add_signed(-change.max(0));
-                    room.push(encoding.at_least(register, too_many).not());
+                    assigned.extend(register.spell(gained.min(register.highest())));
+                } else if change != 0 {
                     counted.push((register, change));
                 }
                 continue;
@@ -121,7 +127,7 @@ impl Transition {
         }
     }
 
-    /// The states that it leads to from `set`.
+    /// The states that it may lead to from `set`.
     pub fn image(&self, set: &Bdd, encoding: &Encoding, budget: &Budget) -> Result<Bdd, Limit> {
         let mut set = budget.and(set, &self.fits)?;
         if set.is_false() {
@@ -131,28 +137,87 @@ impl Transition {
         if !self.overwritten.is_empty() {
             set = set.exists(&self.overwritten);
         }
-        budget.and(&self.count(set, 1, encoding), &self.assigned_cube)
+        for (register, up) in self.counts() {
+            let full = budget.and(&set, &encoding.full(register))?;
+            set = match full.is_false() {
+                true => count(set, register, up, encoding),
+                false if up => budget.or(&count(budget.minus(&set, &full)?, register, up, encoding), &full)?,
+                false => budget.or(&count(set, register, up, encoding), &full)?,
+            };
+        }
+        budget.and(&set, &self.assigned_cube)
     }
 
-    /// The states from which it leads into `set`.
-    pub fn preimage(&self, set: &Bdd, encoding: &Encoding, budget: &Budget) -> Result<Bdd, Limit> {
-        let set = set.restrict_valuation(&self.assigned);
-        if set.is_false() { Ok(set) } else { budget.and(&self.count(set, -1, encoding), &self.fits) }
+    /// The states from which it leads into `set`, and perhaps some that are not reachable. Only the
+    /// registers in `saturated` can be full, and only there do the two sides differ.
+    pub fn preimage(
+        &self,
+        set: &Bdd,
+        side: Side,
+        saturated: &[Register],
+        encoding: &Encoding,
+        budget: &Budget,
+    ) -> Result<Bdd, Limit> {
+        let mut set = set.restrict_valuation(&self.assigned);
+        if set.is_false() {
+            return Ok(set);
+        }
+        for (register, up) in self.counts() {
+            if !saturated.contains(&register) {
+                set = count(set, register, !up, encoding);
+                continue;
+            }
+            let full = encoding.full(register);
+            let (stays_full, counted) = (budget.and(&set, &full)?, count(set, register, !up, encoding));
+            set = match side {
+                _ if up => budget.or(&budget.minus(&counted, &full)?, &stays_full)?,
+                Side::Possibly => budget.or(&counted, &stays_full)?,
+                Side::Surely => budget.minus(&counted, &budget.minus(&full, &stays_full)?)?,
+            };
+        }
+        budget.and(&set, &self.fits)
     }
 
-    /// Adding one flips each bit whose lower bits are all set; subtracting, each whose lower bits are all clear.
-    fn count(&self, mut set: Bdd, direction: i32, encoding: &Encoding) -> Bdd {
-        for &(register, change) in &self.counted {
-            let up = change * direction > 0;
-            for _ in 0..change.abs() {
-                for (at, bit) in register.variables().enumerate() {
-                    let carry = encoding.cube(register.variables().skip(at + 1).map(|lower| (lower, up)));
-                    set = Bdd::fused_ternary_flip_op((&carry, None), (&set, Some(bit)), (&set, None), None, choose);
-                }
+    /// The places that have no room for what it gives them in some state of `stuck`.
+    pub fn overfills(
+        &self,
+        stuck: &Bdd,
+        encoding: &Encoding,
+        net: &Wiring<'_>,
+        budget: &Budget,
+    ) -> Result<Vec<PlaceId>, Limit> {
+        let (Some(id), mut places) = (self.of, Vec::new()) else { return Ok(Vec::new()) };
+        let effects = effects(id, net, encoding);
+        for &place in &net.machine[id].gives {
+            let Home::Shared(register, _) = encoding.home(place) else { continue };
+            let Effect { taken, given, cleared, .. } = &effects[&register];
+            let is_taken_up = || Ok(!budget.minus(stuck, &encoding.cube(register.spell(0)))?.is_false());
+            if given.len() > 1 || (taken.is_empty() && !cleared && is_taken_up()?) {
+                places.push(place);
             }
         }
-        set
+        Ok(places)
     }
+
+    /// One entry for each token that a counter gains or loses.
+    fn counts(&self) -> impl Iterator<Item = (Register, bool)> {
+        let tokens =
+            |&(register, change): &(Register, i32)| repeat_n((register, change > 0), change.unsigned_abs() as usize);
+        self.counted.iter().flat_map(tokens)
+    }
+}
+
+/// Adding one flips each bit whose lower bits are all set; subtracting, each whose lower bits are all clear.
+fn count(mut set: Bdd, register: Register, up: bool, encoding: &Encoding) -> Bdd {
+    for (at, bit) in register.variables().enumerate() {
+        let carry = encoding.cube(register.variables().skip(at + 1).map(|lower| (lower, up)));
+        set = if carry.is_true() {
+            Bdd::fused_binary_flip_op((&set, Some(bit)), (&carry, None), None, op_function::and)
+        } else {
+            Bdd::fused_ternary_flip_op((&carry, None), (&set, Some(bit)), (&set, None), None, choose)
+        };
+    }
+    set
 }
 
 /// "If, then, else" on operands that may not be known yet.

@@ -12,11 +12,12 @@ use biodivine_lib_bdd::Bdd;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoding::State;
+use super::transition::Side;
 use super::{Atom, Checker, Formula, Limit};
 use crate::machine::{Expander, Marking, MoveId, Stretch};
 
-/// How many tokens and routes the exact search may handle.
-const MOST_WORK: usize = 200_000;
+/// How many points the exact search may look at.
+const MOST_NODES: usize = 2000;
 
 /// A run of the machine from its start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,7 +45,6 @@ struct Node<'f> {
 struct Search<'c, 'a, 'f> {
     checker: &'c mut Checker<'a>,
     nodes: Vec<Node<'f>>,
-    work: usize,
     /// For an "until", the states that are at most 0, 1, 2... transitions from its goal.
     rings: FxHashMap<Claim<'f>, Vec<Bdd>>,
 }
@@ -53,7 +53,7 @@ pub fn find(checker: &mut Checker<'_>, formula: &Formula<Atom>) -> Result<Run, L
     let stretch = Stretch { moves: Vec::new(), end: Marking::initial(checker.wiring.machine), cost: 0 };
     let state = checker.space.initial.clone();
     let root = Node { parent: None, claim: Some(formula), state, stretch, is_milestone: false };
-    let mut search = Search { checker, nodes: vec![root], work: 0, rings: FxHashMap::default() };
+    let mut search = Search { checker, nodes: vec![root], rings: FxHashMap::default() };
     let last = match search.exact()? {
         Some(last) => last,
         None => search.guided()?,
@@ -68,8 +68,9 @@ impl<'f> Search<'_, '_, 'f> {
 
     /// Dijkstra's algorithm. `None` if it takes too much work.
     fn exact(&mut self) -> Result<Option<usize>, Limit> {
+        let most = MOST_NODES.min(self.checker.budget.limits.nodes);
         let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), FxHashSet::default());
-        while let Some(Reverse((_, at))) = queue.pop().filter(|_| self.work < MOST_WORK) {
+        while let Some(Reverse((_, at))) = queue.pop().filter(|_| self.nodes.len() < most) {
             if self.is_final(at) {
                 return Ok(Some(at));
             }
@@ -156,7 +157,8 @@ impl<'f> Search<'_, '_, 'f> {
         let (checker, state) = (&*self.checker, &self.nodes[at].state);
         let rings = self.rings.entry(claim).or_insert_with(|| vec![(*arrived).clone()]);
         while let Some(outermost) = rings.last().filter(|ring| !checker.space.contains(ring, state)) {
-            let sources = checker.space.before(outermost, &|id| stay.is_some() || checker.is_bound(id))?;
+            let sources =
+                checker.space.before(outermost, &|id| stay.is_some() || checker.is_bound(id), Side::Surely)?;
             rings.push(checker.budget.or(outermost, &checker.budget.and(&sources, &allowed)?)?);
         }
         let distance = rings.partition_point(|ring| !checker.space.contains(ring, state));
@@ -184,14 +186,13 @@ impl<'f> Search<'_, '_, 'f> {
     /// The ways into `targets` by one transition of the slice.
     fn advance(&mut self, at: usize, claim: Claim<'f>, targets: &Bdd, bound: bool) -> Result<Vec<Node<'f>>, Limit> {
         let (checker, from) = (&*self.checker, &self.nodes[at]);
-        checker.budget.check_time()?;
+        checker.budget.limits.check_time()?;
         if from.state.instant != 0 {
             let next = self.pass_instant(at, claim);
             return Ok(checker.space.contains(targets, &next.state).then_some(next).into_iter().collect());
         }
         let (net, expander) = (&checker.slice.net, Expander::new(checker.wiring, &checker.slice));
         let routes = expander.routes(&from.stretch.end);
-        self.work += routes.size() + net.moves.len();
         let mut next = Vec::new();
         for id in net.move_ids().filter(|&id| from.state.marking.enables(net, &net[id])) {
             let mut state = State { instant: checker.slice.labels[id.index()].unwrap_or(0), ..from.state.clone() };
@@ -202,7 +203,6 @@ impl<'f> Search<'_, '_, 'f> {
             for mut stretch in
                 expander.members(id).iter().filter_map(|&one| expander.perform(one, &from.stretch.end, &routes))
             {
-                self.work += stretch.moves.len() + stretch.end.tokens().len();
                 stretch.cost += from.stretch.cost;
                 next.push(Node {
                     parent: Some(at),

@@ -133,7 +133,7 @@ impl Settings {
         let time = time.map_err(|_| {
             Diagnostic::new("max-seconds is not a length of time").with_help("give a number such as 30")
         })?;
-        let limits = Limits { nodes: self.max_nodes.unwrap_or(usual.nodes), time };
+        let limits = Limits { nodes: self.max_nodes.unwrap_or(usual.nodes), time, ..usual };
         Ok(compliance::Options { strict_loops: self.strict_loops, limits })
     }
 }

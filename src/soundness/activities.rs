@@ -5,11 +5,12 @@
 
 use itertools::Itertools;
 
-use super::behaviour::{Examination, Faults};
+use super::behaviour::Faults;
+use super::examination::Examination;
 use super::walk::Walker;
-use crate::ctl::{Event, Limit};
+use crate::ctl::Limit;
 use crate::finding::Finding;
-use crate::machine::{Guard, Marking, MoveId, PlaceId, StepId};
+use crate::machine::{Goal, Guard, Marking, MoveId, PlaceId, StepId};
 
 /// How many dead activities a message names.
 const MOST_NAMES: usize = 5;
@@ -34,11 +35,10 @@ pub fn dead(model: &Examination<'_>, deadlocks: &[Finding]) -> Faults {
     let (mut asked, mut never, mut limit) = (vec![false; machine.moves.len()], Vec::new(), None);
     while let Some(id) = possible.next_in_doubt(&asked) {
         asked[id.index()] = true;
-        let happens = Event::of_moves([id]).now().ef();
-        match model.checker(&happens).and_then(|mut checker| checker.holds(&happens)) {
-            Ok(true) => drop(possible.add(id)),
-            Ok(false) => never.push(id),
-            Err(reached @ Limit::Tokens(_)) => limit = Some(reached),
+        match model.reach(Goal::Made(id)) {
+            Ok(Some(run)) => run.moves.into_iter().for_each(|made| _ = possible.add(made)),
+            Ok(None) => never.push(id),
+            Err(reached @ (Limit::Tokens(_) | Limit::Unsafe)) => limit = Some(reached),
             Err(reached) => return Err(reached),
         }
     }

@@ -2,19 +2,36 @@
 
 use itertools::Itertools;
 
-use super::behaviour::{Examination, Faults, cannot_empty};
+use super::behaviour::Faults;
+use super::examination::{Examination, cannot_empty};
 use super::walk::Walker;
 use crate::ctl::{Atom, Limit, Run};
 use crate::finding::Finding;
 use crate::machine::outline::Message;
-use crate::machine::{Marking, MoveId, PlaceId, PlaceKind, StepId, StepKind, Trace};
+use crate::machine::{Coverage, Marking, MoveId, PlaceId, PlaceKind, StepId, StepKind, Survey, Trace};
 
 /// How many steps of a loop are named.
 const MOST_NAMES: usize = 4;
 
-pub fn stuck(model: &Examination<'_>, pools: &[PlaceId]) -> Faults {
-    let Some(doomed) = model.run_to(cannot_empty(pools))? else { return Ok(Vec::new()) };
-    // That run ends where finishing becomes impossible. Playing on shows what stands in the way.
+/// The faults of option to complete, and the messages left unread.
+pub fn faults(model: &Examination<'_>, pools: &[PlaceId], messages: &[PlaceId]) -> (Faults, Faults) {
+    let Survey { coverage, mut standstills, .. } = model.survey(&[], &[pools, messages], false);
+    let mut run_to = |set: usize, goal| match (standstills[set].take(), coverage) {
+        (Some(moves), _) => Ok(Some(Run { moves, ..Run::default() })),
+        (None, Coverage::Complete) => Ok(None),
+        (None, Coverage::Endless) => model.run_to(goal),
+        (None, Coverage::Partial) => model.run_in_large_model(goal),
+    };
+    let doomed = run_to(0, cannot_empty(pools));
+    let finished = run_to(1, (!Atom::occupied(pools.iter().copied())).and(cannot_empty(messages)));
+    (
+        doomed.and_then(|run| run.map_or(Ok(Vec::new()), |run| stuck(model, pools, run))),
+        finished.and_then(|run| run.map_or(Ok(Vec::new()), |run| unread(model, run))),
+    )
+}
+
+fn stuck(model: &Examination<'_>, pools: &[PlaceId], doomed: Run) -> Faults {
+    // After that run, finishing is impossible. Playing on shows what stands in the way.
     let mut marking = Marking::after(model.machine, &doomed.moves).ok_or(Limit::Witness)?;
     let (walked, ended) = Walker::new(model.wiring).walk(&mut marking, |_| {});
     if !ended {
@@ -23,7 +40,7 @@ pub fn stuck(model: &Examination<'_>, pools: &[PlaceId]) -> Faults {
     let waiting = marking.tokens().iter().copied().dedup().filter(|place| pools.contains(place)).collect_vec();
     let mut findings = Vec::new();
     for (step, place) in causes(model, &waiting, &marking) {
-        let run = model.run_to(cannot_empty(&[place]))?.unwrap_or_else(|| doomed.clone());
+        let run = model.shorten(cannot_empty(&[place]), [&doomed.moves[..], &walked].concat());
         findings.push(deadlock(model, step, place, &marking, &run));
     }
     if findings.is_empty() {
@@ -103,10 +120,10 @@ fn endless(model: &Examination<'_>, mut run: Run, walked: &[MoveId]) -> Result<F
     Ok(Finding { elements, ..model.finding(first, message, &run) })
 }
 
-pub fn unread(model: &Examination<'_>, pools: &[PlaceId], messages: &[PlaceId]) -> Faults {
-    let finished = !Atom::occupied(pools.iter().copied());
-    let Some(run) = model.run_to(finished.and(cannot_empty(messages)))? else { return Ok(Vec::new()) };
-    let marking = Marking::after(model.machine, &run.moves).ok_or(Limit::Witness)?;
+fn unread(model: &Examination<'_>, mut run: Run) -> Faults {
+    // The run may leave out the last steps, which make no difference to the verdict.
+    let mut marking = Marking::after(model.machine, &run.moves).ok_or(Limit::Witness)?;
+    run.moves.extend(Walker::new(model.wiring).walk(&mut marking, |_| {}).0);
     let left = model.outline.messages.iter().filter(|message| message.place.is_some_and(|place| marking.has(place)));
     let finding = |message: &Message| {
         let name = if message.name.is_empty() { &message.id } else { &message.name };

@@ -4,6 +4,7 @@ mod activities;
 mod behaviour;
 mod completion;
 mod crowding;
+mod examination;
 pub mod patterns;
 mod reachability;
 mod structure;

@@ -11,4 +11,5 @@ mod pnml;
 mod random;
 mod reading;
 mod semantics;
+mod soundness;
 mod structure;

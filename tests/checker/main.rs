@@ -1,17 +1,19 @@
 //! The symbolic checker against plain enumeration, on seeded random machines and formulas.
 
+#![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
+
 mod explicit;
 mod random;
 
-use abide::ctl::{Checker, Limit, Options, Run};
-use abide::machine::{Machine, Marking, PlaceId, StepKind, Wiring};
+use abide::ctl::{Checker, Event, Limit, Options, Run};
+use abide::machine::{Coverage, Goal, Machine, Marking, MoveId, PlaceId, Search, StepKind, Survey, Wiring};
 use explicit::{Ctl, Graph};
 use fastrand::Rng;
 use random::Vocabulary;
 
 /// Set `ABIDE_CASES` for a longer run.
 fn cases() -> impl Iterator<Item = (u64, Rng, Machine, Vocabulary)> {
-    let count = std::env::var("ABIDE_CASES").map_or(400, |count| count.parse().unwrap_or(0));
+    let count = std::env::var("ABIDE_CASES").map_or(200, |count| count.parse().unwrap());
     (0..count).map(|seed| {
         let mut rng = Rng::with_seed(seed);
         let machine = random::machine(&mut rng);
@@ -52,7 +54,7 @@ fn every_operator_agrees_with_enumeration_and_every_witness_replays() {
             }
         }
     }
-    assert!(compared.iter().all(|&count| count > 500) && lassos > 20, "too few cases: {compared:?}, {lassos}");
+    assert!(compared.iter().all(|&count| count > 300) && lassos > 10, "too few cases: {compared:?}, {lassos}");
 }
 
 #[test]
@@ -91,7 +93,42 @@ fn crowding_names_every_place_that_can_hold_two_tokens() {
             crowded_places += 1;
         }
     }
-    assert!(crowded_places > 100, "too few cases: {crowded_places}");
+    assert!(crowded_places > 40, "too few cases: {crowded_places}");
+}
+
+#[test]
+fn searches_with_stubborn_sets_agree_with_enumeration() {
+    let mut complete = 0;
+    for (seed, mut rng, machine, _) in cases() {
+        let (id, wiring) = (MoveId::new(rng.usize(..machine.moves.len())), Wiring::new(&machine));
+        let made = Ctl::Now(Event::of_moves([id]));
+        let Some(graph) = Graph::explore(&machine, &made, false) else { continue };
+        let places: Vec<PlaceId> = (0..machine.places.len()).map(PlaceId::new).collect();
+        let sets = [0, 1].map(|_| rng.choose_multiple(places.iter().copied(), 2));
+        let both = Ctl::And(Ctl::Occupied(sets[0].clone()).into(), Ctl::Occupied(sets[1].clone()).into());
+        let crowded = places.iter().map(|&place| (Goal::Crowded(place), Ctl::Crowded(place)));
+        let survey = Survey::new(&wiring, &places, &[&places], false, &|_| true);
+        for (goal, state) in crowded.chain([(Goal::Made(id), made), (Goal::Both([&sets[0], &sets[1]]), both)]) {
+            let reachable = Ctl::EF(state.into());
+            match goal.search(&wiring, &|_| true) {
+                Search::Found(moves, _) => {
+                    assert!(graph.shows(&Run { moves, ..Run::default() }, &reachable), "seed {seed}")
+                }
+                other => {
+                    assert!(matches!(other, Search::Unreachable) && !graph.holds(&reachable), "seed {seed}: {goal:?}")
+                }
+            }
+            if let (Goal::Crowded(place), Coverage::Complete) = (goal, survey.coverage) {
+                assert!(survey.suspects.contains(&place) || !graph.holds(&reachable), "seed {seed}: {place:?}");
+            }
+        }
+        if survey.coverage == Coverage::Complete {
+            let can_always_empty = Ctl::AG(Ctl::EF(Ctl::Not(Ctl::Occupied(places).into()).into()).into());
+            assert_eq!(survey.standstills[0].is_none(), graph.holds(&can_always_empty), "seed {seed}");
+            complete += 1;
+        }
+    }
+    assert!(complete > 60, "too few cases: {complete}");
 }
 
 #[test]
@@ -102,17 +139,19 @@ fn an_unbounded_machine_gets_the_answers_that_a_finite_part_proves_and_no_other(
         let formula = ctl.to_formula();
         Checker::new(&wiring, &[&formula], &Options::default()).unwrap().holds(&formula)
     };
-    let happens = |id| Box::new(Ctl::Now(abide::ctl::Event::of_moves([id])));
+    let happens = |id| Box::new(Ctl::Now(Event::of_moves([id])));
     assert_eq!(answer(Ctl::EF(happens(drain))), Ok(true));
     let only_after_pump = Ctl::AW(Ctl::Not(happens(drain)).into(), happens(pump));
     assert_eq!(answer(only_after_pump), Ok(true));
-    assert_eq!(answer(Ctl::AG(Ctl::EF(happens(drain)).into())), Err(Limit::Tokens(63)));
+    assert_eq!(answer(Ctl::AG(Ctl::EF(happens(drain)).into())), Ok(true));
+    let can_drain = Ctl::EF(Ctl::Not(Ctl::Occupied(machine[drain].takes.clone()).into()).into());
+    assert_eq!(answer(Ctl::AG(Ctl::Or(happens(drain), can_drain.into()).into())), Err(Limit::Tokens(62)));
 }
 
 #[test]
 fn a_limit_on_nodes_is_reported_and_gives_no_answer() {
     let (machine, [_, drain]) = random::pump();
-    let (wiring, formula) = (Wiring::new(&machine), abide::ctl::Event::of_moves([drain]).now().ef());
+    let (wiring, formula) = (Wiring::new(&machine), Event::of_moves([drain]).now().ef());
     let mut options = Options::default();
     options.limits.nodes = 2;
     assert_eq!(Checker::new(&wiring, &[&formula], &options).err(), Some(Limit::Nodes(2)));

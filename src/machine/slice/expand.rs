@@ -95,6 +95,19 @@ impl<'a> Expander<'a> {
         None
     }
 
+    /// A run of the machine that makes these moves of the slice, each in the cheapest way.
+    pub fn run(&self, path: &[MoveId]) -> Option<Vec<MoveId>> {
+        let (mut run, mut marking) = (Vec::new(), Marking::initial(self.wiring.machine));
+        for &id in path {
+            let routes = self.routes(&marking);
+            let ways = self.members(id).iter().filter_map(|&member| self.perform(member, &marking, &routes));
+            let cheapest = ways.min_by_key(|stretch| stretch.cost)?;
+            run.extend(cheapest.moves);
+            marking = cheapest.end;
+        }
+        Some(run)
+    }
+
     /// Makes inert moves until none is left. Only for a slice that keeps divergence, where they run out.
     pub fn settle(&self, from: &Marking) -> Stretch {
         let machine = self.wiring.machine;
@@ -141,11 +154,6 @@ impl<'a> Expander<'a> {
 }
 
 impl Routes {
-    /// How much work finding them took.
-    pub fn size(&self) -> usize {
-        self.0.len()
-    }
-
     /// The cost of tokens on all these places, counting the way up to their fork once; and that fork.
     fn joined(&self, places: &[PlaceId]) -> (u64, Option<PlaceId>) {
         let cost = |place: Option<PlaceId>| place.map_or(0, |place| self.0[&place].cost);

@@ -281,7 +281,8 @@ impl Lineage {
         self.leaves + self.sums.len() as u32 - 1
     }
 
-    pub fn origins(&self, entries: impl Iterator<Item = u32>) -> Vec<PlaceId> {
+    /// For each entry, whether it is part of one of these.
+    pub fn parts(&self, entries: impl Iterator<Item = u32>) -> Vec<bool> {
         let mut seen = vec![false; self.leaves as usize + self.sums.len()];
         let mut pending: Vec<u32> = entries.collect();
         while let Some(entry) = pending.pop() {
@@ -289,6 +290,6 @@ impl Lineage {
                 pending.extend(self.sums[(entry - self.leaves) as usize]);
             }
         }
-        (0..self.leaves as usize).filter(|&at| seen[at]).map(PlaceId::new).collect()
+        seen
     }
 }

@@ -15,6 +15,8 @@ mod loops;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use itertools::Itertools;
+
 pub use cone::Cone;
 pub use expand::{Expander, Stretch};
 use graph::{Graph, Lineage};
@@ -92,9 +94,10 @@ impl Slice {
         ZoneId::new(self.first_observed + at)
     }
 
-    /// The machine's places whose tokens these places of `net` add up, in the machine's order.
-    pub fn origins(&self, places: impl IntoIterator<Item = PlaceId>) -> Vec<PlaceId> {
-        self.lineage.origins(places.into_iter().map(|place| self.descent[place.index()]))
+    /// Those of the machine's places `among` whose tokens these places of `net` add up, in the machine's order.
+    pub fn origins(&self, places: impl IntoIterator<Item = PlaceId>, among: &[PlaceId]) -> Vec<PlaceId> {
+        let is_part = self.lineage.parts(places.into_iter().map(|place| self.descent[place.index()]));
+        among.iter().copied().filter(|place| is_part[place.index()]).sorted().collect()
     }
 }
 

@@ -19,7 +19,7 @@ pub use shape::{Meeting, Shape};
 
 use std::cell::LazyCell;
 
-use super::behaviour::Examination;
+use super::examination::Examination;
 use crate::bpmn::Document;
 use crate::finding::{CheckResult, Finding, Verdict};
 use crate::machine::Trace;
@@ -54,7 +54,12 @@ pub(super) fn explain(model: &Examination<'_>, document: &Document, results: &mu
             }
             let finding = Finding { trace, ..flaw.finding(document, symptom) };
             match unexplained(result, symptom, document) {
-                Some(at) => result.findings[at] = finding,
+                Some(at) => {
+                    let checked = std::mem::replace(&mut result.findings[at], finding).trace;
+                    if checked.len() < result.findings[at].trace.len() {
+                        result.findings[at].trace = checked;
+                    }
+                }
                 None => result.findings.push(finding),
             }
         } else if let Some(&symptom) = symptoms.first().filter(|_| flaw.is_certain) {
