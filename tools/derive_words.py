@@ -92,14 +92,15 @@ def main() -> None:
 
     notice = [line for line in (wordnet / "index.noun").read_text(encoding="utf-8").splitlines() if line[0] == " "]
     header = [
-        "Written by derive_words.py; do not edit. Sorted, and searched in place.",
+        "Written by tools/derive_words.py; do not edit. Sorted, and searched in place.",
         "A line is a lemma, its parts of speech (n, v, a, r), each with how common it is from 0 to 9,",
         "p if the noun is a person or q if it can be one, and the verb whose act the noun names.",
         "",
         *(line.strip().partition(" ")[2] for line in notice),
     ]
     lines = [f"# {line}".rstrip() for line in header] + [f"{w} {codes[w]}{named.get(w, '')}" for w in sorted(codes)]
-    Path(__file__).with_name("words.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    target = Path(__file__).resolve().parent.parent / "dictionaries" / "english" / "words.txt"
+    target.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

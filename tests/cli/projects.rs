@@ -1,0 +1,77 @@
+//! Settings, grouping of files, output files and saved answers.
+
+use std::fs;
+
+use crate::{CHECK_FIRST, ORDER, folder, run};
+
+fn files_of_each_model(output: &crate::Output) -> Vec<String> {
+    let report = output.json();
+    report["models"].as_array().unwrap().iter().map(|model| model["files"].to_string().replace("\\\\", "/")).collect()
+}
+
+#[test]
+fn settings_are_found_above_the_path_and_flags_win() {
+    let files = folder(&[
+        ("abide.toml", "rules = [\"rules/house.rules\"]\nformat = \"json\""),
+        ("rules/house.rules", CHECK_FIRST),
+        ("docs/deep/order.md", ORDER),
+    ]);
+    let deep = files.path().join("docs/deep");
+    assert_eq!(run(&deep, "check").checks("violation"), ["house/check-first"]);
+    let overridden = run(&deep, "check --rules appi --format text").out;
+    assert!(overridden.contains("appi/") && !overridden.contains("house/"), "{overridden}");
+}
+
+#[test]
+fn a_folder_is_one_model_unless_the_settings_say_otherwise() {
+    let other = ORDER.replace("Order", "Reorder");
+    let mut files = vec![
+        ("a/one.md", ORDER),
+        ("a/two.md", &other),
+        ("b/three.md", ORDER),
+        ("a/README.md", "Hello."),
+        ("house.rules", CHECK_FIRST),
+    ];
+    let models = |files: &[_]| files_of_each_model(&run(folder(files), "check --rules house.rules --format json"));
+    assert_eq!(models(&files), [r#"["a/one.md","a/two.md"]"#, r#"["b/three.md"]"#]);
+    files.push(("abide.toml", "[models]\nrest = [\"a/two.md\", \"b\"]"));
+    assert_eq!(models(&files), [r#"["a/one.md"]"#, r#"["a/two.md","b/three.md"]"#]);
+}
+
+#[test]
+fn a_linked_file_joins_the_model() {
+    let caller =
+        "# Use case: Buy\n\nMain flow:\n\n1. The customer picks a book.\n2. Include [Order](../lib/order.md).\n";
+    let files = folder(&[("docs/buy.md", caller), ("lib/order.md", ORDER), ("house.rules", CHECK_FIRST)]);
+    let output = run(&files, "check docs/buy.md --rules house.rules --format json");
+    assert_eq!(files_of_each_model(&output), [r#"["docs/buy.md","lib/order.md"]"#]);
+    assert_eq!(output.checks("violation"), ["house/check-first"]);
+}
+
+#[test]
+fn a_report_replaces_its_file_and_leaves_nothing_else() {
+    let files = folder(&[("order.md", ORDER), ("house.rules", CHECK_FIRST), ("report.json", "old")]);
+    let printed = run(&files, "check --rules house.rules --format json");
+    let written = run(&files, "check --rules house.rules --format json -o report.json");
+    assert_eq!((written.code, written.out.as_str()), (1, ""));
+    assert_eq!(fs::read_to_string(files.path().join("report.json")).unwrap(), printed.out);
+    assert_eq!(fs::read_dir(&files).unwrap().count(), 3);
+    let finding = &printed.json()["models"][0]["results"][0]["findings"][0];
+    assert_eq!(finding["location"]["line"], 7);
+}
+
+#[test]
+fn an_answer_settles_a_question_for_later_runs() {
+    let model = "# Use case: Sign up\n\nMain flow:\n\n1. The system sends the customer's address to the zorblat.\n";
+    let rules = "regulation house\nrule keep { must not disclose(business, personal information, third party) }";
+    for (answer, code) in [("--yes", 1), ("--no", 0)] {
+        let files = folder(&[("model.md", model), ("house.rules", rules), ("abide.toml", "rules = [\"house.rules\"]")]);
+        assert_eq!(run(&files, "check").code, 3);
+        let listed = run(&files, "review");
+        assert!(listed.code == 3 && listed.out.starts_with("1. ") && listed.out.contains("zorblat"), "{}", listed.out);
+        assert_eq!(run(&files, "review --yes 9").code, 2);
+        assert!(run(&files, &format!("review {answer} 1")).out.contains("No question is open"));
+        assert!(fs::read_to_string(files.path().join("abide-answers.toml")).unwrap().contains("zorblat"));
+        assert_eq!(run(&files, "check").code, code);
+    }
+}
