@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::ctl::{Atom, Checker, Event, Formula, Limit, Limits, Options, Run};
 use crate::finding::Finding;
-use crate::machine::{Goal, Machine, MoveId, Outline, PlaceId, Search, StepId, Survey, Trace, Wiring};
+use crate::machine::{Goal, Machine, MoveId, Outline, PlaceId, Search, Step, StepId, Survey, Trace, Wiring};
 
 /// Within these sizes, the run with the fewest steps costs next to nothing.
 const SMALL_BDD: usize = 200;
@@ -117,6 +117,15 @@ impl<'a> Examination<'a> {
     pub fn in_pool(&self, step: StepId) -> String {
         let pool = self.outline.pools.iter().find(|pool| pool.steps.contains(&step));
         pool.filter(|_| self.outline.pools.len() > 1).map(|pool| format!(" in \"{}\"", pool.name)).unwrap_or_default()
+    }
+
+    pub fn naming_pool(&self, mut finding: Finding) -> Finding {
+        let is_culprit = |step: &Step| Some(&step.element) == finding.element.as_ref();
+        let culprit = (self.outline.pools.len() > 1).then(|| self.machine.steps.iter().position(is_culprit));
+        if let Some(pool) = culprit.flatten().map(|at| self.in_pool(StepId::new(at))).filter(|pool| !pool.is_empty()) {
+            finding.message += &format!(" This is{pool}.");
+        }
+        finding
     }
 
     pub fn finding(&self, culprit: StepId, message: String, run: &Run) -> Finding {

@@ -52,7 +52,7 @@ pub(super) fn explain(model: &Examination<'_>, document: &Document, results: &mu
             if std::mem::replace(&mut result.verdict, Verdict::Violation) != Verdict::Violation {
                 result.findings.clear();
             }
-            let finding = Finding { trace, ..flaw.finding(document, symptom) };
+            let finding = Finding { trace, ..model.naming_pool(flaw.finding(document, symptom)) };
             match unexplained(result, symptom, document) {
                 Some(at) => {
                     let checked = std::mem::replace(&mut result.findings[at], finding).trace;
