@@ -44,6 +44,11 @@ impl Analysis {
         self.regulations.iter().flat_map(|regulation| regulation.rules.iter().map(move |rule| (regulation, rule)))
     }
 
+    /// The rule behind a result, if it is one of compliance.
+    pub fn rule(&self, check: &str) -> Option<(&Regulation, &Rule)> {
+        self.rules().find(|(regulation, rule)| check.split_once('/') == Some((&regulation.name, &rule.name)))
+    }
+
     /// The machine with as much of its meaning as the rules need, or with `all_words` all of it.
     pub fn understand(
         &self,

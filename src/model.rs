@@ -144,13 +144,29 @@ impl Model {
         })
     }
 
+    fn diagram(&self) -> Option<&bpmn::Document> {
+        if let Content::Bpmn(document) = &self.content { Some(document) } else { None }
+    }
+
+    /// The ids of the processes that it draws.
+    pub fn processes(&self) -> impl Iterator<Item = &str> {
+        let processes = self.diagram().into_iter().flat_map(|document| &document.processes);
+        processes.filter(|process| !process.children.is_empty()).map(|process| &*process.element.id)
+    }
+
+    /// The ids of the processes that it calls, without their namespace prefixes.
+    pub fn calls(&self) -> impl Iterator<Item = &str> {
+        let activities =
+            self.diagram().into_iter().flat_map(|document| &document.nodes).filter_map(bpmn::Node::activity);
+        activities.filter_map(|activity| match &activity.kind {
+            bpmn::ActivityKind::Call { callee, .. } => callee.rsplit(':').next(),
+            _ => None,
+        })
+    }
+
     /// The processes that the BPMN models of a run can call.
     pub fn callees(models: &[Self]) -> Callees<'_> {
-        Callees::new(
-            models.iter().filter_map(|model| {
-                if let Content::Bpmn(document) = &model.content { Some(&**document) } else { None }
-            }),
-        )
+        Callees::new(models.iter().filter_map(Self::diagram))
     }
 
     pub fn build(

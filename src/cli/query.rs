@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::Failure;
 use super::common::{self, Overrides};
-use crate::bpmn::{self, ActivityKind, Node};
-use crate::model::{Content, Input, Model};
+use crate::bpmn;
+use crate::model::{Input, Model};
 use crate::project;
 use crate::query::{self, Forms, Question};
 use crate::report::Outcome;
@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         Ok(at) => at,
         Err(_) => common::only_model(&models, &paths[0]).map(|_| 0)?,
     };
-    if paths[0].is_file() && calls(&models[at]).next().is_some() {
+    if paths[0].is_file() && models[at].calls().next().is_some() {
         models.extend(neighbours(&paths[0]));
     }
     let (model, callees) = (&models[at], Model::callees(&models));
@@ -95,28 +95,12 @@ fn print<T: Serialize + ToString>(
     }?)
 }
 
-fn diagram(model: &Model) -> Option<&bpmn::Document> {
-    if let Content::Bpmn(document) = &model.content { Some(document) } else { None }
-}
-
-/// The ids of the processes that a model calls, without their namespace prefixes.
-fn calls(model: &Model) -> impl Iterator<Item = &str> {
-    let activities = diagram(model).into_iter().flat_map(|document| &document.nodes).filter_map(Node::activity);
-    activities.filter_map(|activity| match &activity.kind {
-        ActivityKind::Call { callee, .. } => callee.rsplit(':').next(),
-        _ => None,
-    })
-}
-
 /// The models that no other one calls. A folder with just one of them stands for that one.
 fn uncalled(models: &[Model]) -> Vec<usize> {
     let callers =
-        models.iter().enumerate().flat_map(|(at, model)| calls(model).map(move |id| (id, at))).into_group_map();
-    let is_called = |at: usize| {
-        let processes = diagram(&models[at]).into_iter().flat_map(|document| &document.processes);
-        let drawn = processes.filter(|process| !process.children.is_empty());
-        drawn.filter_map(|process| callers.get(&*process.element.id)).flatten().any(|&caller| caller != at)
-    };
+        models.iter().enumerate().flat_map(|(at, model)| model.calls().map(move |id| (id, at))).into_group_map();
+    let is_called =
+        |at: usize| models[at].processes().filter_map(|id| callers.get(id)).flatten().any(|&caller| caller != at);
     (0..models.len()).filter(|&at| !is_called(at)).collect()
 }
 
