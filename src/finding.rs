@@ -77,6 +77,9 @@ pub struct Finding {
     /// The part of the diagram that causes a soundness error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<Pattern>,
+    /// An edit after which the finding is gone, and no new violation has appeared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repair: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -124,4 +127,10 @@ pub struct Evidence {
 pub struct Assumption {
     pub message: String,
     pub location: Option<Location>,
+}
+
+/// Words that open a sentence.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -62,7 +62,7 @@ fn is_other_xml(name: &str, bytes: &[u8]) -> bool {
     name.ends_with(".xml") && !promises_bpmn(&name) && !UTF_8.decode(bytes).0.contains(NAMESPACE)
 }
 
-fn declared_encoding(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn declared_encoding(bytes: &[u8]) -> &'static Encoding {
     let declared = match Reader::from_reader(bytes).read_event() {
         Ok(XmlEvent::Decl(declaration)) => {
             declaration.encoding().and_then(Result::ok).and_then(|label| Encoding::for_label(label.as_bytes()))

@@ -140,6 +140,18 @@ pub struct Datum {
     pub is_store: bool,
 }
 
+impl Gateway {
+    pub fn with_article(self) -> &'static str {
+        match self {
+            Self::Exclusive => "an exclusive gateway",
+            Self::Parallel => "a parallel gateway",
+            Self::Inclusive => "an inclusive gateway",
+            Self::Complex => "a complex gateway",
+            Self::EventBased { .. } => "an event-based gateway",
+        }
+    }
+}
+
 impl Subject {
     /// What identifies a message or signal: engines go by its name.
     pub fn key(&self) -> Option<&str> {

@@ -53,7 +53,7 @@ impl Display for Text<'_> {
     }
 }
 
-fn plural(count: usize, [one, several]: [&str; 2]) -> String {
+pub(super) fn plural(count: usize, [one, several]: [&str; 2]) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 
@@ -118,6 +118,7 @@ fn finding(finding: &Finding, out: &mut Formatter<'_>) -> fmt::Result {
     writeln!(out)?;
     finding.location.iter().try_for_each(|location| writeln!(out, "    {STRONG}{}{STRONG:#}", Plain(location)))?;
     writeln!(out, "    {}", Plain(&finding.message))?;
+    finding.repair.iter().try_for_each(|repair| writeln!(out, "    {STRONG}Repair:{STRONG:#} {}", Plain(repair)))?;
     write!(out, "{}", Scenario(&finding.trace))?;
     for shown in &finding.matches {
         let verb = if shown.certain { "is" } else { "may be" };

@@ -202,8 +202,9 @@ fn exit_logic(document: &Document, node: &bpmn::Node) -> Logic {
 }
 
 /// Whether the graph tells all about the node: it ends no other path, and nothing outside steers its token.
-pub(super) fn is_faithful(node: &bpmn::Node) -> bool {
+pub(super) fn is_faithful(document: &Document, node: &bpmn::Node) -> bool {
     let ends_others = [Trigger::Terminate, Trigger::Error, Trigger::Cancel].into_iter().any(|it| node.throws(it));
     let may_branch_off = node.is_at(Position::Boundary) && node.event().is_some_and(|event| !event.interrupting);
-    !(ends_others || may_branch_off || node.is_event_gateway())
+    let is_other = entry_logic(node) == Logic::Other || exit_logic(document, node) == Logic::Other;
+    !(ends_others || may_branch_off || is_other || node.is_event_gateway() || node.catches(Trigger::Signal))
 }

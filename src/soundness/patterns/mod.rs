@@ -3,6 +3,7 @@
 //! `graph` and `fragments` cut a diagram into small workflow graphs. `search` finds the patterns in each without
 //! a state space, through `siphons` and `trials`. `symptom` then steers a real run into each of them.
 
+mod cure;
 mod fragments;
 mod graph;
 mod search;
@@ -13,6 +14,7 @@ mod symptom;
 mod trials;
 mod wording;
 
+pub use cure::{opposite, retyping};
 pub use graph::{Edge, Graph, Logic, Node};
 pub use search::{Flaw, flaws};
 pub use shape::{Meeting, Shape};
@@ -21,7 +23,7 @@ use std::cell::LazyCell;
 
 use super::examination::Examination;
 use crate::bpmn::Document;
-use crate::finding::{CheckResult, Finding, Verdict};
+use crate::finding::{CheckResult, Finding, TraceStep, Verdict};
 use crate::machine::Trace;
 use symptom::{Stage, Symptom};
 
@@ -32,27 +34,21 @@ pub(super) fn explain(model: &Examination<'_>, document: &Document, results: &mu
     }
     let stage = LazyCell::new(|| Stage::new(document, model.wiring, model.outline, model.tallies));
     let mut hidden = Vec::new();
-    for flaw in flaws(document) {
-        let symptoms = flaw.symptoms(document);
-        let run = stage.show(&flaw, &symptoms).map(|(symptom, moves)| {
-            let mut trace = Trace::new(model.machine, &moves);
-            trace.note(moves.len(), symptom.note());
-            (symptom, trace.steps)
-        });
-        let run = run.or_else(|| {
-            symptoms.iter().find_map(|&symptom| {
-                let result = failed(results, symptom)?;
-                Some((symptom, result.findings[unexplained(result, symptom, document)?].trace.clone()))
-            })
-        });
-        if let Some((symptom, trace)) = run
-            && let Some(result) = failed(results, symptom)
-        {
+    let flaws = flaws(document);
+    // With one flaw, and nothing but the graph to steer tokens, a sound fragment means a sound model.
+    let is_curable = flaws.len() == 1 && flaws[0].is_certain && model.outline.messages.is_empty();
+    for flaw in &flaws {
+        let variants = flaw.variants.iter().map(|shape| Flaw { shape: shape.clone(), ..flaw.clone() });
+        let mut versions = [flaw.clone()].into_iter().chain(variants);
+        let shown = versions.find_map(|version| Some((failing_run(&version, &stage, document, results)?, version)));
+        if let Some(((at, symptom, trace), version)) = shown {
+            let result = &mut results[at];
             // The run settles what the checker had to leave open.
             if std::mem::replace(&mut result.verdict, Verdict::Violation) != Verdict::Violation {
                 result.findings.clear();
             }
-            let finding = Finding { trace, ..model.naming_pool(flaw.finding(document, symptom)) };
+            let repair = is_curable.then(|| flaw.cure(document)).flatten();
+            let finding = Finding { trace, repair, ..model.naming_pool(version.finding(document, symptom)) };
             match unexplained(result, symptom, document) {
                 Some(at) => {
                     let checked = std::mem::replace(&mut result.findings[at], finding).trace;
@@ -62,7 +58,7 @@ pub(super) fn explain(model: &Examination<'_>, document: &Document, results: &mu
                 }
                 None => result.findings.push(finding),
             }
-        } else if let Some(&symptom) = symptoms.first().filter(|_| flaw.is_certain) {
+        } else if let Some(&symptom) = flaw.symptoms(document).first().filter(|_| flaw.is_certain) {
             let mut finding = flaw.finding(document, symptom);
             finding.message += " Another error may keep runs from getting this far.";
             hidden.push(finding);
@@ -75,9 +71,27 @@ pub(super) fn explain(model: &Examination<'_>, document: &Document, results: &mu
     }
 }
 
-/// The result of the symptom's check, unless that is satisfied.
-fn failed(results: &mut [CheckResult], symptom: Symptom) -> Option<&mut CheckResult> {
-    results.iter_mut().find(|result| result.check == symptom.check() && result.verdict <= Verdict::Unknown)
+/// A run that ends in a symptom of the flaw, with the index of its check. The checker's run is the second choice.
+fn failing_run(
+    flaw: &Flaw,
+    stage: &Stage<'_>,
+    document: &Document,
+    results: &[CheckResult],
+) -> Option<(usize, Symptom, Vec<TraceStep>)> {
+    let symptoms = flaw.symptoms(document);
+    let failed =
+        |symptom: Symptom| results.iter().position(|it| it.check == symptom.check() && it.verdict <= Verdict::Unknown);
+    let own = stage.show(flaw, &symptoms).and_then(|(symptom, moves)| {
+        let mut trace = Trace::new(stage.machine(), &moves);
+        trace.note(moves.len(), symptom.note());
+        Some((failed(symptom)?, symptom, trace.steps))
+    });
+    own.or_else(|| {
+        symptoms.iter().find_map(|&symptom| {
+            let at = failed(symptom)?;
+            Some((at, symptom, results[at].findings[unexplained(&results[at], symptom, document)?].trace.clone()))
+        })
+    })
 }
 
 /// The checker's finding at the node of the symptom, if it has no cause yet.

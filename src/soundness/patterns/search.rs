@@ -11,26 +11,34 @@ use super::siphons::{Siphon, empty_siphons};
 use super::trials::{Failure, failures};
 use crate::bpmn::Document;
 
+const MOST_VARIANTS: usize = 12;
+
 /// One error pattern, in the smallest fragment that holds it.
 #[derive(Clone, Debug)]
 pub struct Flaw {
     pub fragment: Arc<Graph>,
     pub shape: Shape,
-    /// Its scope is a workflow graph in full. Otherwise only a run can tell whether the pattern does harm.
+    /// Other patterns through the same nodes. A run may reach one of them where it cannot reach `shape`.
+    pub variants: Vec<Shape>,
+    /// The document holds nothing but workflow graphs. Otherwise only a run can tell whether the pattern does harm.
     pub is_certain: bool,
 }
 
 /// A document of tasks and of exclusive and parallel gateways is sound exactly if it has no flaw.
 pub fn flaws(document: &Document) -> Vec<Flaw> {
     let processes = document.processes.iter().map(|process| &process.children);
-    let mut flaws = Vec::new();
+    let (mut flaws, is_certain) = (Vec::new(), document.nodes.iter().all(|node| is_faithful(document, node)));
     for children in processes.chain(document.nodes.iter().map(|node| &node.children)).filter(|all| !all.is_empty()) {
-        let is_certain = children.iter().all(|&child| is_faithful(&document[child]));
         for fragment in fragments(&Graph::of_scope(document, children)).into_iter().map(Arc::new) {
             let has = |logic| fragment.nodes.iter().any(|node| node.logic == logic);
             if has(Logic::Parallel) && !has(Logic::Other) {
                 let shapes = separate(&fragment, shapes(&fragment));
-                flaws.extend(shapes.into_iter().map(|shape| Flaw { fragment: fragment.clone(), shape, is_certain }));
+                flaws.extend(shapes.into_iter().map(|(shape, variants)| Flaw {
+                    fragment: fragment.clone(),
+                    shape,
+                    variants,
+                    is_certain,
+                }));
             }
         }
     }
@@ -38,7 +46,7 @@ pub fn flaws(document: &Document) -> Vec<Flaw> {
 }
 
 /// Without an empty siphon, a graph is sound if state machines cover it and the rank equation holds.
-fn shapes(graph: &Graph) -> Vec<Shape> {
+pub(super) fn shapes(graph: &Graph) -> Vec<Shape> {
     let (mut shapes, ways) = (empty_siphons(graph), graph.ways_to(graph.sinks()));
     let (mut known, mut is_covered) = (vec![false; graph.edges.len()], vec![false; graph.edges.len()]);
     let way_out = |edge: usize| {
@@ -65,8 +73,8 @@ fn shapes(graph: &Graph) -> Vec<Shape> {
     shapes
 }
 
-/// The plainest patterns that have no node in common. One slip makes many patterns, but all pass through it.
-fn separate(graph: &Graph, shapes: Vec<Shape>) -> Vec<Shape> {
+/// The plainest patterns that have no node in common, with their variants. One slip makes many patterns, but all pass through it.
+fn separate(graph: &Graph, shapes: Vec<Shape>) -> Vec<(Shape, Vec<Shape>)> {
     let with_nodes = shapes.into_iter().map(|shape| (shape.nodes(graph), shape));
     let ranked = with_nodes.sorted_by_cached_key(|(nodes, shape)| {
         let joins = nodes.iter().filter(|&&node| graph.nodes[node].is_join()).count();
@@ -78,12 +86,16 @@ fn separate(graph: &Graph, shapes: Vec<Shape>) -> Vec<Shape> {
         };
         (obscurity, nodes.len())
     });
-    let mut is_taken = vec![false; graph.nodes.len()];
-    let mut is_separate = |nodes: &[usize]| {
-        let is_free = nodes.iter().all(|&node| !is_taken[node]);
-        nodes.iter().for_each(|&node| is_taken[node] |= is_free);
-        is_free
-    };
-    let kept = ranked.filter(|(nodes, _)| is_separate(nodes));
-    kept.sorted_by_key(|(nodes, _)| nodes[0]).map(|(_, shape)| shape).collect()
+    let (mut kept, mut taken_by) = (Vec::<(usize, Shape, Vec<Shape>)>::new(), vec![None::<usize>; graph.nodes.len()]);
+    for (nodes, shape) in ranked {
+        match nodes.iter().find_map(|&node| taken_by[node]) {
+            Some(first) if kept[first].2.len() < MOST_VARIANTS => kept[first].2.push(shape),
+            Some(_) => {}
+            None => {
+                nodes.iter().for_each(|&node| taken_by[node] = Some(kept.len()));
+                kept.push((nodes[0], shape, Vec::new()));
+            }
+        }
+    }
+    kept.into_iter().sorted_by_key(|kept| kept.0).map(|(_, shape, variants)| (shape, variants)).collect()
 }

@@ -89,6 +89,10 @@ impl<'a> Stage<'a> {
         Self { document, wiring, places, to_end: Distances::to(wiring, machine.move_ids().filter(is_last), &[]) }
     }
 
+    pub fn machine(&self) -> &Machine {
+        self.wiring.machine
+    }
+
     /// A run that ends in one of the symptoms.
     pub fn show(&self, flaw: &Flaw, symptoms: &[Symptom]) -> Option<(Symptom, Vec<MoveId>)> {
         let (graph, route) = (&*flaw.fragment, flaw.shape.route(&flaw.fragment));

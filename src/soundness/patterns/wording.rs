@@ -6,7 +6,7 @@ use super::search::Flaw;
 use super::shape::{Meeting, Shape};
 use super::symptom::Symptom;
 use crate::bpmn::{Document, NodeId};
-use crate::finding::{Finding, Pattern};
+use crate::finding::{Finding, Pattern, capitalised};
 
 /// How many nodes are passed in search of an activity to name.
 const FURTHEST: usize = 8;
@@ -26,7 +26,7 @@ impl Flaw {
     }
 
     /// The node where the trouble starts, and the one where it shows.
-    fn ends(&self) -> [Option<usize>; 2] {
+    pub(super) fn ends(&self) -> [Option<usize>; 2] {
         let graph = &*self.fragment;
         match &self.shape {
             Shape::EmptySiphon { join, .. } => [Some(*join); 2],
@@ -104,8 +104,7 @@ impl Flaw {
                 next_activity(document, Some(merge))
             ),
         };
-        let mut letters = sentence.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+        capitalised(&sentence) + "."
     }
 }
 
