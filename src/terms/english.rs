@@ -15,7 +15,7 @@ impl Dictionary {
     }
 
     /// What follows the verb, each part after a space.
-    fn complements(&self, pattern: &Pattern, bindings: &Bindings) -> String {
+    pub(super) fn complements(&self, pattern: &Pattern, bindings: &Bindings) -> String {
         let class = self.class(pattern.class);
         let addressee = self.filler(pattern, Case::Target, bindings).filter(|_| addresses_directly(class));
         let part = |case: Case| {
@@ -38,7 +38,7 @@ impl Dictionary {
         addressee.iter().map(|addressee| format!(" {addressee}")).join("") + &parts
     }
 
-    fn filler(&self, pattern: &Pattern, case: Case, bindings: &Bindings) -> Option<String> {
+    pub(super) fn filler(&self, pattern: &Pattern, case: Case, bindings: &Bindings) -> Option<String> {
         Some(match &pattern.arguments.iter().find(|(filled, _)| *filled == case)?.1 {
             Value::Variable { name, .. } => value_in_words(name, bindings),
             Value::Term(term) => self.with_article(*term),
@@ -87,7 +87,7 @@ fn object_preposition(class: &Class, follows_addressee: bool) -> &'static str {
     }
 }
 
-fn third_person(verb: &str) -> String {
+pub(super) fn third_person(verb: &str) -> String {
     let (head, particle) = verb.split_at(verb.find([' ', '-']).unwrap_or(verb.len()));
     let ends = |endings: &[&str]| endings.iter().any(|ending| head.ends_with(ending));
     let head = match (head, head.strip_suffix('y')) {

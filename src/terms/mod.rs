@@ -21,6 +21,6 @@ pub use dictionary::Dictionary;
 pub use english::value_in_words;
 pub use lazy::LazyDictionary;
 pub use matching::{Bindings, Doubt, Entity, Match};
-pub use meaning::{BranchRelation, Cast, Fact, Meaning};
+pub use meaning::{BranchRelation, Cast, Fact, Meaning, Phrasing};
 pub use pattern::Pattern;
 pub use written::{Word, WrittenAct, WrittenArgument, WrittenValue};

@@ -15,6 +15,7 @@ mod nouns;
 mod omitted;
 mod parties;
 mod people;
+mod phrasing;
 mod rearranging;
 mod relations;
 mod rewriting;
@@ -35,6 +36,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub use facts::Fact;
+pub use phrasing::Phrasing;
 pub use relations::BranchRelation;
 
 use self::fit::{Candidates, Fit, Fitter, surest};
