@@ -13,6 +13,7 @@ pub mod machine;
 pub mod model;
 pub mod project;
 pub mod query;
+pub mod repair;
 pub mod report;
 pub mod rules;
 pub mod soundness;

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Exit with 0 whatever the verdicts; errors still exit with 2
     #[arg(long)]
     exit_zero: bool,
+    /// Seek a verified repair for every violation, as abide fix does
+    #[arg(long)]
+    repairs: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -50,7 +53,11 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         (None, None) => Format::Text,
     };
     let (analysis, models) = rayon::join(|| settings.analysis(), || common::read_models(&arguments.paths, &settings));
-    let report = analysis?.check(&models?);
+    let (analysis, models) = (analysis?, models?);
+    let mut report = analysis.check(&models);
+    if arguments.repairs {
+        super::fix::mend(analysis, &models, &arguments.paths, &settings)?.0.annotate(&mut report);
+    }
 
     let mut outcome = report.outcome();
     if outcome != Outcome::Failed && report.results().next().is_none() {

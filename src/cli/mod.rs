@@ -2,6 +2,7 @@
 
 mod check;
 mod common;
+mod fix;
 mod frames;
 mod query;
 mod review;
@@ -43,6 +44,8 @@ enum Command {
     Query(query::Arguments),
     /// Answer the questions that verdicts depend on
     Review(review::Arguments),
+    /// Print verified repairs as a diff, or write them
+    Fix(fix::Arguments),
 }
 
 /// Why a command could not do its job.
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Command::Frames(arguments) => frames::run(&arguments),
         Command::Query(arguments) => query::run(arguments),
         Command::Review(arguments) => review::run(arguments),
+        Command::Fix(arguments) => fix::run(arguments),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {
         common::complain(&faults);

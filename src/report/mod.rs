@@ -2,6 +2,7 @@
 
 mod pnml;
 mod portrait;
+mod repairs;
 mod smv;
 mod summary;
 pub mod terminal;
@@ -9,6 +10,7 @@ mod text;
 
 pub use pnml::pnml;
 pub use portrait::{Portrait, StepPortrait};
+pub use repairs::Repairs;
 pub use smv::Smv;
 pub use summary::{ModelReport, Outcome, Report};
 pub use text::{Assumptions, Scenario, Text};

@@ -15,7 +15,7 @@ pub struct Report {
     pub models: Vec<ModelReport>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct ModelReport {
     pub kind: &'static str,
     pub files: Vec<String>,

@@ -42,6 +42,19 @@ pub fn plain_lines(text: impl Display) -> String {
     text.to_string().lines().map(|line| format!("{}\n", Plain(line))).collect()
 }
 
+pub fn coloured_diff(diff: &str) -> String {
+    let line = |line: &str| {
+        let style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('@') => FAINT,
+            _ => Style::new(),
+        };
+        format!("{style}{}{style:#}\n", Plain(line))
+    };
+    diff.lines().map(line).collect()
+}
+
 /// An error with its source line underlined.
 pub fn diagnostic(fault: &Diagnostic) -> String {
     let mut group = Group::with_title(Level::ERROR.primary_title(Plain(&fault.message).to_string()));

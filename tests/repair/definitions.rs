@@ -4,7 +4,11 @@ use std::collections::HashSet;
 
 use abide::soundness::patterns::{Flaw, Graph, Logic, Meeting, Shape};
 
-pub fn validate(Flaw { fragment: graph, shape, .. }: &Flaw) {
+pub fn validate(flaw: &Flaw) {
+    flaw.variants.iter().chain([&flaw.shape]).for_each(|shape| validate_shape(&flaw.fragment, shape));
+}
+
+fn validate_shape(graph: &Graph, shape: &Shape) {
     match shape {
         Shape::EmptySiphon { siphon, .. } => {
             assert!(!siphon.is_empty() && !siphon.contains(&0), "an empty siphon lacks the source");

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use abide::bpmn::{Document, Gateway, Node, Position};
 use fastrand::Rng;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,7 +14,7 @@ pub enum Kind {
     And,
 }
 
-/// Node 0 is the start, and every node lies between it and an end.
+/// Every node lies between the start and an end.
 #[derive(Clone, Default)]
 pub struct Workflow {
     pub kinds: Vec<Kind>,
@@ -118,10 +119,25 @@ impl Workflow {
         self.flows.iter().map(|&(from, to)| format!("{} > {}\n", id(from), id(to))).collect()
     }
 
+    /// A document that holds only what a workflow may.
+    pub fn of(document: &Document) -> Self {
+        let kind = |node: &Node| match node.gateway() {
+            Some(Gateway::Exclusive) => Kind::Xor,
+            Some(Gateway::Parallel) => Kind::And,
+            Some(other) => panic!("{other:?} is beyond workflow graphs"),
+            None if node.is_at(Position::Start) => Kind::Start,
+            None if node.is_at(Position::End) => Kind::End,
+            None => Kind::Task,
+        };
+        let flows = document.flows.iter().map(|flow| (flow.source.unwrap().0, flow.target.unwrap().0)).collect();
+        Self { kinds: document.nodes.iter().map(kind).collect(), flows }
+    }
+
     /// No flow or end event ever gets a second token, and every run can finish. `None` if there are too many states.
     pub fn is_sound(&self) -> Option<bool> {
         let moves = self.moves();
-        let (mut states, mut earlier) = (vec![self.ports(0, |flow| flow.0)], vec![Vec::new()]);
+        let start = self.kinds.iter().position(|&kind| kind == Kind::Start).unwrap();
+        let (mut states, mut earlier) = (vec![self.ports(start, |flow| flow.0)], vec![Vec::new()]);
         let (mut numbers, mut at) = (HashMap::from([(states[0].clone(), 0)]), 0);
         while let Some(state) = states.get(at).cloned() {
             for (takes, gives) in moves.iter().filter(|(takes, _)| takes.iter().all(|place| state.contains(place))) {

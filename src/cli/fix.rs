@@ -1,0 +1,104 @@
+//! `abide fix`
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::Failure;
+use super::common::{self, Overrides};
+use crate::analysis::Analysis;
+use crate::diagnostic::Diagnostic;
+use crate::model::Model;
+use crate::project::{self, Area, Settings};
+use crate::repair::{self, Mending, Scope};
+use crate::report::{Outcome, Repairs, Report, terminal};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit codes: 0 no violation is left in the files, 1 some is, 2 a wrong call or unreadable input."
+)]
+pub struct Arguments {
+    /// BPMN files, use case documents and folders
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// What to repair [default: all]
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Area>,
+    /// Write the repairs into the files, instead of printing a diff
+    #[arg(long)]
+    apply: bool,
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
+    let mut settings = arguments.overrides.settings(&arguments.paths)?;
+    if !arguments.only.is_empty() {
+        settings.only = arguments.only;
+    }
+    let (analysis, models) = (settings.analysis()?, common::read_models(&arguments.paths, &settings)?);
+    let (mending, report) = mend(analysis, &models, &arguments.paths, &settings)?;
+    if report.outcome() != Outcome::Failed && report.results().next().is_none() {
+        return Err(Diagnostic::new("there is nothing to check")
+            .with_help("name a regulation, as in --rules appi")
+            .into());
+    }
+    if arguments.apply {
+        write(&mending)?;
+    }
+
+    common::complain(report.models.iter().flat_map(|model| &model.faults));
+    let repairs = Repairs::new(&mending, &report, arguments.apply);
+    match arguments.format {
+        Format::Json => common::emit(&common::json(&repairs)?, None)?,
+        Format::Text if io::stdout().is_terminal() => {
+            common::emit_styled(&format!("{repairs}{}", terminal::coloured_diff(&repairs.diff)), None)?;
+        }
+        // A diff that goes into a file or to `patch` must keep every byte.
+        Format::Text => {
+            common::emit(&format!("{}{}", anstream::adapter::strip_str(&repairs.to_string()), repairs.diff), None)?
+        }
+    }
+    let is_mended =
+        mending.left.is_empty() && mending.repairs.iter().all(|repair| repair.is_written && arguments.apply);
+    Ok(match report.outcome() {
+        Outcome::Failed => Outcome::Failed,
+        _ if is_mended => Outcome::Clean,
+        _ => Outcome::Violated,
+    })
+}
+
+/// Also gives the report on the models as they are.
+pub fn mend(
+    mut analysis: Analysis,
+    models: &[Model],
+    paths: &[PathBuf],
+    settings: &Settings,
+) -> Result<(Mending, Report), Diagnostic> {
+    let scope = if analysis.soundness { Scope::All } else { Scope::Compliance };
+    // A repair for a rule must not make a diagram unsound, whatever is being repaired.
+    analysis.soundness |= !analysis.regulations.is_empty();
+    let (report, inputs) = (analysis.check(models), project::find_inputs(paths, settings)?);
+    Ok((repair::mend(&analysis, scope, &inputs, models, &report, &project::load), report))
+}
+
+fn write(mending: &Mending) -> Result<(), Diagnostic> {
+    for revision in &mending.revisions {
+        let file = &revision.file;
+        if project::load(file.as_ref()).map_err(|error| Diagnostic::unreadable(file, &error))? != revision.before {
+            return Err(
+                Diagnostic::new(format!("{file} has changed since it was read")).with_help("run abide fix again")
+            );
+        }
+    }
+    mending.revisions.iter().try_for_each(|revision| project::write_atomically(revision.file.as_ref(), &revision.after))
+}
