@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::{Callees, Machine};
 use crate::model::{Built, Content, Model};
 use crate::report::{ModelReport, Report};
-use crate::rules::{Act, Regulation, Rule};
+use crate::rules::{Regulation, Rule};
 use crate::soundness;
 use crate::terms::{Answers, Cast, LazyDictionary};
 
@@ -37,11 +37,12 @@ impl Analysis {
             report
         };
         Report::new(models.par_iter().map(check).collect())
+            .covering(self.regulations.iter().map(Regulation::coverage).collect())
     }
 
     /// Each rule, with its regulation.
     pub fn rules(&self) -> impl Iterator<Item = (&Regulation, &Rule)> {
-        self.regulations.iter().flat_map(|regulation| regulation.rules.iter().map(move |rule| (regulation, rule)))
+        rules_of(&self.regulations)
     }
 
     /// The rule behind a result, if it is one of compliance.
@@ -49,15 +50,31 @@ impl Analysis {
         self.rules().find(|(regulation, rule)| check.split_once('/') == Some((&regulation.name, &rule.name)))
     }
 
-    /// The machine with as much of its meaning as the rules need, or with `all_words` all of it.
+    /// The machine as the project's dictionary reads it. Without `all_words`, only as far as its branches need.
     pub fn understand(
         &self,
         machine: Machine,
         cast: &Cast,
         all_words: bool,
     ) -> Result<Understanding<'_>, Vec<Diagnostic>> {
-        let has_frames = self.rules().flat_map(|(_, rule)| &rule.acts).any(|act| matches!(act, Act::Frame(_)));
-        Understanding::new(machine, cast, &self.dictionary, &self.answers, all_words || has_frames)
+        Understanding::new(machine, cast, &self.dictionary, &self.answers, all_words)
+    }
+
+    /// The regulations in order, in groups that read a model's words alike. One with its own terms is alone.
+    pub fn readings(
+        &self,
+        machine: &Machine,
+        cast: &Cast,
+        all_words: bool,
+    ) -> Result<Vec<(&[Regulation], Understanding<'_>)>, Vec<Diagnostic>> {
+        let groups =
+            self.regulations.chunk_by(|one, next| one.own_terms.is_none() && next.own_terms.is_none()).collect_vec();
+        let read = |group: &[Regulation]| group.iter().flat_map(|it| &it.rules).any(Rule::reads_words) || all_words;
+        let understood = groups.into_par_iter().map(|group| {
+            let dictionary = group[0].dictionary(&self.dictionary);
+            Ok((group, Understanding::new(machine.clone(), cast, dictionary, &self.answers, read(group))?))
+        });
+        understood.collect()
     }
 
     fn options_from_now(&self) -> compliance::Options {
@@ -81,15 +98,22 @@ impl Analysis {
             report.results.extend(soundness::structure(document));
             report.results.extend(soundness::behaviour(document, own, &outline, self.options.limits));
         }
-        if !self.regulations.is_empty() {
-            let understanding = self.understand(machine, &cast, false)?;
-            let (subject, rules) = (Subject::new(&understanding), self.rules().collect_vec());
-            let results = rules
-                .par_iter()
-                .map(|(regulation, rule)| compliance::check(&subject, regulation, rule, self.options_from_now()));
-            report.results.splice(..0, results.collect::<Vec<_>>());
+        let mut results = Vec::new();
+        for (regulations, understanding) in &self.readings(&machine, &cast, false)? {
+            let (subject, rules) = (Subject::new(understanding), rules_of(regulations).collect_vec());
+            results.par_extend(
+                rules
+                    .par_iter()
+                    .map(|(regulation, rule)| compliance::check(&subject, regulation, rule, self.options_from_now())),
+            );
             report.assumptions.extend(rules.iter().flat_map(|(_, rule)| compliance::misspelt_steps(&subject, rule)));
         }
+        report.results.splice(..0, results);
         Ok(())
     }
+}
+
+/// Each rule, with its regulation.
+pub fn rules_of(regulations: &[Regulation]) -> impl Iterator<Item = (&Regulation, &Rule)> {
+    regulations.iter().flat_map(|regulation| regulation.rules.iter().map(move |rule| (regulation, rule)))
 }

@@ -19,9 +19,13 @@ pub enum Verdict {
     /// A permission or exemption goes unused.
     NonViolation,
     Warning,
+    /// The rule is broken, but its own remedy always follows.
+    Compensated,
     Satisfied,
     /// The situation occurs only under an exception.
     Excepted,
+    /// The provision takes human judgement.
+    Manual,
     /// The situation never occurs. Not a pass.
     NotTriggered,
 }
@@ -52,6 +56,18 @@ pub struct Provision {
     pub article: Option<String>,
     pub modality: &'static str,
     pub summary: Option<String>,
+    /// How the rule interprets the provision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
+    /// The cited exceptions under which the situation occurs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exceptions: Vec<String>,
+    /// A deadline for which the model states no time, so that only the duty to act was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline_not_shown: Option<String>,
+    /// The standing facts that the verdict takes as true or false because nothing tells.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub presumed: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -119,6 +135,9 @@ pub struct Evidence {
     /// The act as the rule writes it.
     pub act: String,
     pub certain: bool,
+    /// The step would meet the demand, but the failing run does not pass it in time.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub elsewhere: bool,
     pub reasons: Vec<String>,
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, rules_of};
 use crate::compliance::{self, Subject};
 use crate::ctl::{self, Checker};
 use crate::diagnostic::Diagnostic;
@@ -20,9 +20,12 @@ pub fn portrait<'m>(
     path: &Path,
 ) -> Result<Portrait<'m>, Vec<Diagnostic>> {
     let Built { machine, cast, outline } = model.build(callees, &analysis.dictionary, &analysis.answers)?;
+    let readings = analysis.readings(&machine, &cast, true)?;
     let understanding = analysis.understand(machine, &cast, true)?;
-    let subject = Subject::new(&understanding);
-    let found = analysis.rules().flat_map(|(_, rule)| compliance::performers(&subject, rule));
+    let found = readings.iter().flat_map(|(regulations, understanding)| {
+        let subject = Subject::new(understanding);
+        rules_of(regulations).flat_map(move |(regulation, rule)| compliance::performers(&subject, regulation, rule))
+    });
     let mut matches =
         found.unique_by(|one| (one.element.clone(), one.act.clone())).into_group_map_by(|one| one.element.clone());
     let is_asked_for = |file: &str| model.kind() == "bpmn" || tidy(file.as_ref()).starts_with(tidy(path));
@@ -56,10 +59,18 @@ pub fn portrait<'m>(
 
 pub fn smv(model: &Model, callees: &Callees<'_>, analysis: &Analysis) -> Result<String, Vec<Diagnostic>> {
     let Built { machine, cast, .. } = model.build(callees, &analysis.dictionary, &analysis.answers)?;
-    let understanding = analysis.understand(machine, &cast, false)?;
+    let understanding = match analysis.readings(&machine, &cast, false)?.into_iter().at_most_one() {
+        Ok(Some((_, understanding))) => understanding,
+        Ok(None) => analysis.understand(machine, &cast, false)?,
+        Err(_) => {
+            let fault =
+                Diagnostic::new("these regulations have terms of their own, so each reads the model in its own way");
+            return Err(vec![fault.with_help("export them one at a time")]);
+        }
+    };
     let subject = Subject::new(&understanding);
     let specify = |(regulation, rule)| compliance::specifications(&subject, regulation, rule, analysis.options);
-    let specifications = analysis.rules().flat_map(specify).collect_vec();
+    let specifications = rules_of(&analysis.regulations).flat_map(specify).collect_vec();
 
     // Most places need only one bit. Where the checker cannot tell, all count further.
     let (wiring, excluded) = (subject.concurrent(), subject.excluded_under(Some(true)));

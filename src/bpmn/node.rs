@@ -97,6 +97,8 @@ pub enum Position {
 pub struct Definition {
     pub trigger: Trigger,
     pub subject: Subject,
+    /// A timer's duration or cycle, as written.
+    pub time: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

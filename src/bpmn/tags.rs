@@ -115,7 +115,8 @@ impl<'a> Declarations<'a> {
             "terminate" => (Trigger::Terminate, ""),
             _ => return None,
         };
-        Some(Definition { trigger, subject: self.subject(reference) })
+        let time = tag.child("timeDuration").or_else(|| tag.child("timeCycle")).map_or("", Tag::text);
+        Some(Definition { trigger, subject: self.subject(reference), time: time.to_owned() })
     }
 }
 

@@ -54,6 +54,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     };
     let (analysis, models) = rayon::join(|| settings.analysis(), || common::read_models(&arguments.paths, &settings));
     let (analysis, models) = (analysis?, models?);
+    common::warn_of_conflicts(&analysis.regulations);
     let mut report = analysis.check(&models);
     if arguments.repairs {
         super::fix::mend(analysis, &models, &arguments.paths, &settings)?.0.annotate(&mut report);

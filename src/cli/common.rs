@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Model, tidy};
 use crate::project::{self, Settings};
 use crate::report::terminal;
+use crate::rules::Regulation;
 
 /// Flags that override `abide.toml`.
 #[derive(clap::Args)]
@@ -99,4 +100,10 @@ fn print(mut stream: impl Write, text: &str) -> Result<(), Diagnostic> {
 pub fn complain<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
     // If even this fails, the exit code is all that is left.
     let _ = print(anstream::stderr(), &faults.into_iter().map(terminal::diagnostic).join("\n"));
+}
+
+pub fn warn_of_conflicts(regulations: &[Regulation]) {
+    let conflicts = regulations.iter().flat_map(|regulation| &regulation.conflicts);
+    // The verdicts do not depend on it.
+    let _ = print(anstream::stderr(), &conflicts.map(terminal::warning).join("\n"));
 }

@@ -4,9 +4,12 @@ mod check;
 mod common;
 mod fix;
 mod frames;
+mod init;
 mod query;
 mod review;
+mod rules;
 mod show;
+mod test;
 
 use std::process::ExitCode;
 
@@ -46,6 +49,12 @@ enum Command {
     Review(review::Arguments),
     /// Print verified repairs as a diff, or write them
     Fix(fix::Arguments),
+    /// List the regulations, or explain one or one of its rules
+    Rules(rules::Arguments),
+    /// Run the examples inside rule files
+    Test(test::Arguments),
+    /// Write abide.toml and a first rule file
+    Init(init::Arguments),
 }
 
 /// Why a command could not do its job.
@@ -71,6 +80,9 @@ pub fn run() -> ExitCode {
         Command::Query(arguments) => query::run(arguments),
         Command::Review(arguments) => review::run(arguments),
         Command::Fix(arguments) => fix::run(arguments),
+        Command::Rules(arguments) => rules::run(arguments),
+        Command::Test(arguments) => test::run(arguments),
+        Command::Init(arguments) => init::run(&arguments),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {
         common::complain(&faults);

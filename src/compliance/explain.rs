@@ -2,135 +2,195 @@
 
 use itertools::Itertools;
 
-use super::Subject;
-use super::instance::{Instance, Occurrence};
+use super::evidence;
+use super::instance::Instance;
 use crate::ctl::Run;
-use crate::finding::{Assumption, Evidence, Finding};
-use crate::machine::Trace;
-use crate::rules::{Act, ActId, Body, Clause, Demand, Proposition, Rule};
-use crate::terms::Bindings;
+use crate::finding::{Evidence, Finding};
+use crate::machine::{Duty, Marking, MoveId, StepId, Trace};
+use crate::rules::{Body, Demand, Norm, Proposition};
+use crate::terms::Doubt;
 
-/// How many steps that perform the demanded act elsewhere are shown.
-const MOST_OTHER_STEPS: usize = 3;
-/// A name at least this like a label is probably meant to be that label.
-const MISSPELLING: f64 = 0.8;
+const MOST_QUESTIONS: usize = 3;
+/// How many moves without words a scenario is continued by, to reach a step that has some.
+const MOST_SILENT_MOVES: usize = 16;
+
+/// A finding in the making.
+pub struct Story<'a> {
+    instance: &'a Instance<'a>,
+    moves: Vec<MoveId>,
+    /// How many moves had been made when the rule triggered.
+    triggered: Option<usize>,
+    pub trace: Trace,
+}
 
 pub fn finding(instance: &Instance<'_>, run: &Run) -> Finding {
-    let machine = instance.subject.machine;
-    let step_at = |length: usize| machine[*run.moves.get(length.checked_sub(1)?)?].origin;
-    let last = run.moves.iter().rev().find_map(|&id| machine[id].origin);
-    let mut trace = Trace::new(machine, &run.moves);
-
-    let (message, culprit, shown) = match &instance.rule.body {
-        Body::Holds(formula) => {
-            let on_run = |one: &Occurrence| run.moves.iter().any(|&id| machine[id].origin == Some(one.step));
-            (format!("The formula {} does not hold.", formula.text), last, evidence(instance, formula, on_run))
-        }
-        Body::Template { when, unless: _, demand, acts } => {
-            let triggered = when.as_ref().and(run.milestones.first().copied());
-            let trigger = triggered.and_then(step_at);
-            let mut shown =
-                when.iter().flat_map(|when| evidence(instance, when, |one| Some(one.step) == trigger)).collect_vec();
-            if let Some(length) = triggered {
-                trace.note(length, "triggers the rule");
-            }
-            let is_forbidden = matches!(demand, Demand::MustNot { .. });
-            if is_forbidden {
-                trace.note(run.moves.len(), "is forbidden");
-            } else if triggered.is_none_or(|length| length < run.moves.len()) && run.repeats_from.is_none() {
-                trace.note(run.moves.len(), "from here on it cannot be counted on");
-            }
-            let performers = evidence(instance, acts, |one| !is_forbidden || Some(one.step) == last);
-            let message = message(
-                demand,
-                acts,
-                trigger.map(|step| machine[step].name()),
-                last.map(|step| machine[step].name()),
-                performers.is_empty(),
-            );
-            shown.extend(performers.into_iter().take(MOST_OTHER_STEPS));
-            (message, if is_forbidden { last } else { trigger.or(last) }, shown)
-        }
-    };
+    let norm = instance.rule.norm();
+    let triggered = norm.and_then(|norm| norm.when.as_ref()).and(run.milestones.first().copied());
+    let is_lost_later = norm.is_some_and(|norm| matches!(norm.demand, Demand::Must { .. } | Demand::NeedNot))
+        && triggered.unwrap_or(0) < run.moves.len()
+        && run.repeats_from.is_none();
+    let moves = if is_lost_later { to_next_step(instance, &run.moves) } else { run.moves.clone() };
+    let mut story = Story::new(instance, moves, triggered);
     if let Some(start) = run.repeats_from {
-        trace.note(start + 1, "from here the run can repeat for ever");
+        story.trace.note(start + 1, "from here the run can repeat for ever");
     }
-    let culprit = culprit.map(|step| &machine[step]).or(machine.steps.first());
+    if is_lost_later {
+        story.trace.note(story.moves.len(), "from here on it cannot be counted on");
+    }
+    match (&instance.rule.body, norm) {
+        (_, Some(norm @ Norm { demand: Demand::MustNot { .. }, .. })) => story.of_prohibition(norm, run),
+        (_, Some(norm)) => story.of_duty(norm),
+        (Body::Holds(formula, text), _) => {
+            let passed = story.steps(0..story.moves.len());
+            let shown = evidence::of_steps(instance, formula, |step| passed.contains(&step));
+            story.told(format!("The formula {text} does not hold."), passed.last().copied(), shown)
+        }
+        _ => Finding::default(),
+    }
+}
+
+/// A choice that has no words of its own, such as staying in the main flow, is shown by the step that it leads to.
+fn to_next_step(instance: &Instance<'_>, run: &[MoveId]) -> Vec<MoveId> {
+    let (wiring, mut moves) = (instance.subject.concurrent(), run.to_vec());
+    let (machine, excluded) = (wiring.machine, instance.subject.excluded_under(Some(true)));
+    let Some(mut marking) = Marking::after(machine, run) else { return moves };
+    let is_silent = |id: MoveId| machine[id].origin.is_none_or(|step| machine[step].in_trace().routine);
+    while let Some(&last) = moves.last().filter(|&&last| is_silent(last) && moves.len() < run.len() + MOST_SILENT_MOVES)
+    {
+        let is_open = |id: &&MoveId| {
+            machine[**id].duty == Duty::Bound && !excluded.contains(id) && marking.enables(machine, &machine[**id])
+        };
+        let Some(&next) = machine[last].gives.iter().flat_map(|&place| wiring.consumers(place)).find(is_open) else {
+            break;
+        };
+        marking.fire(machine, &machine[next]);
+        moves.push(next);
+    }
+    moves
+}
+
+impl<'a> Story<'a> {
+    pub fn new(instance: &'a Instance<'a>, moves: Vec<MoveId>, triggered: Option<usize>) -> Self {
+        let mut trace = Trace::new(instance.subject.machine, &moves);
+        triggered.into_iter().for_each(|length| trace.note(length, "triggers the rule"));
+        Self { instance, moves, triggered, trace }
+    }
+
+    pub fn trigger(&self) -> Option<StepId> {
+        self.instance.subject.machine[*self.moves.get(self.triggered?.checked_sub(1)?)?].origin
+    }
+
+    /// `After "Enter address"`, or `From the start`.
+    pub fn opening(&self) -> String {
+        self.trigger().map_or("From the start".to_owned(), |step| format!("After {}", self.name(step)))
+    }
+
+    fn name(&self, step: StepId) -> String {
+        self.instance.subject.machine[step].name()
+    }
+
+    /// The steps that a stretch of the run completes.
+    fn steps(&self, stretch: std::ops::Range<usize>) -> Vec<StepId> {
+        let moves = self.moves[stretch].iter().map(|&id| &self.instance.subject.machine[id]);
+        moves.filter(|step| step.phase.finishes()).filter_map(|step| step.origin).collect()
+    }
+
+    fn of_prohibition(mut self, norm: &Norm, run: &Run) -> Finding {
+        let (machine, speaker) = (self.instance.subject.machine, self.instance.speaker());
+        let banned = |length: &usize| {
+            let step = machine[*self.moves.get(length.checked_sub(1)?)?].origin?;
+            let shown = evidence::of_steps(self.instance, &norm.acts, |other| other == step);
+            (!shown.is_empty()).then_some((*length, step, shown))
+        };
+        // With a remedy, the run goes on past the forbidden step.
+        let found = [self.moves.len()].iter().chain(run.milestones.iter().rev()).find_map(banned);
+        let name = found.as_ref().map_or("that".to_owned(), |&(_, step, _)| self.name(step));
+        let until = match &norm.demand {
+            Demand::MustNot { until: Some(until) } => format!(" until {}", speaker.condition(until)),
+            _ => String::new(),
+        };
+        let acts = speaker.demanded(&norm.acts);
+        let message = format!("{}, the rule forbids that {acts}{until}. Yet {name} can happen.", self.opening());
+        let (length, step, shown) =
+            found.map_or((0, None, Vec::new()), |(length, step, shown)| (length, Some(step), shown));
+        self.trace.note(length, "is forbidden");
+        self.told(message, step, shown)
+    }
+
+    fn of_duty(self, norm: &Norm) -> Finding {
+        let (speaker, opening) = (self.instance.speaker(), self.opening());
+        let acts = speaker.demanded(&norm.acts);
+        let trigger = self.trigger().map_or("the situation".to_owned(), |step| self.name(step));
+        let mut message = match &norm.demand {
+            Demand::MustFirst if norm.when.is_none() => format!("The rule requires that {acts}. That is not so."),
+            Demand::MustFirst => format!("Before {trigger}, the rule requires that {acts}. It can start without that."),
+            Demand::Forbidden => {
+                let when = norm.when.iter().map(|when| speaker.condition(when)).join("");
+                let lifting = if norm.exceptions.is_empty() { "" } else { ", and none of its exceptions holds" };
+                format!("The rule forbids that {when}{lifting}. Yet {trigger} can happen.")
+            }
+            Demand::MustAllow => format!("{opening}, it must be possible that {acts}. The model leaves no way to it."),
+            Demand::May => format!("{opening}, the rule permits that {acts}. The model leaves no way to it."),
+            Demand::NeedNot => format!("{opening}, the rule does not require that {acts}. The model always does it."),
+            _ => format!("{opening}, the rule requires that {acts}. A run can go without that."),
+        };
+        let at = self.triggered.unwrap_or(0).min(self.moves.len());
+        let passed = self.steps(if norm.looks_back() { 0..at.saturating_sub(1) } else { at..self.moves.len() });
+        let demanded = self.instance.rule.with_showings(&norm.acts);
+        let mut shown = evidence::of_steps(self.instance, &demanded, |step| passed.contains(&step));
+        shown.extend(evidence::elsewhere(self.instance, &demanded, self.trigger(), &passed));
+        if shown.is_empty() && norm.acts.atoms().any(|atom| !matches!(atom, Proposition::Standing(_))) {
+            message += " No step of the model does it.";
+        }
+        let culprit = self.trigger().or(passed.last().copied());
+        self.told(message, culprit, shown)
+    }
+
+    /// `shown` comes after the evidence for the trigger.
+    pub fn told(self, message: String, culprit: Option<StepId>, shown: Vec<Evidence>) -> Finding {
+        let (machine, trigger) = (self.instance.subject.machine, self.trigger());
+        let when = self.instance.rule.norm().into_iter().flat_map(|norm| &norm.when);
+        let triggering = when.flat_map(|when| evidence::of_steps(self.instance, when, |step| Some(step) == trigger));
+        let culprit = culprit.map(|step| &machine[step]).or(machine.steps.first());
+        let binding = &self.instance.binding;
+        Finding {
+            message,
+            element: culprit.map(|step| step.element.clone()),
+            location: culprit.map(|step| step.location.clone()),
+            matches: triggering.chain(shown).collect(),
+            trace: self.trace.steps,
+            bindings: binding
+                .values
+                .iter()
+                .chain(&binding.roles)
+                .map(|(name, it)| (name.clone(), it.0.clone()))
+                .collect(),
+            ..Finding::default()
+        }
+    }
+}
+
+/// A finding that holds under only some readings. `remarks` say what cannot be answered, but only mended.
+pub fn as_possible(
+    finding: Finding,
+    questions: impl IntoIterator<Item = Doubt>,
+    remarks: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Finding {
+    let remarks = remarks.into_iter().map(|remark| format!(" {}", remark.as_ref())).unique().join("");
     Finding {
-        message,
-        element: culprit.map(|step| step.element.clone()),
-        location: culprit.map(|step| step.location.clone()),
-        trace: trace.steps,
-        matches: shown,
-        bindings: instance.bindings.iter().map(|(name, entity)| (name.clone(), entity.0.clone())).collect(),
-        ..Finding::default()
+        message: format!("Possibly: {}{remarks}", finding.message),
+        questions: questions.into_iter().unique().take(MOST_QUESTIONS).map(|doubt| doubt.0).collect(),
+        ..finding
     }
 }
 
-fn message(demand: &Demand, acts: &Clause, trigger: Option<String>, last: Option<String>, absent: bool) -> String {
-    let (acts, last) = (&acts.text, last.unwrap_or_default());
-    let after = trigger.as_ref().map_or("From the start".to_owned(), |trigger| format!("After {trigger}"));
-    let sentence = match demand {
-        Demand::Must => format!("{after}, a run can go without {acts}."),
-        Demand::MustFirst => {
-            format!("{} can start with no earlier {acts}.", trigger.as_deref().unwrap_or("The situation"))
-        }
-        Demand::MustNot { until: None } => format!("{after}, {last} can happen, but {acts} is forbidden."),
-        Demand::MustNot { until: Some(until) } => format!("{after}, {last} can happen before {}.", until.text),
-        Demand::MustAllow => format!("{after}, there is no way to {acts}."),
-        Demand::May => format!("{after}, the rule permits {acts}, but the model leaves no way to it."),
-        Demand::NeedNot => format!("{after}, the rule does not require {acts}, but the model always does it."),
-    };
-    if absent { format!("{sentence} No step of the model does that.") } else { sentence }
-}
-
-/// Every step that performs an act of the rule, whatever its variables stand for.
-pub fn performers(subject: &Subject<'_>, rule: &Rule) -> Vec<Evidence> {
-    describe(&Instance::new(subject, rule, Bindings::new()), (0..rule.acts.len()).collect(), |_| true)
-}
-
-fn evidence(instance: &Instance<'_>, clause: &Clause, is_shown: impl Fn(&Occurrence) -> bool) -> Vec<Evidence> {
-    describe(instance, clause.condition.atoms().flat_map(Proposition::acts).copied().unique().collect(), is_shown)
-}
-
-fn describe(instance: &Instance<'_>, acts: Vec<ActId>, is_shown: impl Fn(&Occurrence) -> bool) -> Vec<Evidence> {
-    let occurrences = acts.into_iter().flat_map(|act| instance.occurrences[act].iter().map(move |one| (act, one)));
-    let surest = occurrences.filter(|(_, one)| is_shown(one)).sorted_by_key(|(_, one)| one.doubts.len());
-    let describe = |(act, one): (ActId, &Occurrence)| {
-        let step = &instance.subject.machine[one.step];
-        Evidence {
-            element: step.element.clone(),
-            label: step.label.clone(),
-            location: step.location.clone(),
-            act: instance.rule.acts[act].to_string(),
-            certain: one.doubts.is_empty(),
-            reasons: one.reasons.clone(),
-        }
-    };
-    surest.map(describe).unique_by(|shown| (shown.element.clone(), shown.act.clone())).collect()
-}
-
-pub fn bindings(instance: &Instance<'_>) -> String {
-    instance.bindings.iter().map(|(name, entity)| format!("?{name} = {}", entity.0)).join(", ")
-}
-
-/// `step "..."` is exact, so a slip in it would quietly switch the rule off.
-pub fn misspelt_steps(subject: &Subject<'_>, rule: &Rule) -> Vec<Assumption> {
-    let missing = rule.acts.iter().filter_map(|act| match act {
-        Act::Step(name) if subject.steps_named(name).is_empty() => Some(name),
-        _ => None,
-    });
-    let near_miss = |name: &String| {
-        let likeness =
-            |label: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &label.to_lowercase());
-        let steps = subject.machine.steps.iter().map(|step| (likeness(&step.label), step));
-        let (_, step) = steps.filter(|(likeness, _)| *likeness >= MISSPELLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let message = format!(
-            "Rule {} names the step \"{name}\", which the model lacks, so it never happens. Did it mean {}?",
-            rule.name,
-            step.name()
-        );
-        Some(Assumption { message, location: Some(step.location.clone()) })
-    };
-    missing.filter_map(near_miss).collect()
+pub fn with_remedy(instance: &Instance<'_>, finding: Finding, follows: bool) -> Finding {
+    let remedy =
+        instance.rule.norm().iter().flat_map(|norm| &norm.remedy).map(|it| instance.speaker().condition(it)).join("");
+    let message = &finding.message;
+    if follows {
+        Finding { message: format!("{message} The remedy always follows: {remedy}."), questions: Vec::new(), ..finding }
+    } else {
+        Finding { message: format!("{message} Nor can the remedy be counted on, which is that {remedy}."), ..finding }
+    }
 }

@@ -1,20 +1,28 @@
 //! Checks rules against a model.
 //!
-//! A rule's template becomes a formula over its acts (`template`). Each binding of its variables turns
+//! A rule's template becomes a formula over its acts (`template`). Each `binding` of its variables turns
 //! that into propositional CTL over the model's moves (`instance`), which is decided under the least and
-//! the most favourable reading (`trial`). A failing run becomes a finding (`explain`).
+//! the most favourable reading (`trial`). A `deadline` is checked apart, on timed runs. A failing run becomes
+//! a finding (`explain`).
 
+mod binding;
+mod deadline;
+mod evidence;
+mod example;
 mod explain;
 mod facts;
 mod instance;
+mod occurrence;
+mod standing;
 mod subject;
 mod template;
 mod trial;
 mod understanding;
 mod verdict;
 
-pub use explain::{misspelt_steps, performers};
-pub use instance::events;
+pub use evidence::{misspelt_steps, performers};
+pub use example::try_example;
+pub use occurrence::events;
 pub use subject::Subject;
 pub use understanding::Understanding;
 pub use verdict::{Options, Specification, check, specifications};

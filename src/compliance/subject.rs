@@ -1,9 +1,12 @@
 //! A model, indexed for the questions that rules ask of it.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Understanding;
+use super::deadline::Timings;
 use crate::machine::{Duty, Machine, Marking, MoveId, PlaceId, PlaceKind, StepId, Wiring};
 use crate::terms::{Answers, Doubt, Meaning};
 
@@ -18,6 +21,9 @@ pub struct Subject<'a> {
     named: FxHashMap<String, Vec<StepId>>,
     /// The optional moves that start a use case or a pool, each at most once.
     pub launches: Vec<MoveId>,
+    /// Whether nothing happens until someone chooses to start it.
+    pub(super) waits_for_launch: bool,
+    timings: OnceLock<Timings>,
     /// The moves that exist under only one answer to a question.
     pub(super) readings: Vec<(MoveId, &'a Doubt, bool)>,
 }
@@ -43,9 +49,13 @@ impl<'a> Subject<'a> {
         };
         let readings =
             machine.move_ids().filter_map(|id| machine[id].reading.as_ref().map(|(doubt, yes)| (id, doubt, *yes)));
+        let (launches, start) = (machine.move_ids().filter(is_launch).collect_vec(), Marking::initial(machine));
+        let mut enabled = machine.moves.iter().filter(|step| start.enables(machine, step));
         Self {
             machine,
-            launches: machine.move_ids().filter(is_launch).collect(),
+            waits_for_launch: !launches.is_empty() && enabled.all(|step| step.duty == Duty::Optional),
+            launches,
+            timings: OnceLock::new(),
             readings: readings.collect(),
             serial,
             overlapping: understanding.overlapping.as_ref().map(Wiring::new),
@@ -81,11 +91,19 @@ impl<'a> Subject<'a> {
         self.readings.iter().filter(|&&(_, doubt, yes)| is_out(doubt, yes)).map(|reading| reading.0).collect()
     }
 
-    /// Whether nothing happens until someone chooses to start it.
-    pub(super) fn waits_for_launch(&self) -> bool {
-        let start = Marking::initial(self.machine);
-        let mut enabled = self.machine.moves.iter().filter(|step| start.enables(self.machine, step));
-        !self.launches.is_empty() && enabled.all(|step| step.duty == Duty::Optional)
+    pub(super) fn timings(&self) -> &Timings {
+        self.timings.get_or_init(|| Timings::of(&self.serial, self.answers))
+    }
+
+    /// A test for the steps that share a use case or a pool with one of these. A use case includes its parts.
+    pub(super) fn alongside(&self, steps: &[StepId]) -> impl Fn(StepId) -> bool + use<'_, 'a> {
+        let passage = |step: StepId| self.machine[step].wording.passage;
+        let launches = |steps: &[StepId]| match self.machine.turn {
+            Some(_) => self.launches_of(steps.iter().flat_map(|&step| self.moves_of(step)).copied()),
+            None => FxHashSet::default(),
+        };
+        let (passages, wholes): (FxHashSet<u32>, _) = (steps.iter().copied().map(passage).collect(), launches(steps));
+        move |step| passages.contains(&passage(step)) || (!wholes.is_empty() && !launches(&[step]).is_disjoint(&wholes))
     }
 
     /// The launches of the use cases or pools that these moves are part of.

@@ -3,8 +3,9 @@
 //! Every demand is about the runs that follow the trigger, and comes down to one question: is there a run
 //! that performs some acts and avoids others?
 
+use super::{Options, Subject};
 use crate::ctl::Formula;
-use crate::rules::{ActId, Body, Condition, Demand, Proposition, Rule};
+use crate::rules::{ActId, Body, Condition, Deadline, Demand, Exception, Norm, Proposition, Rule, Standing};
 
 /// Rules that were loaded stay below this; see `rules::validate`.
 const ANY_NUMBER: usize = usize::MAX;
@@ -25,6 +26,7 @@ pub enum Use {
     /// Another use case or pool that performs one of the acts has been started already. Each starts at
     /// most once, but a right is not lost by having been used.
     Offered(Vec<ActId>),
+    Standing(Standing),
 }
 
 /// An act counts against a prohibition once it starts, and discharges a duty only when it finishes.
@@ -47,73 +49,158 @@ pub struct Claims<A> {
     pub occurs: Formula<A>,
 }
 
+/// What to look out for along a timed run. All but `live` speak of the acts since the trigger.
+pub struct Watch<'r> {
+    pub deadline: &'r Deadline,
+    /// The rule triggers at this instant, or with `from_start` as the model starts.
+    pub live: Formula<Use>,
+    pub from_start: bool,
+    pub met: Formula<Use>,
+    pub extended: Formula<Use>,
+    /// Absent if no remedy counts.
+    pub remedied: Option<Formula<Use>>,
+}
+
 #[derive(Clone, Copy)]
-pub struct Template {
+pub struct Template<'r> {
+    pub rule: &'r Rule,
     /// A loop may go on for ever.
     pub strict_loops: bool,
     /// The model does nothing until someone starts it.
     pub waits_for_launch: bool,
+    /// A breach counts only if the rule's remedy can fail to follow.
+    pub remedied: bool,
 }
 
-impl Template {
-    pub fn claims(self, rule: &Rule) -> Claims<Use> {
-        let (when, unless, demand, acts) = match &rule.body {
-            Body::Holds(clause) => {
-                let breach = !uses(&clause.condition, Point::Finish);
-                return Claims { breach, applies: Formula::Const(true), occurs: Formula::Const(true) };
-            }
-            Body::Template { when, unless, demand, acts } => (when, unless, demand, &acts.condition),
-        };
-        let applies =
-            unless.as_ref().map_or(Formula::Const(true), |unless| !uses(&unless.condition, Point::Throughout));
-        let failure = self.failure(demand, acts);
-        let situation = match when {
-            Some(when) => {
-                trigger(&when.condition, if matches!(demand, Demand::MustFirst) { Point::Start } else { Point::Finish })
-            }
+impl<'r> Template<'r> {
+    pub fn new(rule: &'r Rule, subject: &Subject<'_>, options: Options) -> Self {
+        Self { rule, strict_loops: options.strict_loops, waits_for_launch: subject.waits_for_launch, remedied: false }
+    }
+
+    pub fn claims(self) -> Claims<Use> {
+        let breach = match &self.rule.body {
+            Body::Manual => Formula::Const(false),
+            Body::Holds(formula, _) => self.situation().and(!self.uses(formula, Point::Finish)),
+            Body::Norm(norm) if norm.when.is_some() && norm.looks_back() => self.live().and(self.failure(norm)).ef(),
+            Body::Norm(norm) if norm.when.is_some() => self.live().and(self.failure(norm).after()).ef(),
             // A run in which nothing is ever started is no case, and breaks no duty.
-            None if self.waits_for_launch && matches!(demand, Demand::Must) => {
+            Body::Norm(norm) if self.waits_for_launch && matches!(norm.demand, Demand::Must { .. }) => {
                 let launch = Formula::Atom(Use::Launch);
-                let breach = (!launch.clone()).eu(launch.and(failure.after()));
-                return Claims { breach: applies.clone().and(breach), applies, occurs: Formula::Const(true) };
+                self.live().and((!launch.clone()).eu(launch.and(self.failure(norm).after())))
             }
-            None => return Claims { breach: applies.clone().and(failure), applies, occurs: Formula::Const(true) },
+            Body::Norm(norm) => self.live().and(self.failure(norm)),
         };
-        let failure = if matches!(demand, Demand::MustFirst) { failure } else { failure.after() };
-        let live = situation.clone().and(applies);
-        Claims { breach: live.clone().and(failure).ef(), applies: live.ef(), occurs: situation.ef() }
+        Claims { breach, applies: self.live().ef(), occurs: self.situation().ef() }
+    }
+
+    /// Claims under which the rule "applies" if the exception lifts some trigger.
+    pub fn lifted_by(self, exception: &Exception) -> Claims<Use> {
+        let lifted = self.situation().and(self.uses(&exception.condition, Point::Throughout)).ef();
+        Claims { breach: Formula::Const(false), applies: lifted, occurs: Formula::Const(false) }
+    }
+
+    pub fn watch(self) -> Option<Watch<'r>> {
+        let norm = self.rule.norm()?;
+        let deadline = norm.deadline()?;
+        Some(Watch {
+            deadline,
+            live: self.live(),
+            from_start: norm.when.is_none(),
+            met: self.done(&norm.acts),
+            extended: Formula::any(deadline.extension.iter().map(|(_, notice)| self.done(notice))),
+            remedied: self.remedy().map(|remedy| self.done(remedy)),
+        })
+    }
+
+    fn remedy(self) -> Option<&'r Condition> {
+        self.rule.norm()?.remedy.as_ref().filter(|_| self.remedied)
+    }
+
+    /// The instants at which the situation arises within the rule's scope.
+    fn situation(self) -> Formula<Use> {
+        let when = self.rule.norm().and_then(|norm| {
+            Some(self.trigger(norm.when.as_ref()?, if norm.looks_back() { Point::Start } else { Point::Finish }))
+        });
+        Formula::all(when).and(self.uses(&self.rule.scope, Point::Throughout))
+    }
+
+    /// Those of them that no exception lifts.
+    fn live(self) -> Formula<Use> {
+        let exceptions = self.rule.norm().into_iter().flat_map(|norm| &norm.exceptions);
+        self.situation().and(!Formula::any(exceptions.map(|it| self.uses(&it.condition, Point::Throughout))))
     }
 
     /// What makes the demand fail, seen from the trigger.
-    fn failure(self, demand: &Demand, acts: &Condition) -> Formula<Use> {
+    fn failure(self, norm: &Norm) -> Formula<Use> {
+        let acts = &norm.acts;
         let some_run = |condition: &Condition, performed, avoided| {
             Formula::any(cases(condition).into_iter().map(|(wanted, shunned)| {
                 let shunned = event(shunned, avoided);
                 run(&wanted, performed, &shunned, &self.escape(&shunned))
             }))
         };
-        match demand {
-            Demand::Must => some_run(&!acts.clone(), Point::Start, Point::Finish),
+        let goes_without = |acts: Condition| some_run(&!acts, Point::Start, Point::Finish);
+        let no_remedy = Formula::all(self.remedy().map(|remedy| goes_without(remedy.clone())));
+        match &norm.demand {
+            Demand::Must { .. } => goes_without(Formula::any([acts].into_iter().chain(self.remedy()).cloned())),
             Demand::NeedNot => !some_run(&!acts.clone(), Point::Finish, Point::Start),
-            Demand::MustFirst => !acts
-                .substitute(&mut |act, _| Formula::Atom(Use::Once { acts: act.acts().to_vec(), since: Vec::new() })),
-            Demand::MustNot { until: None } => some_run(acts, Point::Start, Point::Finish),
-            Demand::MustNot { until: Some(until) } => {
-                Formula::any(cases(&!until.condition.clone()).into_iter().flat_map(|(_, lifting)| {
+            Demand::MustFirst | Demand::Forbidden => (!self.done(acts)).and(no_remedy.after()),
+            Demand::MustNot { until } => {
+                let (lifted, rest) = (until.clone().unwrap_or(Formula::Const(false)), &no_remedy.after());
+                Formula::any(cases(&!lifted).into_iter().flat_map(|(_, lifting)| {
                     let lifting = event(lifting, Point::Finish);
-                    cases(acts)
-                        .into_iter()
-                        .map(move |(wanted, _)| run(&wanted, Point::Start, &lifting, &Formula::Const(true)))
+                    cases(acts).into_iter().map(move |(wanted, _)| run(&wanted, Point::Start, &lifting, rest))
                 }))
             }
             Demand::May | Demand::MustAllow => {
                 let each = if let Formula::And(parts) = acts { &parts[..] } else { std::slice::from_ref(acts) };
-                !Formula::all(each.iter().map(|part| {
+                let is_possible = Formula::all(each.iter().map(|part| {
                     let offered = Proposition::alternatives(part).map(|acts| Formula::Atom(Use::Offered(acts)));
                     Formula::any([some_run(part, Point::Finish, Point::Start)].into_iter().chain(offered))
-                }))
+                }));
+                (!is_possible).and(no_remedy)
             }
         }
+    }
+
+    /// The condition with each of its acts taken as having been completed.
+    fn done(self, condition: &Condition) -> Formula<Use> {
+        self.uses(condition, Point::Finish).substitute(&mut |used, _| match used {
+            Use::Act(acts, _) => Formula::Atom(Use::Once { acts: acts.clone(), since: Vec::new() }),
+            other => Formula::Atom(other.clone()),
+        })
+    }
+
+    fn uses(self, condition: &Condition, point: Point) -> Formula<Use> {
+        self.rule.with_showings(condition).substitute(&mut |proposition, _| match proposition {
+            Proposition::Act(act) => event(vec![*act], point),
+            Proposition::Once { acts, since } => Formula::Atom(Use::Once { acts: acts.clone(), since: since.clone() }),
+            Proposition::Standing(standing) => Formula::Atom(Use::Standing(standing.clone())),
+        })
+    }
+
+    /// The instants at which a situation arises: its act happens, or what it says of the past becomes true.
+    fn trigger(self, when: &Condition, point: Point) -> Formula<Use> {
+        let (mut with_act, mut lasting) = (Vec::new(), Vec::new());
+        for case in when.cases(ANY_NUMBER).into_iter().flatten() {
+            if case.iter().any(|part| matches!(part, Formula::Atom(Proposition::Act(_)))) {
+                with_act.push(Formula::all(case.into_iter().map(|part| match part {
+                    Formula::Atom(Proposition::Act(act)) => Formula::Atom(Use::Trigger(*act, point)),
+                    other => self.uses(other, Point::Throughout),
+                })));
+            } else {
+                lasting.push(Formula::all(case.into_iter().map(|part| self.uses(part, Point::Throughout))));
+            }
+        }
+        let before = Formula::any(lasting);
+        let afterwards = before.substitute(&mut |part, _| match part {
+            Use::Once { acts, since } => {
+                let still = Formula::Atom(part.clone()).and(!event(since.clone(), Point::Finish));
+                event(acts.clone(), Point::Finish).or(still)
+            }
+            other => Formula::Atom(other.clone()),
+        });
+        Formula::any(with_act).or(afterwards.and(!before))
     }
 
     /// `EG ¬act`. Where loops end, a run has escaped once no moves that are bound to happen lead to the act.
@@ -145,35 +232,4 @@ fn cases(condition: &Condition) -> Vec<(Vec<ActId>, Vec<ActId>)> {
         parts.flat_map(|part| part.atoms()).flat_map(Proposition::acts).copied().collect()
     };
     condition.cases(ANY_NUMBER).iter().flatten().map(|case| (acts(case, false), acts(case, true))).collect()
-}
-
-fn uses(condition: &Condition, point: Point) -> Formula<Use> {
-    condition.substitute(&mut |proposition, _| match proposition {
-        Proposition::Act(act) => event(vec![*act], point),
-        Proposition::Once { acts, since } => Formula::Atom(Use::Once { acts: acts.clone(), since: since.clone() }),
-    })
-}
-
-/// The instants at which a situation arises: its act happens, or what it says of the past becomes true.
-fn trigger(when: &Condition, point: Point) -> Formula<Use> {
-    let (mut with_act, mut lasting) = (Vec::new(), Vec::new());
-    for case in when.cases(ANY_NUMBER).into_iter().flatten() {
-        if case.iter().any(|part| matches!(part, Formula::Atom(Proposition::Act(_)))) {
-            with_act.push(Formula::all(case.into_iter().map(|part| match part {
-                Formula::Atom(Proposition::Act(act)) => Formula::Atom(Use::Trigger(*act, point)),
-                other => uses(other, Point::Throughout),
-            })));
-        } else {
-            lasting.push(Formula::all(case.into_iter().map(|part| uses(part, Point::Throughout))));
-        }
-    }
-    let before = Formula::any(lasting);
-    let afterwards = before.substitute(&mut |part, _| match part {
-        Use::Once { acts, since } => {
-            let still = Formula::Atom(part.clone()).and(!event(since.clone(), Point::Finish));
-            event(acts.clone(), Point::Finish).or(still)
-        }
-        other => Formula::Atom(other.clone()),
-    });
-    Formula::any(with_act).or(afterwards.and(!before))
 }

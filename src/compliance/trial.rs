@@ -17,7 +17,6 @@ use crate::terms::Doubt;
 
 /// Each doubt that is used both ways doubles the work.
 const MOST_SPLITS: usize = 4;
-const MOST_QUESTIONS: usize = 3;
 /// Finding the decisive questions takes one check for each candidate.
 const MOST_CANDIDATES: usize = 12;
 
@@ -54,7 +53,7 @@ impl<'a> Trial<'a> {
     pub fn situation(&mut self, reading: &Reading) -> Result<(bool, bool), Limit> {
         let scenario =
             Scenario { reading: reading.clone(), serial: false, flows: Some(true), relies_on_outside: false };
-        let claims = self.instance.ground(self.claims, reading);
+        let claims = self.instance.ground_all(self.claims, reading);
         let applies = self.holds(&scenario, &claims, &claims.applies)?;
         Ok((applies || self.holds(&scenario, &claims, &claims.occurs)?, applies))
     }
@@ -70,7 +69,7 @@ impl<'a> Trial<'a> {
         let Some(doubt) = both_ways.filter(|_| reading.supposed.len() < MOST_SPLITS) else {
             return Ok(Outcome::Open(failing));
         };
-        Ok(match (self.outcome(&suppose(reading, doubt, true))?, self.outcome(&suppose(reading, doubt, false))?) {
+        Ok(match (self.outcome(&suppose(reading, &doubt, true))?, self.outcome(&suppose(reading, &doubt, false))?) {
             (Outcome::Holds, Outcome::Holds) => Outcome::Holds,
             (Outcome::Fails(sure), Outcome::Fails(_)) => Outcome::Fails(sure),
             (Outcome::Fails(failing) | Outcome::Open(failing), _)
@@ -109,7 +108,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn witness(&mut self, scenario: &Scenario) -> Result<Run, Limit> {
-        let claims = self.instance.ground(self.claims, &scenario.reading);
+        let claims = self.instance.ground_all(self.claims, &scenario.reading);
         self.checker(scenario, &claims)?.witness(&claims.breach)?.ok_or(Limit::Witness)
     }
 
@@ -124,21 +123,20 @@ impl<'a> Trial<'a> {
         let subject = self.instance.subject;
         let [for_it, against_it] = self.instance.doubts(&self.claims.breach, reading);
         let mut decisive = Vec::new();
-        let candidates =
-            for_it.iter().map(|&doubt| (doubt, false)).chain(against_it.iter().map(|&doubt| (doubt, true)));
+        let candidates = for_it.iter().map(|doubt| (doubt, false)).chain(against_it.iter().map(|doubt| (doubt, true)));
         for (doubt, relief) in candidates.take(MOST_CANDIDATES) {
             let relieved = Scenario { reading: suppose(&failing.reading, doubt, relief), ..failing.clone() };
             decisive.extend((!self.fails(&relieved)?).then(|| doubt.clone()));
         }
         let lenient = Scenario { reading: Reading { harsh: false, ..reading.clone() }, ..failing.clone() };
         if decisive.is_empty() && !self.fails(&lenient)? {
-            decisive.extend(for_it.into_iter().chain(against_it).cloned());
+            decisive.extend(for_it.into_iter().chain(against_it));
         }
         for flows in [Some(true), Some(false)] {
             if !self.fails(&Scenario { flows, ..failing.clone() })? {
                 let open = || subject.readings.iter().filter(|(_, doubt, _)| subject.answers.answer(doubt).is_none());
                 let on_run = open().filter(|(id, ..)| run.moves.contains(id)).collect_vec();
-                let cone = self.cone(&self.instance.ground(self.claims, &failing.reading));
+                let cone = self.cone(&self.instance.ground_all(self.claims, &failing.reading));
                 let relevant =
                     if on_run.is_empty() { open().filter(|(id, ..)| cone.moves[id.index()]).collect() } else { on_run };
                 decisive.extend(relevant.into_iter().map(|(_, doubt, _)| (*doubt).clone()));
@@ -152,11 +150,11 @@ impl<'a> Trial<'a> {
         if !self.fails(&Scenario { relies_on_outside: !failing.relies_on_outside, ..failing.clone() })? {
             remarks.push("It depends on whether a party outside the model sends what the process waits for.");
         }
-        Ok((decisive.into_iter().unique().take(MOST_QUESTIONS).collect(), remarks))
+        Ok((decisive, remarks))
     }
 
     fn fails(&mut self, scenario: &Scenario) -> Result<bool, Limit> {
-        let claims = self.instance.ground(self.claims, &scenario.reading);
+        let claims = self.instance.ground_all(self.claims, &scenario.reading);
         self.holds(scenario, &claims, &claims.breach)
     }
 

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::instance::{self, Instance, MOST_BINDINGS, Reading};
-use super::template::{Claims, Template, Use};
+use super::binding::{self, MOST_BINDINGS};
+use super::instance::{Instance, Reading};
+use super::template::Template;
 use super::trial::{Outcome, Trial};
-use super::{Subject, explain};
+use super::{Subject, deadline, explain};
 use crate::ctl::{Atom, Formula, Limit, Limits};
 use crate::finding::{CheckResult, Finding, Provision, Verdict};
-use crate::rules::{Regulation, Rule};
+use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Standing};
 
 /// A rule that fails at more steps than this shows the ones with the shortest scenarios.
 const MOST_FINDINGS: usize = 20;
@@ -23,87 +24,165 @@ pub struct Options {
 /// One instance of a rule as propositional CTL, under its least favourable matches.
 pub struct Specification {
     pub check: String,
-    pub bindings: String,
+    /// Its bindings, and what of the rule the formula leaves out.
+    pub remark: String,
     pub formula: Formula<Atom>,
 }
 
 /// What one instance, or one of its triggers, comes to.
-type Ruling = (Verdict, Option<Finding>);
+pub type Ruling = (Verdict, Option<Finding>);
+
+/// Judges the instances of one rule, and keeps what the report says beside the verdict.
+struct Judge<'a> {
+    template: Template<'a>,
+    limits: Limits,
+    exceptions: Vec<String>,
+    is_timed: bool,
+}
 
 pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, options: Options) -> CheckResult {
-    let claims = claims(subject, rule, options);
+    let template = Template::new(rule, subject, options);
+    let mut judge = Judge { template, limits: options.limits, exceptions: Vec::new(), is_timed: false };
     let undecided = |reason: String| {
         let message = format!("The rule could not be decided: {reason}.");
         vec![(Verdict::Unknown, Some(Finding { message, location: Some(rule.location.clone()), ..Finding::default() }))]
     };
-    let rulings = match instance::instances(subject, rule) {
-        Some(instances) => {
-            let judged = instances.iter().map(|instance| judge(instance, &claims, options.limits));
+    let rulings: Vec<Ruling> = match binding::bindings(subject, rule) {
+        Some(bindings) => {
+            let judged =
+                bindings.into_iter().map(|binding| judge.rulings(&Instance::new(subject, regulation, rule, binding)));
             judged.flat_map(|rulings| rulings.unwrap_or_else(|limit| undecided(limit.to_string()))).collect()
         }
         None => undecided(format!("its variables can be bound in more than {MOST_BINDINGS} ways")),
     };
 
-    let verdict = rulings.iter().map(|ruling| ruling.0).min().unwrap_or(Verdict::NotTriggered);
+    let gravest = rulings.iter().map(|ruling| ruling.0).min();
+    let verdict = gravest.unwrap_or(Verdict::NotTriggered);
     let findings = rulings.into_iter().filter(|ruling| ruling.0 == verdict).filter_map(|ruling| ruling.1);
     let findings = findings.sorted_by_key(|finding| finding.trace.len()).unique_by(|finding| finding.element.clone());
-    let findings = findings.take(MOST_FINDINGS).collect();
+    let is_untimed = !judge.is_timed && matches!(verdict, Verdict::Satisfied | Verdict::NeedsReview);
     let provision = Provision {
         regulation: regulation.title.clone().unwrap_or_else(|| regulation.name.clone()),
         edition: regulation.edition.clone(),
         article: rule.article.clone(),
         modality: rule.modality(),
         summary: rule.summary.clone(),
+        reading: rule.reading.clone(),
+        exceptions: judge.exceptions.into_iter().filter(|_| verdict == Verdict::Excepted).unique().collect(),
+        deadline_not_shown: rule.norm().and_then(Norm::deadline).filter(|_| is_untimed).map(|it| it.period.to_string()),
+        presumed: gravest.map(|verdict| presumed(regulation, rule, verdict)).unwrap_or_default(),
     };
-    CheckResult { check: check_name(regulation, rule), provision: Some(provision), verdict, findings }
+    let findings = findings.take(MOST_FINDINGS).collect();
+    CheckResult { check: regulation.check_name(rule), provision: Some(provision), verdict, findings }
 }
 
-/// The rule as the checker sees it, for export. Each formula is true if its instance cannot fail.
+/// The facts without a setting that may have decided the verdict.
+fn presumed(regulation: &Regulation, rule: &Rule, verdict: Verdict) -> Vec<String> {
+    let narrowing = rule.norm().into_iter().flat_map(|norm| &norm.when).chain([&rule.scope]);
+    let narrowing = narrowing.map(|condition| rule.with_showings(condition)).collect_vec();
+    let could_matter = |fact: usize, holds: bool| match verdict {
+        Verdict::Satisfied | Verdict::Excepted => holds,
+        Verdict::NotTriggered => {
+            narrowing.iter().flat_map(Formula::atoms).contains(&Proposition::Standing(Standing::Fact(fact)))
+        }
+        _ => true,
+    };
+    let facts =
+        rule.shown.iter().map(|&(at, _)| (at, &regulation.facts[at])).filter(|(_, fact)| fact.setting.is_none());
+    let said = facts.filter_map(|(at, fact)| match fact.presumption {
+        Presumption::Assume(holds) if could_matter(at, holds) => {
+            let (name, summary) = (&fact.name, &fact.summary);
+            Some(format!("{summary} (taken as {holds}; set {name} under [facts.{}] in abide.toml)", regulation.name))
+        }
+        _ => None,
+    });
+    said.collect()
+}
+
+/// The rule as the checker sees it, for export. Each formula is true if its instance cannot fail without remedy.
 pub fn specifications(
     subject: &Subject<'_>,
     regulation: &Regulation,
     rule: &Rule,
     options: Options,
 ) -> Vec<Specification> {
-    let (claims, harsh) = (claims(subject, rule, options), Reading { harsh: true, ..Reading::default() });
-    let specify = |instance: Instance<'_>| Specification {
-        check: check_name(regulation, rule),
-        bindings: explain::bindings(&instance),
-        formula: !instance.ground(&claims, &harsh).breach,
+    let breach = Template { remedied: true, ..Template::new(rule, subject, options) }.claims().breach;
+    let deadline =
+        rule.norm().and_then(Norm::deadline).map(|it| format!("(the deadline of {} is left out)", it.period));
+    let specify = |values: String, formula| Specification {
+        check: regulation.check_name(rule),
+        remark: [values].iter().chain(&deadline).join(" ").trim().to_owned(),
+        formula,
     };
-    instance::instances(subject, rule).into_iter().flatten().map(specify).collect()
+    let instances = match binding::bindings(subject, rule) {
+        _ if matches!(rule.body, Body::Manual) => return Vec::new(),
+        None => return vec![specify("(left out: too many bindings)".to_owned(), Formula::Const(false))],
+        Some(all) if all.is_empty() => return vec![specify("(never triggered)".to_owned(), Formula::Const(true))],
+        Some(all) => all.into_iter().map(|binding| Instance::new(subject, regulation, rule, binding)),
+    };
+    let values =
+        |it: &Instance<'_>| it.binding.values.iter().map(|(name, value)| format!("?{name} = {}", value.0)).join(", ");
+    instances.map(|instance| specify(values(&instance), !instance.ground(&breach, &Reading::harsh()))).collect()
 }
 
-fn check_name(regulation: &Regulation, rule: &Rule) -> String {
-    format!("{}/{}", regulation.name, rule.name)
-}
-
-fn claims(subject: &Subject<'_>, rule: &Rule, options: Options) -> Claims<Use> {
-    Template { strict_loops: options.strict_loops, waits_for_launch: subject.waits_for_launch() }.claims(rule)
-}
-
-fn judge(instance: &Instance<'_>, claims: &Claims<Use>, limits: Limits) -> Result<Vec<Ruling>, Limit> {
-    let mut trial = Trial::new(instance, claims, limits);
-    let harsh = Reading { harsh: true, ..Reading::default() };
-    let mut rulings = Vec::new();
-    if trial.failing(&harsh)?.is_some() {
-        // Each step that triggers a failure gets its own finding, so that mending one does not uncover the next.
-        let steps = instance.trigger_steps(claims);
-        let triggers = if steps.len() > 1 { steps.into_iter().map(Some).collect() } else { vec![None] };
-        for trigger in triggers {
-            rulings.extend(failure(instance, &mut trial, &Reading { trigger, ..Reading::default() })?);
+impl Judge<'_> {
+    fn rulings(&mut self, instance: &Instance<'_>) -> Result<Vec<Ruling>, Limit> {
+        let (rule, claims) = (instance.rule, self.template.claims());
+        let mut trial = Trial::new(instance, &claims, self.limits);
+        let reading = if rule.is_binding() { Reading::harsh() } else { Reading::default() };
+        let mut rulings = self.breaches(instance, self.template, &mut trial)?;
+        if !rulings.is_empty() && rule.norm().is_some_and(|norm| norm.remedy.is_some()) {
+            let template = Template { remedied: true, ..self.template };
+            let claims = template.claims();
+            let unremedied = self.breaches(instance, template, &mut Trial::new(instance, &claims, self.limits))?;
+            let compensated = |(_, finding): Ruling| {
+                (Verdict::Compensated, finding.map(|it| explain::with_remedy(instance, it, true)))
+            };
+            let lacking =
+                |(verdict, finding): Ruling| (verdict, finding.map(|it| explain::with_remedy(instance, it, false)));
+            rulings = rulings.into_iter().map(compensated).chain(unremedied.into_iter().map(lacking)).collect();
         }
-    }
-    if rulings.is_empty() {
-        let reading = if instance.rule.is_binding() { harsh } else { Reading::default() };
+        if !rulings.is_empty() {
+            return Ok(rulings);
+        }
         let verdict = match trial.situation(&reading)? {
+            (_, true) if matches!(rule.body, Body::Manual) => Verdict::Manual,
             (_, true) => Verdict::Satisfied,
             (true, false) => Verdict::Excepted,
             (false, false) => Verdict::NotTriggered,
         };
-        rulings.push((verdict, None));
+        for exception in rule.norm().iter().flat_map(|norm| &norm.exceptions).filter(|_| verdict == Verdict::Excepted) {
+            let Some(citation) = &exception.citation else { continue };
+            if Trial::new(instance, &self.template.lifted_by(exception), self.limits).situation(&reading)?.1 {
+                self.exceptions.push(citation.citation());
+            }
+        }
+        Ok(vec![(verdict, None)])
     }
-    Ok(rulings)
+
+    fn breaches(
+        &mut self,
+        instance: &Instance<'_>,
+        template: Template<'_>,
+        trial: &mut Trial<'_>,
+    ) -> Result<Vec<Ruling>, Limit> {
+        // Each step that triggers a failure gets its own finding, so that mending one does not uncover the next.
+        let steps = instance.trigger_steps();
+        let triggers = if steps.len() > 1 { steps.into_iter().map(Some).collect() } else { vec![None] };
+        let can_fail = trial.failing(&Reading::harsh())?.is_some();
+        let mut rulings = Vec::new();
+        for trigger in triggers {
+            let reading = Reading { trigger, ..Reading::default() };
+            let ruling = if can_fail { failure(instance, trial, &reading)? } else { None };
+            if let Some(watch) = template.watch().filter(|_| !matches!(ruling, Some((Verdict::Violation, _)))) {
+                let timed = deadline::check(instance, &watch, &reading, self.limits)?;
+                self.is_timed |= timed.is_shown;
+                rulings.extend(timed.ruling);
+            }
+            rulings.extend(ruling);
+        }
+        Ok(rulings)
+    }
 }
 
 fn failure(instance: &Instance<'_>, trial: &mut Trial<'_>, reading: &Reading) -> Result<Option<Ruling>, Limit> {
@@ -120,8 +199,7 @@ fn failure(instance: &Instance<'_>, trial: &mut Trial<'_>, reading: &Reading) ->
     let mut finding = explain::finding(instance, &run);
     if is_open {
         let (questions, remarks) = trial.questions(reading, &scenario, &run)?;
-        finding.message = format!("Possibly: {}", [&finding.message[..]].into_iter().chain(remarks).join(" "));
-        finding.questions = questions.into_iter().filter(|_| is_binding).map(|doubt| doubt.0).collect();
+        finding = explain::as_possible(finding, questions.into_iter().filter(|_| is_binding), remarks);
     }
     Ok(Some((verdict, Some(finding))))
 }

@@ -44,6 +44,8 @@ pub enum Limit {
     Unsafe,
     #[error("its states need more than {0} BDD variables")]
     Variables(usize),
+    #[error("its timed runs pass more than {0} states")]
+    States(usize),
     #[error("no run could be rebuilt to show the answer")]
     Witness,
 }

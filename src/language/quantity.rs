@@ -48,6 +48,61 @@ pub struct Age {
     pub at_most: Option<u32>,
 }
 
+impl Duration {
+    /// Reads a text that is nothing but a length of time: "72 hours", "one working day".
+    pub fn exactly(text: &str) -> Option<Self> {
+        let text = text.to_lowercase();
+        let (amount, kind, name) = match text.split_whitespace().collect::<Vec<_>>()[..] {
+            [amount, name] | [amount, "calendar", name] => (amount, None, name),
+            [amount, "working" | "business", name @ ("day" | "days")] => (amount, Some(Unit::WorkingDay), name),
+            _ => return None,
+        };
+        let (unit, scale) = unit(name.trim_end_matches('s'))?;
+        Some(Self { bound: Bound::For, amount: number(amount)? * scale, unit: kind.unwrap_or(unit) })
+    }
+
+    /// The parts of an ISO 8601 duration such as `P1DT12H`, alone or as the period of a cycle.
+    pub fn from_iso(text: &str) -> Option<Vec<Self>> {
+        let text = text.trim().trim_start_matches('=').trim().trim_matches('"').to_ascii_uppercase();
+        let period = text.split('/').find_map(|part| part.strip_prefix('P'))?;
+        let (date, time) = period.split_once('T').unwrap_or((period, ""));
+        let parts = [(date, false), (time, true)].into_iter().flat_map(|(half, is_time)| {
+            half.split_inclusive(char::is_alphabetic).map(move |part| {
+                let unit = match (part.chars().next_back()?, is_time) {
+                    ('Y', false) => Unit::Year,
+                    ('M', false) => Unit::Month,
+                    ('W', false) => Unit::Week,
+                    ('D', false) => Unit::Day,
+                    ('H', true) => Unit::Hour,
+                    ('M', true) => Unit::Minute,
+                    ('S', true) => Unit::Second,
+                    _ => return None,
+                };
+                Some(Self { bound: Bound::After, amount: part[..part.len() - 1].parse().ok()?, unit })
+            })
+        });
+        parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty())
+    }
+
+    /// Months and years have their average length, and five working days make a week.
+    pub fn seconds(self) -> u64 {
+        const DAY: f64 = 86_400.0;
+        /// Longer than any deadline, and short enough to add up.
+        const LONGEST: f64 = 1e12;
+        let unit = match self.unit {
+            Unit::Second => 1.0,
+            Unit::Minute => 60.0,
+            Unit::Hour => 3600.0,
+            Unit::Day => DAY,
+            Unit::WorkingDay => DAY * 7.0 / 5.0,
+            Unit::Week => DAY * 7.0,
+            Unit::Month => DAY * 365.25 / 12.0,
+            Unit::Year => DAY * 365.25,
+        };
+        (self.amount * unit).min(LONGEST).round() as u64
+    }
+}
+
 /// The durations that a text states, such as the label of a timer.
 pub fn durations(text: &str) -> Vec<Duration> {
     durations_in(&words::words(text).iter().collect::<Vec<_>>())

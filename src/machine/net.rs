@@ -22,6 +22,8 @@ pub struct Machine {
     /// A token that each use case holds while it runs. With one they run one after another; without
     /// the place they overlap.
     pub turn: Option<PlaceId>,
+    /// The timers that a running process waits for, each with its duration as written.
+    pub timers: Vec<(StepId, String)>,
 }
 
 /// A counter of tokens. The checker finds out how high it must count.

@@ -1,6 +1,7 @@
 //! A project on disk: its settings, its files, and safe writing.
 
 mod files;
+mod rules;
 mod settings;
 
 pub use files::{find_inputs, load, read_text, write_atomically};

@@ -8,12 +8,12 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::read_text;
+use super::rules::shipped;
 use crate::analysis::Analysis;
 use crate::compliance;
 use crate::ctl::Limits;
-use crate::diagnostic::{Diagnostic, nearest};
-use crate::rules::{self, Regulation};
-use crate::source::Source;
+use crate::diagnostic::Diagnostic;
+use crate::rules::Regulation;
 use crate::terms::{Answers, LazyDictionary};
 
 const FILE_NAME: &str = "abide.toml";
@@ -36,6 +36,8 @@ pub struct Settings {
     pub max_seconds: Option<f64>,
     /// For each name, the use case files and folders that make up one model.
     pub models: BTreeMap<String, Vec<PathBuf>>,
+    /// For each regulation, the standing facts that the project vouches for.
+    pub facts: BTreeMap<String, BTreeMap<String, bool>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -113,8 +115,7 @@ impl Settings {
             analysis.answers = Answers::parse(&read_text(path).map_err(|fault| vec![fault])?)?;
             analysis.dictionary.get()?.check(&analysis.answers)?;
         }
-        let read =
-            |name: &PathBuf| rules::parse(&rule_source(name).map_err(|fault| vec![fault])?, &analysis.dictionary);
+        let read = |name: &PathBuf| self.regulation(name, &analysis.dictionary);
         let (regulations, faults): (Vec<Regulation>, Vec<_>) = self.rules.iter().unique().map(read).partition_result();
         let mut faults = faults.concat();
         faults.extend(regulations.iter().duplicates_by(|regulation| &regulation.name).map(|second| {
@@ -135,25 +136,6 @@ impl Settings {
         })?;
         let limits = Limits { nodes: self.max_nodes.unwrap_or(usual.nodes), time, ..usual };
         Ok(compliance::Options { strict_loops: self.strict_loops, limits })
-    }
-}
-
-fn shipped(name: &Path) -> Option<Source> {
-    rules::shipped(name.to_str()?)
-}
-
-fn rule_source(name: &Path) -> Result<Source, Diagnostic> {
-    match shipped(name) {
-        Some(source) => Ok(source),
-        None if name.extension().is_some() || name.is_file() => read_text(name),
-        None => {
-            let typed = name.file_name().unwrap_or_default().to_string_lossy();
-            let help = match nearest(&typed, rules::shipped_names()).first() {
-                Some(known) => format!("did you mean '{known}'?"),
-                None => format!("name a .rules file, or one of: {}", rules::shipped_names().format(", ")),
-            };
-            Err(Diagnostic::new(format!("there is no regulation '{typed}'")).with_help(help))
-        }
     }
 }
 

@@ -115,6 +115,7 @@ impl Typed {
             match proposition {
                 Proposition::Act(term) => meanings[*term].0.clone(),
                 Proposition::Once { acts, since } => onset(acts).once_since(onset(since)),
+                Proposition::Standing(_) => Formula::Const(false),
             }
         });
         if !faults.is_empty() {

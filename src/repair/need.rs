@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, rules_of};
 use crate::compliance::{self, Subject};
 use crate::ctl::Formula;
 use crate::finding::{Evidence, Finding, capitalised};
 use crate::model::{Built, Model};
-use crate::rules::{Act, ActId, Body, Condition, Demand, Proposition, Rule};
+use crate::rules::{Act, ActId, Condition, Demand, Norm, Proposition, Regulation, Rule};
 use crate::terms::{Entity, Phrasing};
 
 /// How many ways to meet one rule are tried.
@@ -52,12 +52,13 @@ struct Demanded<'r> {
 }
 
 fn demanded(rule: &Rule) -> Option<Demanded<'_>> {
-    let Body::Template { demand, acts, .. } = &rule.body else { return None };
+    let Norm { demand, acts, exceptions, .. } = rule.norm()?;
     let (timing, conditions) = match demand {
-        Demand::Must => (Timing::After, vec![&acts.condition]),
-        Demand::MustFirst => (Timing::Before, vec![&acts.condition]),
-        Demand::MustNot { until } => (Timing::Before, until.iter().map(|it| &it.condition).collect()),
-        Demand::MustAllow => (Timing::Offered, vec![&acts.condition]),
+        Demand::Must { .. } => (Timing::After, vec![acts]),
+        Demand::MustFirst => (Timing::Before, vec![acts]),
+        Demand::MustNot { until } => (Timing::Before, until.iter().collect()),
+        Demand::Forbidden => (Timing::Before, exceptions.iter().map(|it| &it.condition).collect()),
+        Demand::MustAllow => (Timing::Offered, vec![acts]),
         Demand::May | Demand::NeedNot => return None,
     };
     Some(Demanded { timing, conditions, follows_refusal: matches!(demand, Demand::MustNot { .. }) })
@@ -65,11 +66,12 @@ fn demanded(rule: &Rule) -> Option<Demanded<'_>> {
 
 impl Need {
     pub fn of(analysis: &Analysis, check: &str, finding: &Finding, model: &Model, all: &[Model]) -> Option<Self> {
-        let rule = analysis.rule(check)?.1;
+        let (regulation, rule) = analysis.rule(check)?;
         let Demanded { timing, conditions, follows_refusal } = demanded(rule)?;
         let Built { machine, cast, .. } =
             model.build(&Model::callees(all), &analysis.dictionary, &analysis.answers).ok()?;
-        let understanding = analysis.understand(machine, &cast, false).ok()?;
+        let mut readings = analysis.readings(&machine, &cast, false).ok()?.into_iter();
+        let (group, understanding) = readings.find(|(group, _)| group.iter().any(|it| it.name == regulation.name))?;
         let subject = Subject::new(&understanding);
         let near = subject.machine.steps.iter().position(|step| Some(&step.element) == finding.element.as_ref())?;
         let bindings = finding.bindings.iter().map(|(name, value)| (name.clone(), Entity(value.clone()))).collect();
@@ -77,7 +79,7 @@ impl Need {
             Act::Frame(pattern) => {
                 Some(NewStep::Phrased(understanding.meaning.as_ref()?.phrasing(pattern, &bindings, near)))
             }
-            Act::Step(label) => Some(NewStep::Verbatim(label.clone())),
+            other => Some(NewStep::Verbatim(other.label()?.to_owned())),
         };
         let ways = conditions.iter().flat_map(|condition| ways_to(condition)).filter(|way| !way.is_empty());
         let mut ways =
@@ -92,7 +94,7 @@ impl Need {
             .collect_vec();
         ways.splice(..0, parts);
 
-        let performers = performers(&subject, rule, &conditions).1;
+        let performers = performers(&subject, regulation, rule, &conditions).1;
         let is_voluntary =
             |way: &Vec<NewStep>| way.iter().any(|it| matches!(it, NewStep::Phrased(it) if it.is_voluntary));
         let is_wholly_voluntary = timing != Timing::Offered && ways.first().is_none_or(is_voluntary);
@@ -102,9 +104,9 @@ impl Need {
         let copies = performers.iter().filter(|it| it.certain && !is_wholly_voluntary && timing != Timing::Offered);
         ways.extend(copies.take(2).map(|it| vec![NewStep::Verbatim(it.label.clone())]));
 
-        let sequels = analysis.rules().filter_map(|(_, other)| {
+        let sequels = rules_of(group).filter_map(|(regulation, other)| {
             let duty = demanded(other).filter(|it| it.timing == Timing::After)?;
-            let (triggers, duties) = self::performers(&subject, other, &duty.conditions);
+            let (triggers, duties) = self::performers(&subject, regulation, other, &duty.conditions);
             triggers.iter().any(|it| Some(&it.element) == finding.element.as_ref()).then_some(duties)
         });
         Some(Self { timing, ways, performers, sequels: sequels.flatten().collect(), is_voluntary: is_wholly_voluntary })
@@ -112,10 +114,15 @@ impl Need {
 }
 
 /// The steps that perform the other acts of the rule, and those that perform the acts of `conditions`.
-fn performers(subject: &Subject<'_>, rule: &Rule, conditions: &[&Condition]) -> (Vec<Evidence>, Vec<Evidence>) {
+fn performers(
+    subject: &Subject<'_>,
+    regulation: &Regulation,
+    rule: &Rule,
+    conditions: &[&Condition],
+) -> (Vec<Evidence>, Vec<Evidence>) {
     let acts = conditions.iter().flat_map(|condition| condition.atoms()).flat_map(Proposition::acts);
     let written = acts.map(|&act| rule.acts[act].to_string()).collect_vec();
-    compliance::performers(subject, rule).into_iter().partition(|it| !written.contains(&it.act))
+    compliance::performers(subject, regulation, rule).into_iter().partition(|it| !written.contains(&it.act))
 }
 
 /// The sets of acts that make a condition true. What is not an act is taken to hold.

@@ -187,8 +187,8 @@ impl Display for Smv<'_> {
         self.assignments(out)?;
         writeln!(out, "\n-- If this fails, some place needs a wider range and the other answers do not count.")?;
         writeln!(out, "CTLSPEC NAME counts_fit := AG !overflow;")?;
-        for (at, Specification { check, bindings, formula }) in self.specifications.iter().enumerate() {
-            writeln!(out, "\n-- {}", comment(format!("{check} {bindings}").trim_end()))?;
+        for (at, Specification { check, remark, formula }) in self.specifications.iter().enumerate() {
+            writeln!(out, "\n-- {}", comment(format!("{check} {remark}").trim_end()))?;
             writeln!(out, "CTLSPEC NAME rule{at} := {};", self.formula(formula))?;
         }
         Ok(())

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Diagnostic;
 use crate::finding::{Assumption, CheckResult, Verdict};
+use crate::rules::Coverage;
 
 /// The version of the JSON's shape.
 const FORMAT: u32 = 1;
@@ -13,6 +14,8 @@ const FORMAT: u32 = 1;
 pub struct Report {
     format: u32,
     pub models: Vec<ModelReport>,
+    /// What each regulation of the run checks, and what it does not.
+    pub coverage: Vec<Coverage>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -39,7 +42,12 @@ pub enum Outcome {
 
 impl Report {
     pub fn new(models: Vec<ModelReport>) -> Self {
-        Self { format: FORMAT, models }
+        Self { format: FORMAT, models, coverage: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn covering(self, coverage: Vec<Coverage>) -> Self {
+        Self { coverage, ..self }
     }
 
     pub fn results(&self) -> impl Iterator<Item = &CheckResult> {

@@ -17,7 +17,7 @@ pub fn style_of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Violation => AnsiColor::Red.on_default().bold(),
         Verdict::NeedsReview | Verdict::Unknown | Verdict::Warning => AnsiColor::Yellow.on_default().bold(),
-        Verdict::NonViolation => AnsiColor::Cyan.on_default().bold(),
+        Verdict::NonViolation | Verdict::Compensated | Verdict::Manual => AnsiColor::Cyan.on_default().bold(),
         Verdict::Satisfied | Verdict::Excepted => AnsiColor::Green.on_default().bold(),
         Verdict::NotTriggered => STRONG,
     }
@@ -57,7 +57,16 @@ pub fn coloured_diff(diff: &str) -> String {
 
 /// An error with its source line underlined.
 pub fn diagnostic(fault: &Diagnostic) -> String {
-    let mut group = Group::with_title(Level::ERROR.primary_title(Plain(&fault.message).to_string()));
+    underlined(Level::ERROR, fault)
+}
+
+/// The same for something that does not stop the run.
+pub fn warning(fault: &Diagnostic) -> String {
+    underlined(Level::WARNING, fault)
+}
+
+fn underlined(level: Level<'_>, fault: &Diagnostic) -> String {
+    let mut group = Group::with_title(level.primary_title(Plain(&fault.message).to_string()));
     if let Some(location) = &fault.location {
         let (path, line) = (Plain(&location.file).to_string(), location.line as usize);
         group = match fault.excerpt.as_ref().filter(|excerpt| !excerpt.line.trim().is_empty()) {

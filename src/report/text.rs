@@ -6,14 +6,14 @@ use itertools::Itertools;
 
 use super::terminal::{FAINT, Plain, STRONG, style_of};
 use super::{ModelReport, Report};
-use crate::finding::{Assumption, CheckResult, Finding, TraceStep, Verdict};
+use crate::finding::{Assumption, CheckResult, Finding, Provision, TraceStep, Verdict};
 
 /// A longer scenario shows only its ends and the steps around those that matter.
 const LONGEST_SCENARIO: usize = 30;
 const CONTEXT: usize = 4;
 
 /// The verdicts in the order shown, each with its heading and its name when counted.
-const SECTIONS: [(Verdict, &str, [&str; 2]); 8] = [
+const SECTIONS: [(Verdict, &str, [&str; 2]); 10] = [
     (Verdict::Violation, "Violations", ["violation", "violations"]),
     (Verdict::NeedsReview, "Needs review", ["needs review", "need review"]),
     (Verdict::Unknown, "Not decided", ["not decided", "not decided"]),
@@ -23,8 +23,10 @@ const SECTIONS: [(Verdict, &str, [&str; 2]); 8] = [
         "Non-violations (lawful, but perhaps a missed chance)",
         ["non-violation", "non-violations"],
     ),
+    (Verdict::Compensated, "Compensated (broken, but the remedy always follows)", ["compensated", "compensated"]),
     (Verdict::Satisfied, "Satisfied", ["satisfied", "satisfied"]),
     (Verdict::Excepted, "Excepted (the situation occurs only under an exception)", ["excepted", "excepted"]),
+    (Verdict::Manual, "Manual (not checked; a person must judge)", ["manual", "manual"]),
     (
         Verdict::NotTriggered,
         "Not triggered (the situation never occurs; not a pass)",
@@ -38,6 +40,9 @@ impl Display for Text<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let Self(report) = self;
         report.models.iter().try_for_each(|one| model(one, out))?;
+        for coverage in &report.coverage {
+            writeln!(out, "{FAINT}{}: {}.{FAINT:#}", Plain(&coverage.name), coverage.counts())?;
+        }
         let counts = report.results().map(|result| result.verdict).counts();
         let counted = SECTIONS.iter().filter_map(|&(verdict, _, names)| {
             let count = counts.get(&verdict).copied().or((verdict == Verdict::Violation).then_some(0))?;
@@ -95,11 +100,25 @@ fn brief(results: &[&CheckResult], out: &mut Formatter<'_>) -> fmt::Result {
             .flat_map(|provision| &provision.article)
             .map(|article| format!("  article {article}"));
         writeln!(out, "  {}{FAINT}{}{FAINT:#}", Plain(&rule.check), Plain(article.format("")))?;
+        rule.provision.iter().try_for_each(|provision| caveats(provision, "    ", out))?;
     }
     for (family, checks) in &others.iter().filter_map(|result| result.check.split_once('/')).chunk_by(|check| check.0) {
         writeln!(out, "  {family}: {}", checks.map(|check| check.1).format(", "))?;
     }
     Ok(())
+}
+
+/// What a verdict rests on, beyond the model.
+fn caveats(provision: &Provision, indent: &str, out: &mut Formatter<'_>) -> fmt::Result {
+    let exceptions = provision.exceptions.iter().map(|exception| format!("Exception: {exception}"));
+    let deadline = provision.deadline_not_shown.iter();
+    let deadline =
+        deadline.map(|period| format!("Deadline not shown: the model states no time to set against {period}"));
+    let presumed = provision.presumed.iter().map(|fact| format!("Fact: {fact}"));
+    exceptions
+        .chain(deadline)
+        .chain(presumed)
+        .try_for_each(|line| writeln!(out, "{indent}{FAINT}{}{FAINT:#}", Plain(line)))
 }
 
 fn detailed(result: &CheckResult, out: &mut Formatter<'_>) -> fmt::Result {
@@ -111,10 +130,17 @@ fn detailed(result: &CheckResult, out: &mut Formatter<'_>) -> fmt::Result {
         provision.summary.iter().try_for_each(|summary| write!(out, "\n  {}", Plain(summary)))?;
     }
     writeln!(out)?;
+    if let Some(provision) = &result.provision {
+        provision
+            .reading
+            .iter()
+            .try_for_each(|reading| writeln!(out, "  {FAINT}Reading: {}{FAINT:#}", Plain(reading)))?;
+        caveats(provision, "  ", out)?;
+    }
     result.findings.iter().try_for_each(|one| finding(one, out))
 }
 
-fn finding(finding: &Finding, out: &mut Formatter<'_>) -> fmt::Result {
+pub(super) fn finding(finding: &Finding, out: &mut Formatter<'_>) -> fmt::Result {
     writeln!(out)?;
     finding.location.iter().try_for_each(|location| writeln!(out, "    {STRONG}{}{STRONG:#}", Plain(location)))?;
     writeln!(out, "    {}", Plain(&finding.message))?;
@@ -122,6 +148,11 @@ fn finding(finding: &Finding, out: &mut Formatter<'_>) -> fmt::Result {
     write!(out, "{}", Scenario(&finding.trace))?;
     for shown in &finding.matches {
         let verb = if shown.certain { "is" } else { "may be" };
+        if shown.elsewhere {
+            let (label, place) = (Plain(&shown.label), Plain(&shown.location));
+            writeln!(out, "    Elsewhere, \"{label}\" {verb} {}  {FAINT}{place}{FAINT:#}", Plain(&shown.act))?;
+            continue;
+        }
         writeln!(out, "    \"{}\" {verb} {}:", Plain(&shown.label), Plain(&shown.act))?;
         shown.reasons.iter().try_for_each(|reason| writeln!(out, "      {FAINT}{}{FAINT:#}", Plain(reason)))?;
     }

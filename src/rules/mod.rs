@@ -1,13 +1,32 @@
 //! The rule language: regulations as checked, typed templates over acts.
+//!
+//! `library` gathers the declarations of a file and of those that it imports or extends. `assemble` makes a rule of
+//! each, with its definitions written out (`expression`), and `validate` and `conflicts` look for what cannot be meant.
 
+mod assemble;
+mod condition;
+mod conflicts;
+mod coverage;
+mod english;
+mod example;
 mod expression;
-mod parse;
+mod library;
+mod load;
 mod regulation;
+mod scope;
 mod shipped;
+mod symbol;
 mod syntax;
 mod validate;
+mod variables;
 
-pub use expression::{Written, formula, happened};
-pub use parse::parse;
-pub use regulation::{Act, ActId, Body, Clause, Condition, Demand, Proposition, Regulation, Rule};
+pub use condition::{Act, ActId, Condition, Proposition, Standing, happened};
+pub use coverage::{Coverage, Entry};
+pub use english::Speaker;
+pub use example::{Example, Expectation, Sample};
+pub use expression::{Written, formula};
+pub use library::Fetch;
+pub use load::{Loaded, load, parse};
+pub use regulation::{Body, Deadline, Demand, Exception, Fact, Norm, Period, Presumption, Regulation, Rule};
 pub use shipped::{shipped, shipped_names};
+pub use symbol::{Symbol, SymbolKind};

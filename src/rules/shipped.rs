@@ -1,4 +1,4 @@
-//! The regulations that are built into the program.
+//! The rule files that are built into the program.
 
 use crate::source::Source;
 
@@ -9,6 +9,8 @@ pub fn shipped(name: &str) -> Option<Source> {
     Some(Source::new(format!("regulations/{name}.rules"), *text))
 }
 
+/// The regulations, without the files that only hold definitions for them.
 pub fn shipped_names() -> impl Iterator<Item = &'static str> {
-    SHIPPED.iter().map(|&(name, _)| name)
+    let is_regulation = |text: &str| text.lines().any(|line| line.starts_with("regulation "));
+    SHIPPED.iter().filter(move |(_, text)| is_regulation(text)).map(|&(name, _)| name)
 }

@@ -5,55 +5,138 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::source::Source;
+use crate::source::{Location, Source};
+use crate::terms::Word;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammars/rules.pest"]
 struct Grammar;
 
 pub use self::Rule as Syntax;
-pub type Node<'s> = pest::iterators::Pair<'s, Syntax>;
+type Node<'s> = pest::iterators::Pair<'s, Syntax>;
 
 /// The parser recurses once for each open bracket.
 const DEEPEST_BRACKETS: usize = 64;
 
 /// The header, the rules and the broken parts of a file, in order.
-pub fn parts(source: &Source) -> Result<impl Iterator<Item = Node<'_>>, Diagnostic> {
+pub fn parts(source: &Source) -> Result<impl Iterator<Item = Part<'_>>, Diagnostic> {
     check_brackets(source)?;
     let file = Grammar::parse(Syntax::file, source.text()).map_err(|error| explain(&error, source, 0))?;
-    Ok(file.flat_map(Node::into_inner).filter(|part| part.as_rule() != Syntax::EOI))
+    Ok(file
+        .flat_map(Node::into_inner)
+        .filter(|part| part.as_rule() != Syntax::EOI)
+        .map(move |node| Part { node, source }))
 }
 
 /// A text that is one formula.
-pub fn formula(source: &Source) -> Result<Node<'_>, Diagnostic> {
+pub fn formula(source: &Source) -> Result<Part<'_>, Diagnostic> {
     check_brackets(source)?;
     let mut parsed = Grammar::parse(Syntax::question, source.text()).map_err(|error| explain(&error, source, 0))?;
-    parsed.next().ok_or_else(|| source.error(0..0, "a formula is expected here"))
+    parsed.next().map(|node| Part { node, source }).ok_or_else(|| source.error(0..0, "a formula is expected here"))
 }
 
 /// What is wrong with a broken part.
-pub fn fault(broken: &Node<'_>, source: &Source) -> Diagnostic {
-    let start = broken.as_span().start();
-    match Grammar::parse(Syntax::part, broken.as_str()) {
-        Err(error) => explain(&error, source, start),
-        Ok(_) => source.error(span(broken), "this part cannot be read"),
+pub fn fault(broken: &Part<'_>) -> Diagnostic {
+    match Grammar::parse(Syntax::part, broken.text()) {
+        Err(error) => explain(&error, broken.source, broken.span().start),
+        Ok(_) => broken.source.error(broken.span(), "this part cannot be read"),
     }
 }
 
-pub fn span(node: &Node<'_>) -> std::ops::Range<usize> {
-    node.as_span().start()..node.as_span().end()
+/// A node with the file that it stands in.
+#[derive(Clone)]
+pub struct Part<'s> {
+    node: Node<'s>,
+    pub source: &'s Source,
 }
 
-pub fn child<'s>(node: &Node<'s>, kind: Syntax) -> Option<Node<'s>> {
-    children(node, kind).next()
-}
+impl<'s> Part<'s> {
+    pub fn kind(&self) -> Syntax {
+        self.node.as_rule()
+    }
 
-pub fn children<'s>(node: &Node<'s>, kind: Syntax) -> impl Iterator<Item = Node<'s>> + use<'s> {
-    node.clone().into_inner().filter(move |child| child.as_rule() == kind)
+    pub fn text(&self) -> &'s str {
+        self.node.as_str()
+    }
+
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.node.as_span().start()..self.node.as_span().end()
+    }
+
+    pub fn location(&self) -> Location {
+        self.source.location(self.span().start)
+    }
+
+    pub fn is_in(&self, source: &Source) -> bool {
+        std::ptr::eq(self.source, source)
+    }
+
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = Self> + use<'s> {
+        let source = self.source;
+        self.node.clone().into_inner().map(move |node| Self { node, source })
+    }
+
+    pub fn children(&self, kind: Syntax) -> impl Iterator<Item = Self> + use<'s> {
+        self.parts().filter(move |part| part.kind() == kind)
+    }
+
+    pub fn child(&self, kind: Syntax) -> Option<Self> {
+        self.children(kind).next()
+    }
+
+    pub fn has(&self, kind: Syntax) -> bool {
+        self.child(kind).is_some()
+    }
+
+    /// The name that a rule, a definition or the like is given.
+    pub fn name(&self) -> Self {
+        self.child(Syntax::name).unwrap_or_else(|| self.clone())
+    }
+
+    /// Its own text in quotes, as in `summary "..."`.
+    pub fn string(&self) -> Option<String> {
+        self.child(Syntax::string).map(|string| unquote(&string.node))
+    }
+
+    /// The text of a part such as `article "21(1)"`.
+    pub fn quoted(&self, kind: Syntax) -> Option<String> {
+        self.child(kind)?.string()
+    }
+
+    /// The lines between delimiters of this width, moved to the margin.
+    pub fn block(&self, width: usize) -> String {
+        let inside = self.text()[width..self.text().len() - width].replace("\r\n", "\n").replace('\r', "\n");
+        let indent = |line: &str| line.chars().take_while(|letter| letter.is_whitespace()).count();
+        // What shares a line with the opening delimiter says nothing of the margin.
+        let below =
+            inside.lines().skip(1).filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+        let margin = below.map(indent).min().unwrap_or(usize::MAX);
+        inside.lines().map(|line| line.chars().skip(margin.min(indent(line))).collect::<String>()).join("\n")
+    }
+
+    /// Without its quotes, its sign or odd spacing.
+    pub fn word(&self) -> Word {
+        let text = match self.kind() {
+            Syntax::string => unquote(&self.node),
+            _ => self.text().trim_start_matches(['?', '$']).split_whitespace().join(" "),
+        };
+        Word { text, span: self.span() }
+    }
+
+    pub fn error(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        self.source.error(self.span(), message).with_help(help)
+    }
+
+    /// An error for a name that nothing has, with the known one that it most resembles.
+    pub fn unknown<'k>(&self, what: &str, known: impl IntoIterator<Item = &'k str>, otherwise: &str) -> Diagnostic {
+        let help =
+            nearest(self.text(), known).first().map_or(otherwise.to_owned(), |it| format!("did you mean '{it}'?"));
+        self.error(format!("unknown {what} '{}'", self.text()), help)
+    }
 }
 
 /// The text between the quotes, on one line.
-pub fn unquote(string: &Node<'_>) -> String {
+fn unquote(string: &Node<'_>) -> String {
     let mut characters = string.as_str().chars();
     characters.next();
     characters.next_back();
@@ -82,9 +165,9 @@ fn check_brackets(source: &Source) -> Result<(), Diagnostic> {
 
 fn explain(error: &pest::error::Error<Syntax>, source: &Source, offset: usize) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let expected: Vec<&str> = match &error.variant {
+    let expected: Vec<String> = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => {
-            positives.iter().flat_map(|&kind| words(kind)).copied().unique().collect()
+            positives.iter().flat_map(|&kind| words(kind)).unique().collect()
         }
         ErrorVariant::CustomError { .. } => Vec::new(),
     };
@@ -94,11 +177,11 @@ fn explain(error: &pest::error::Error<Syntax>, source: &Source, offset: usize) -
     let span = offset + at..offset + at + found.len();
     let message = match found.trim() {
         "" => "the text ends too early".to_owned(),
-        "\"" | "“" if expected.contains(&QUOTED) => "this quote is never closed".to_owned(),
+        "\"" | "“" if expected.iter().any(|word| word == QUOTED) => "this quote is never closed".to_owned(),
         found => format!("'{found}' is not expected here"),
     };
     let keywords = expected.iter().filter_map(|word| word.strip_prefix('\'')?.strip_suffix('\''));
-    let help = match (nearest(found, keywords).first(), expected.split_last()) {
+    let help = match (nearest(found, keywords).first().filter(|&&keyword| keyword != found), expected.split_last()) {
         (Some(keyword), _) => format!("did you mean '{keyword}'?"),
         (None, Some((last, []))) => format!("write {last}"),
         (None, Some((last, others))) => format!("write {} or {last}", others.join(", ")),
@@ -110,39 +193,37 @@ fn explain(error: &pest::error::Error<Syntax>, source: &Source, offset: usize) -
 const QUOTED: &str = "a text in quotes";
 
 /// What a user would type for each thing that the parser can miss.
-fn words(kind: Syntax) -> &'static [&'static str] {
-    match kind {
-        Syntax::header | Syntax::kw_regulation => &["'regulation'"],
-        Syntax::rule | Syntax::kw_rule => &["'rule'"],
-        Syntax::article | Syntax::kw_article => &["'article'"],
-        Syntax::summary | Syntax::kw_summary => &["'summary'"],
-        Syntax::when | Syntax::kw_when => &["'when'"],
-        Syntax::unless | Syntax::kw_unless => &["'unless'"],
-        Syntax::must | Syntax::kw_must => &["'must'"],
-        Syntax::may | Syntax::kw_may => &["'may'"],
-        Syntax::need_not | Syntax::kw_need => &["'need not'"],
-        Syntax::holds | Syntax::kw_holds => &["'holds'"],
-        Syntax::kw_not => &["'not'"],
-        Syntax::kw_allow => &["'allow'"],
-        Syntax::kw_first => &["'first'"],
-        Syntax::kw_until => &["'until'"],
-        Syntax::kw_since => &["'since'"],
+fn words(kind: Syntax) -> Vec<String> {
+    if let Some(keyword) = format!("{kind:?}").strip_prefix("kw_") {
+        return vec![format!("'{keyword}'")];
+    }
+    let words: &[&str] = match kind {
+        Syntax::header => &["'regulation'"],
+        Syntax::rule => &["'rule'"],
         Syntax::and => &["'and'"],
         Syntax::or => &["'or'"],
         Syntax::strength => &["'U'", "'W'"],
+        Syntax::truth => &["'true'", "'false'"],
+        Syntax::differs => &["'!='"],
+        Syntax::equals => &["'='"],
         Syntax::open_rule => &["'{'"],
+        Syntax::entries => &["'{', dictionary entries and '}'"],
         Syntax::close_rule => &["'}'"],
-        Syntax::open => &["'('"],
+        Syntax::open | Syntax::parameters => &["'('"],
         Syntax::close => &["')'"],
         Syntax::open_square => &["'['"],
         Syntax::close_square => &["']'"],
         Syntax::comma => &["','"],
-        Syntax::name => &["a name"],
+        Syntax::name | Syntax::setting => &["a name"],
         Syntax::string => &[QUOTED],
+        Syntax::variable => &["a ?variable"],
+        Syntax::parameter => &["a $parameter"],
+        Syntax::phrase => &["some words"],
         Syntax::argument | Syntax::term => &["a term", "a ?variable", "'_'"],
         Syntax::formula | Syntax::conjunction | Syntax::operand | Syntax::act | Syntax::step | Syntax::once => {
             &["an act such as send(?person, address)", "step \"its label\""]
         }
         _ => &[],
-    }
+    };
+    words.iter().map(|&word| word.to_owned()).collect()
 }

@@ -86,6 +86,10 @@ impl Node {
             "while" => (String::new(), r#"<standardLoopCharacteristics testBefore="true"/>"#.into()),
             "sequential" => (String::new(), r#"<multiInstanceLoopCharacteristics isSequential="true"/>"#.into()),
             "parallel" => (String::new(), "<multiInstanceLoopCharacteristics/>".into()),
+            "timer" if !value.is_empty() => (
+                String::new(),
+                format!("<timerEventDefinition><timeDuration>{value}</timeDuration></timerEventDefinition>"),
+            ),
             "link" => (String::new(), format!(r#"<linkEventDefinition name="{value}"/>"#)),
             "compensate" => (String::new(), format!(r#"<compensateEventDefinition activityRef="{value}"/>"#)),
             "message" if tag(&self.id).ends_with("Task") => (reference, String::new()),

@@ -32,6 +32,10 @@ pub fn assert_verdicts(cases: &[Case]) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+pub fn check(rule: &str, model: &str) -> CheckResult {
+    first(report(&analysis(rule), model))
+}
+
 pub fn first(mut report: Report) -> CheckResult {
     report.models.remove(0).results.remove(0)
 }
@@ -56,10 +60,16 @@ pub fn analysis(rules: &str) -> Analysis {
 }
 
 pub fn report(analysis: &Analysis, model: &str) -> Report {
-    let (name, text) =
-        if model.contains(" > ") { ("model.bpmn", notation::xml(model)) } else { ("model.md", use_cases(model)) };
+    if model.contains(" > ") {
+        report_on(analysis, "model.bpmn", &notation::xml(model))
+    } else {
+        report_on(analysis, "model.md", &use_cases(model))
+    }
+}
+
+pub fn report_on(analysis: &Analysis, name: &str, text: &str) -> Report {
     let input = Input { path: PathBuf::from(name), named: true, group: None };
-    let report = analysis.check(&Model::read_all(&[input], &|_| Ok(text.clone().into_bytes())));
+    let report = analysis.check(&Model::read_all(&[input], &|_| Ok(text.into())));
     assert_eq!(report.models[0].faults, [], "{text}");
     report
 }

@@ -2,9 +2,16 @@
 
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a test helper that fails should stop the test")]
 
+mod authoring;
+mod commands;
+mod deadlines;
+mod faults;
+mod findings;
 mod harness;
+mod manual;
 mod meaning;
 #[path = "../bpmn/notation.rs"]
 #[expect(dead_code, reason = "shared with the BPMN tests, which use the rest")]
 mod notation;
+mod provisions;
 mod words;

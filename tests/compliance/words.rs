@@ -131,7 +131,7 @@ fn what_a_step_performs() {
 
 #[test]
 fn an_uncertain_match_is_a_question_that_an_answer_settles() {
-    let situation = "1. The clerk takes the customer's address. | 2. The system prints a card.";
+    let situation = "1. The clerk collects the customer's fingerprnt. | 2. The system prints a card.";
     let discharge = "1. The customer enters her address. | 2. The system shows her a notice.";
     for (model, yes, no) in [(situation, Violation, NotTriggered), (discharge, Satisfied, Violation)] {
         let mut analysis = analysis(PURPOSE);
@@ -150,7 +150,7 @@ fn an_uncertain_match_is_a_question_that_an_answer_settles() {
 fn an_uncertain_match_that_cannot_change_the_verdict_is_no_question() {
     assert_verdicts(&[
         ("met either way", PURPOSE, &[
-            (Satisfied, "1. The clerk takes the customer's address. | 2. The system notifies her of the purpose of use."),
+            (Satisfied, "1. The clerk collects the customer's fingerprnt. | 2. The system notifies her of the purpose of use."),
         ]),
         ("one doubt, used both ways", "when get(_, personal information) must store(_, personal information)", &[
             (Satisfied, "1. The clerk collects and stores the customer's adress."),

@@ -16,7 +16,12 @@ impl Builder<'_> {
             None => self.leaving(unit),
         };
         let firing = onwards.and(&self.sending(unit)).by(self.step(unit));
-        let needs_all = self.plan[unit].node.event().is_some_and(|event| event.needs_all);
+        let node = self.plan[unit].node;
+        if !node.is_at(Position::Start) || self.plan.listens_for(unit).is_some() {
+            let (step, timer) = (self.step(unit), node.definitions().iter().find(|it| it.trigger == Trigger::Timer));
+            self.machine.timers.extend(timer.map(|timer| (step, timer.time.clone())));
+        }
+        let needs_all = node.event().is_some_and(|event| event.needs_all);
         let cues = if needs_all { self.joint_cues(unit) } else { self.cues(unit) };
         let mut is_thrown_at = self.thrown_at.contains(&unit);
         for arrival in self.arrivals(unit, &cues) {

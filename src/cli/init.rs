@@ -1,0 +1,65 @@
+//! `abide init`
+
+use std::fs;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use super::{Failure, common};
+use crate::diagnostic::Diagnostic;
+use crate::project;
+use crate::report::Outcome;
+use crate::rules;
+
+const FIRST_RULES: &str = include_str!("../../regulations/starter.rules");
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Where the project lives
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    /// A shipped regulation to check against as well; may be given several times
+    #[arg(long, value_name = "NAME", value_parser = rules::shipped_names().collect_vec())]
+    rules: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
+    let Arguments { folder, rules } = arguments;
+    let path = |name| folder.strip_prefix(".").unwrap_or(folder).join(name);
+    let (settings, first_rules) = (path("abide.toml"), path("house.rules"));
+    if settings.exists() {
+        let fault = Diagnostic::new(format!("{} already exists", settings.display()));
+        return Err(fault.with_help("edit it, or name another folder").into());
+    }
+    fs::create_dir_all(folder)
+        .map_err(|error| Diagnostic::new(format!("{} cannot be made: {error}", folder.display())))?;
+    let is_kept = first_rules.exists();
+    if !is_kept {
+        project::write_atomically(&first_rules, FIRST_RULES.as_bytes())?;
+    }
+    project::write_atomically(&settings, settings_text(rules).as_bytes())?;
+    let text = format!(
+        "Wrote {}, and {} {}. In that folder:\n  abide test     runs the examples in the rules\n  \
+         abide check    checks the use cases and BPMN files\n  abide rules    lists the regulations\n",
+        settings.display(),
+        if is_kept { "kept" } else { "a first rule in" },
+        first_rules.display(),
+    );
+    common::emit(&text, None)?;
+    Ok(Outcome::Clean)
+}
+
+fn settings_text(shipped: &[String]) -> String {
+    let names = shipped.iter().map(String::as_str).chain(["house.rules"]).unique().map(|name| format!("\"{name}\""));
+    format!(
+        "# Rule files, and shipped regulations by name: {}.\n\
+         rules = [{}]\n\n\
+         # Your own words for parties, data and acts.\n\
+         # dictionaries = [\"our.terms\"]\n\n\
+         # What the models do not say. 'abide rules NAME' lists the facts of a regulation.\n\
+         # [facts.house]\n\
+         # some-fact = true\n",
+        rules::shipped_names().format(", "),
+        names.format(", "),
+    )
+}

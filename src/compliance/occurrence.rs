@@ -1,0 +1,98 @@
+//! The steps that perform the acts of a rule, and how surely.
+
+use super::Subject;
+use super::template::Point;
+use crate::ctl::{Event, Moment};
+use crate::machine::StepId;
+use crate::rules::Act;
+use crate::terms::{Bindings, Doubt, Entity, Match};
+
+/// Ordinal 0 is kept for the launch of a use case, which precedes any act of the same move.
+const FIRST_ACT: u32 = 1;
+
+/// A step that performs an act.
+pub struct Occurrence {
+    pub step: StepId,
+    /// The step's acts that it spans: one, or all of them if the rule names the step itself.
+    first: u32,
+    last: u32,
+    /// The values that it was looked for under, and those that it adds.
+    pub bindings: Bindings,
+    /// Who exactly each of the act's variables stands for.
+    pub roles: Bindings,
+    pub reasons: Vec<String>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// The event at which each act finishes: where it surely does, and where it may.
+pub fn events(subject: &Subject<'_>, acts: &[Act]) -> Vec<[Event; 2]> {
+    let event = |all: &[Occurrence], doubtful_counts: bool| {
+        let counted = all.iter().filter(|one| doubtful_counts || one.doubts.is_empty());
+        counted.flat_map(|one| one.moments(subject, Point::Finish)).collect()
+    };
+    let occurrences = acts.iter().map(|act| find(subject, act, acts, &Bindings::new()));
+    occurrences.map(|all| [event(&all, false), event(&all, true)]).collect()
+}
+
+/// The occurrences of one of the acts in `company`.
+pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindings) -> Vec<Occurrence> {
+    // A rule without frames cannot tell the acts of a step apart, and sees each step as one instant.
+    let framed = subject.meaning.filter(|_| company.iter().any(|act| matches!(act, Act::Frame(_))));
+    let whole = |step: StepId, roles: Bindings, reason: String| {
+        let last = FIRST_ACT + framed.map_or(0, |meaning| meaning.act_count(step.index()).saturating_sub(1)) as u32;
+        let bindings = roles.clone().into_iter().chain(bindings.clone()).collect();
+        Occurrence { step, first: FIRST_ACT, last, bindings, roles, reasons: vec![reason], doubts: Vec::new() }
+    };
+    let found: Vec<Occurrence> = match act {
+        Act::Step(label) | Act::StepBy { label, .. } => {
+            let roles =
+                |step| act.variables().into_iter().map(|name| (name.to_owned(), performer(subject, step))).collect();
+            let steps = subject.steps_named(label).iter();
+            steps.map(|&step| whole(step, roles(step), "the rule names this step".to_owned())).collect()
+        }
+        Act::Statement(concept) => {
+            let steps = subject.meaning.into_iter().flat_map(|meaning| meaning.stating(concept));
+            steps.map(|step| whole(StepId::new(step), Bindings::new(), format!("it speaks of {concept}"))).collect()
+        }
+        Act::Frame(pattern) => {
+            let matches = subject.meaning.into_iter().flat_map(|meaning| meaning.matches(pattern, bindings));
+            let occurrence = |found: Match| {
+                let Match { step, act, bindings, roles, reasons, doubts } = found;
+                let ordinal = FIRST_ACT + act as u32;
+                Occurrence { step: StepId::new(step), first: ordinal, last: ordinal, bindings, roles, reasons, doubts }
+            };
+            matches.map(occurrence).collect()
+        }
+    };
+    let if_it_happens = |mut one: Occurrence| {
+        let open = subject.machine[one.step].doubt.as_ref();
+        let answer = open.and_then(|doubt| subject.answers.answer(doubt));
+        one.doubts.extend(open.filter(|_| answer.is_none()).cloned());
+        (answer != Some(false)).then_some(one)
+    };
+    found.into_iter().filter_map(if_it_happens).collect()
+}
+
+/// The lane or the table column that a step stands in.
+fn performer(subject: &Subject<'_>, step: StepId) -> Entity {
+    subject.machine[step]
+        .wording
+        .setting
+        .role
+        .as_ref()
+        .map_or_else(Entity::unstated, |role| Entity(role.to_lowercase()))
+}
+
+impl Occurrence {
+    pub fn moments(&self, subject: &Subject<'_>, point: Point) -> impl Iterator<Item = Moment> {
+        subject.moves_of(self.step).iter().flat_map(move |&during| {
+            let phase = subject.machine[during].phase;
+            let (ordinals, is_reached) = match point {
+                Point::Start => (self.first..=self.first, phase.starts()),
+                Point::Finish => (self.last..=self.last, phase.finishes()),
+                Point::Throughout => (self.first..=self.last, true),
+            };
+            ordinals.filter(move |_| is_reached).map(move |ordinal| Moment { during, ordinal })
+        })
+    }
+}

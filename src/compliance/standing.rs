@@ -1,0 +1,85 @@
+//! The truth of what stands throughout a run: facts, kinds, and who is who.
+
+use super::instance::Instance;
+use super::occurrence::Occurrence;
+use crate::rules::{Act, Fact, Presumption, Standing};
+use crate::terms::{Doubt, Entity};
+
+/// The ways for something to be true, each with the questions that must be answered yes. False has none.
+pub type Ways = Vec<Vec<Doubt>>;
+
+fn known(holds: bool) -> Ways {
+    Vec::from_iter(holds.then(Vec::new))
+}
+
+impl Instance<'_> {
+    pub fn ways(&self, standing: &Standing) -> Ways {
+        let meaning = self.subject.meaning;
+        match standing {
+            Standing::Anywhere(act) | Standing::Alongside(act) => {
+                let is_live = |one: &&Occurrence| !self.subject.moves_of(one.step).is_empty();
+                self.occurrences[*act].iter().filter(is_live).map(|one| one.doubts.clone()).collect()
+            }
+            Standing::Mentions(concept) => known(meaning.is_some_and(|meaning| meaning.mentions(concept))),
+            Standing::Kind { variable, kind } => match self.binding.values.get(variable) {
+                Some(entity) if entity.is_stated() => Vec::from_iter(meaning.and_then(|it| it.kind_of(entity, kind))),
+                Some(_) => self.asking(format!("Does the {variable}, which the model does not name, count as {kind}?")),
+                None => known(false),
+            },
+            Standing::Differ(pair) => match pair.each_ref().map(|name| self.binding.roles.get(name)) {
+                [Some(one), Some(other)] => self.compare([one, other], true, || self.speaker().comparison(pair, true)),
+                // An act that would name one of them never happens.
+                _ => known(true),
+            },
+            Standing::Fact(fact) => match &self.regulation.facts[*fact] {
+                Fact { setting: Some(holds), .. } => known(*holds),
+                fact => match &fact.presumption {
+                    Presumption::Assume(holds) => known(*holds),
+                    Presumption::Ask(question) => self.asking(question.clone()),
+                },
+            },
+        }
+    }
+
+    /// The occurrence, if its roles are those that the rule asks for, with any doubt about them.
+    pub fn cast(&self, act: &Act, is_binder: bool, mut one: Occurrence) -> Option<Occurrence> {
+        let mut conditions = Vec::new();
+        if let Act::StepBy { performer, .. } = act
+            && let (Some(bound), Some(own), false) =
+                (self.binding.roles.get(performer), one.roles.get(performer), is_binder)
+        {
+            let claim = || format!("{} is done by the same {performer}", self.subject.machine[one.step].name());
+            conditions.push(self.compare([bound, own], false, claim));
+        } else {
+            conditions.push(known(self.binding.agrees_with(&one.roles)));
+        }
+        for (pair, differ) in &self.rule.role_filters {
+            let is_concerned =
+                pair.iter().any(|name| one.roles.contains_key(name) && !self.binding.roles.contains_key(name));
+            let roles = pair.each_ref().map(|name| self.binding.roles.get(name).or(one.roles.get(name)));
+            if let (true, [Some(first), Some(second)]) = (is_concerned, roles) {
+                conditions.push(self.compare([first, second], *differ, || self.speaker().comparison(pair, *differ)));
+            }
+        }
+        for mut ways in conditions {
+            one.doubts.extend(ways.pop()?);
+        }
+        Some(one)
+    }
+
+    /// Whether two roles differ, or with `false` whether they are one. `claim` says so in words.
+    fn compare(&self, roles: [&Entity; 2], differ: bool, claim: impl FnOnce() -> String) -> Ways {
+        let is_someone =
+            |role: &Entity| self.subject.meaning.map_or(role.is_stated(), |meaning| meaning.is_someone(role));
+        if roles.into_iter().all(is_someone) {
+            known((roles[0] != roles[1]) == differ)
+        } else {
+            self.asking(format!("The model does not say who acts. Is it certain that {}?", claim()))
+        }
+    }
+
+    fn asking(&self, question: String) -> Ways {
+        let doubt = Doubt(question);
+        self.subject.answers.answer(&doubt).map_or_else(|| vec![vec![doubt]], known)
+    }
+}
