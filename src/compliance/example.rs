@@ -19,6 +19,10 @@ pub fn try_example(
     dictionary: &LazyDictionary,
     load: Load<'_>,
 ) -> Result<Vec<CheckResult>, Vec<Diagnostic>> {
+    if example.rules.is_empty() {
+        let fault = Diagnostic::at(example.location.clone(), "no rule that is in force is left for this example");
+        return Err(vec![fault.with_help("remove it")]);
+    }
     let input = |path| [Input { path, named: true, group: None }];
     let (models, added_lines) = match &example.sample {
         Sample::File(path) => (Model::read_all(&input(path.clone()), load), None),

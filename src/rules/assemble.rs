@@ -59,7 +59,8 @@ pub fn rule<'s>(
         };
         part.unwrap_or_else(|| declaration.name()).error(message, help)
     };
-    reader.accept(variables::settle(&mut rule).and_then(|()| validate::check(&rule)).map_err(underline))?;
+    let settled = variables::settle(&mut rule, &|name| reader.is_term(name, declaration));
+    reader.accept(settled.and_then(|()| validate::check(&rule)).map_err(underline))?;
     Some(rule)
 }
 

@@ -14,12 +14,14 @@ const MISSPELLING: f64 = 0.75;
 
 struct Variables<'r> {
     acts: &'r [Act],
+    /// A variable that is named after a term, such as `?payee` beside `?payer`, is no slip.
+    is_term: &'r dyn Fn(&str) -> bool,
     bound: Vec<String>,
     filters: Vec<([String; 2], bool)>,
 }
 
 /// Moves each comparison that narrows down a "some" to the rule's filters, and reports what is left without a value.
-pub fn settle(rule: &mut Rule) -> Result<(), Flaw> {
+pub fn settle(rule: &mut Rule, is_term: &dyn Fn(&str) -> bool) -> Result<(), Flaw> {
     if rule.acts.iter().all(|act| act.variables().is_empty())
         && rule.conditions().flat_map(Formula::atoms).all(|atom| named_by(atom).is_empty())
     {
@@ -27,7 +29,7 @@ pub fn settle(rule: &mut Rule) -> Result<(), Flaw> {
     }
     let binders = rule.binders().into_iter().flat_map(Proposition::acts);
     let bound = binders.flat_map(|&act| rule.acts[act].variables()).map(str::to_owned).unique().collect();
-    let mut variables = Variables { acts: &rule.acts, bound, filters: Vec::new() };
+    let mut variables = Variables { acts: &rule.acts, is_term, bound, filters: Vec::new() };
 
     let mut conditions = vec![(Spot::Scope, &mut rule.scope)];
     conditions.extend(rule.shown.iter_mut().map(|(_, shown)| (Spot::Rule, shown)));
@@ -105,7 +107,7 @@ impl Variables<'_> {
             self.bound
                 .iter()
                 .find(is_like)
-                .filter(|_| !is_numbered(name))
+                .filter(|_| !is_numbered(name) && !(self.is_term)(name))
                 .map(|meant| format!("did you mean ?{meant}?"))
         };
         let unbound = |name: &str| format!("?{name} has no value in the rule '{rule}'");

@@ -94,8 +94,9 @@ fn a_file_without_rules_is_refused() {
 }
 
 #[test]
-fn rules_that_only_seem_to_clash_are_accepted() {
+fn rules_that_only_seem_wrong_are_accepted() {
     for text in [
+        "when pay(?payer) must notify(_, _, ?payee)",
         "rule a { when pay(?x, _, ?y) must notify(_, _, ?x) } rule b { when pay(?x, _, ?y) must not notify(_, _, ?y) }",
         "rule a { when @S must @A or @B } rule b { when @S must not @A }",
         "rule a { when @S must @A } rule b { when @S must not @A until @B }",

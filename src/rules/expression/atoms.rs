@@ -217,6 +217,11 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
+    pub fn is_term(&self, name: &str, at: &Part<'_>) -> bool {
+        let dictionary = self.context.and_then(|(_, dictionary)| dictionary.get().ok());
+        dictionary.is_some_and(|it| it.concept(&Word { text: name.to_owned(), span: at.span() }, at.source).is_ok())
+    }
+
     pub fn note(&mut self, at: &Part<'_>, symbol: impl FnOnce() -> Symbol) {
         if self.context.is_some_and(|(library, _)| at.is_in(library.root)) {
             self.symbols.push(symbol());
