@@ -1,7 +1,7 @@
 //! The cone of influence: the moves and places that can affect what a question looks at.
 
 use super::{Depth, Focus};
-use crate::machine::{MoveId, PlaceId, Wiring, ZoneId};
+use crate::machine::{Marking, MoveId, PlaceId, Wiring, ZoneId};
 
 #[derive(Debug)]
 pub struct Cone {
@@ -34,7 +34,8 @@ impl Cone {
         pending.extend(focus.observed.iter().flat_map(|(places, _)| places).copied().map(Item::Place));
 
         // Marked for the duration of the search, so that it never enters them.
-        focus.excluded.iter().for_each(|id| cone.moves[id.index()] = true);
+        let impossible = impossible(wiring, &focus.excluded);
+        impossible.iter().for_each(|id| cone.moves[id.index()] = true);
         while let Some(item) = pending.pop() {
             match item {
                 Item::Move(id) if is_new(&mut cone.moves[id.index()]) => {
@@ -56,9 +57,30 @@ impl Cone {
                 _ => {}
             }
         }
-        focus.excluded.iter().for_each(|id| cone.moves[id.index()] = false);
+        impossible.iter().for_each(|id| cone.moves[id.index()] = false);
         cone
     }
+}
+
+/// The excluded moves, and those that no token can reach without them.
+fn impossible(wiring: &Wiring<'_>, excluded: &[MoveId]) -> Vec<MoveId> {
+    if excluded.is_empty() {
+        return Vec::new();
+    }
+    let machine = wiring.machine;
+    let mut lacking: Vec<usize> = machine.moves.iter().map(|step| step.takes.len()).collect();
+    excluded.iter().for_each(|id| lacking[id.index()] = usize::MAX);
+    let mut pending = Marking::initial(machine).tokens().to_vec();
+    pending.extend(machine.move_ids().filter(|id| lacking[id.index()] == 0).flat_map(|id| &machine[id].gives));
+    let mut reached = vec![false; machine.places.len()];
+    while let Some(place) = pending.pop() {
+        for &id in wiring.consumers(place).iter().filter(|_| !reached[place.index()]) {
+            lacking[id.index()] -= 1;
+            pending.extend(machine[id].gives.iter().filter(|_| lacking[id.index()] == 0));
+        }
+        reached[place.index()] = true;
+    }
+    machine.move_ids().filter(|id| lacking[id.index()] > 0).collect()
 }
 
 fn is_new(seen: &mut bool) -> bool {
