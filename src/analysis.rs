@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::compliance::{self, Subject, Understanding};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Callees, Machine};
+use crate::machine::{Callees, Conventions, Machine};
 use crate::model::{Built, Content, Model};
 use crate::report::{ModelReport, Report};
 use crate::rules::{Regulation, Rule};
@@ -20,6 +20,7 @@ pub struct Analysis {
     pub answers: Answers,
     /// Whether BPMN models are checked for soundness and structure.
     pub soundness: bool,
+    pub conventions: Conventions,
     pub options: compliance::Options,
 }
 
@@ -38,6 +39,10 @@ impl Analysis {
         };
         Report::new(models.par_iter().map(check).collect())
             .covering(self.regulations.iter().map(Regulation::coverage).collect())
+    }
+
+    pub fn build(&self, model: &Model, callees: &Callees<'_>) -> Result<Built, Vec<Diagnostic>> {
+        model.build(callees, self.conventions, &self.dictionary, &self.answers)
     }
 
     /// Each rule, with its regulation.
@@ -88,7 +93,7 @@ impl Analysis {
         if self.regulations.is_empty() && !(self.soundness && bpmn.is_some()) {
             return Ok(());
         }
-        let Built { mut machine, cast, outline } = model.build(callees, &self.dictionary, &self.answers)?;
+        let Built { mut machine, cast, outline } = self.build(model, callees)?;
         report.assumptions = std::mem::take(&mut machine.assumptions);
         report.assumptions.extend(model.omissions());
         report.provisional = outline.as_ref().is_some_and(|outline| outline.provisional);

@@ -19,7 +19,7 @@ pub fn portrait<'m>(
     analysis: &Analysis,
     path: &Path,
 ) -> Result<Portrait<'m>, Vec<Diagnostic>> {
-    let Built { machine, cast, outline } = model.build(callees, &analysis.dictionary, &analysis.answers)?;
+    let Built { machine, cast, outline } = analysis.build(model, callees)?;
     let readings = analysis.readings(&machine, &cast, true)?;
     let understanding = analysis.understand(machine, &cast, true)?;
     let found = readings.iter().flat_map(|(regulations, understanding)| {
@@ -58,7 +58,7 @@ pub fn portrait<'m>(
 }
 
 pub fn smv(model: &Model, callees: &Callees<'_>, analysis: &Analysis) -> Result<String, Vec<Diagnostic>> {
-    let Built { machine, cast, .. } = model.build(callees, &analysis.dictionary, &analysis.answers)?;
+    let Built { machine, cast, .. } = analysis.build(model, callees)?;
     let understanding = match analysis.readings(&machine, &cast, false)?.into_iter().at_most_one() {
         Ok(Some((_, understanding))) => understanding,
         Ok(None) => analysis.understand(machine, &cast, false)?,

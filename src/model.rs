@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::finding::Assumption;
-use crate::machine::{self, Callees, Machine, Outline};
+use crate::machine::{self, Callees, Conventions, Machine, Outline};
 use crate::source::Source;
 use crate::terms::{Answers, Cast, LazyDictionary};
 use crate::{bpmn, usecase};
@@ -172,12 +172,13 @@ impl Model {
     pub fn build(
         &self,
         callees: &Callees<'_>,
+        conventions: Conventions,
         dictionary: &LazyDictionary,
         answers: &Answers,
     ) -> Result<Built, Vec<Diagnostic>> {
         match &self.content {
             Content::Bpmn(document) => {
-                let (machine, outline) = machine::from_bpmn(document, callees).map_err(|fault| vec![fault])?;
+                let (machine, outline) = conventions.machine(document, callees).map_err(|fault| vec![fault])?;
                 Ok(Built { machine, cast: Cast::default(), outline: Some(outline) })
             }
             Content::UseCases(documents) => {

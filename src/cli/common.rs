@@ -27,6 +27,12 @@ pub struct Overrides {
     /// Let a loop go on for ever, instead of assuming that it ends
     #[arg(long)]
     strict_loops: bool,
+    /// Let a non-interrupting BPMN event fire more than once while its host runs
+    #[arg(long)]
+    repeat_events: bool,
+    /// Let a BPMN loop or multi-instance activity run zero times
+    #[arg(long)]
+    skip_loops: bool,
     /// The most nodes in one BDD [default: 1000000]
     #[arg(long, value_name = "COUNT")]
     max_nodes: Option<usize>,
@@ -44,6 +50,8 @@ impl Overrides {
             dictionaries: or_found(self.dictionary, found.dictionaries),
             answers: self.answers.or(found.answers),
             strict_loops: self.strict_loops || found.strict_loops,
+            repeat_events: self.repeat_events || found.repeat_events,
+            skip_loops: self.skip_loops || found.skip_loops,
             max_nodes: self.max_nodes.or(found.max_nodes),
             max_seconds: self.max_seconds.or(found.max_seconds),
             ..found

@@ -57,8 +57,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
             common::emit(&common::json(&portrait)?, output)?;
         }
         Format::Pnml => {
-            let built =
-                common::only_model(&models, &paths[0])?.build(&callees, &analysis.dictionary, &analysis.answers)?;
+            let built = analysis.build(common::only_model(&models, &paths[0])?, &callees)?;
             common::emit(&pnml(&built.machine)?, output)?;
         }
         Format::Smv => common::emit(&smv(common::only_model(&models, &paths[0])?, &callees, &analysis)?, output)?,

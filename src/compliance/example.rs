@@ -52,7 +52,7 @@ pub fn try_example(
     };
     let answers = Answers::default();
     let Built { machine, cast, .. } =
-        model.build(&Model::callees(&models), dictionary, &answers).map_err(in_rule_file)?;
+        model.build(&Model::callees(&models), Default::default(), dictionary, &answers).map_err(in_rule_file)?;
     let understanding = Understanding::new(machine, &cast, regulation.dictionary(dictionary), &answers, true)?;
     let subject = Subject::new(&understanding);
 

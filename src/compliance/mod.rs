@@ -6,6 +6,7 @@
 //! a finding (`explain`).
 
 mod binding;
+mod bystanders;
 mod deadline;
 mod evidence;
 mod example;

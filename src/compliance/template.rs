@@ -49,6 +49,12 @@ pub struct Claims<A> {
     pub occurs: Formula<A>,
 }
 
+impl<A> Claims<A> {
+    pub fn all(&self) -> [&Formula<A>; 3] {
+        [&self.breach, &self.applies, &self.occurs]
+    }
+}
+
 /// What to look out for along a timed run. All but `live` speak of the acts since the trigger.
 pub struct Watch<'r> {
     pub deadline: &'r Deadline,

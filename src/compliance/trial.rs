@@ -9,16 +9,20 @@ use std::collections::hash_map::Entry;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::bystanders::bystanders;
 use super::instance::{Instance, Reading};
 use super::template::{Claims, Use};
-use crate::ctl::{self, Atom, Checker, Instants, Limit, Limits, Run};
-use crate::machine::{Cone, Focus, MoveId};
+use crate::ctl::{self, Atom, Checker, Formula, Instants, Limit, Limits, Run};
+use crate::machine::{Cone, Focus, MoveId, StepId};
 use crate::terms::Doubt;
 
 /// Each doubt that is used both ways doubles the work.
 const MOST_SPLITS: usize = 4;
 /// Finding the decisive questions takes one check for each candidate.
 const MOST_CANDIDATES: usize = 12;
+
+/// With no more use cases than this, every check is cheap.
+const FEW_LAUNCHES: usize = 12;
 
 pub struct Trial<'a> {
     instance: &'a Instance<'a>,
@@ -49,8 +53,37 @@ impl<'a> Trial<'a> {
         Self { instance, claims, limits, checkers: FxHashMap::default() }
     }
 
+    /// What it costs to check one trigger, or all at once: the square of the number of use cases involved.
+    pub fn cost(&self, trigger: Option<StepId>) -> usize {
+        let subject = self.instance.subject;
+        if subject.launches.len() <= FEW_LAUNCHES {
+            return 0;
+        }
+        let claims = self.instance.ground_all(self.claims, &Reading { trigger, ..Reading::harsh() });
+        (subject.launches.len() - bystanders(subject, &claims.all()).len()).pow(2)
+    }
+
+    /// The steps that trigger the rule with their costs, cheapest first. `None` stands for the only one.
+    pub fn triggers(&self) -> Vec<(Option<StepId>, usize)> {
+        let steps = self.instance.trigger_steps();
+        let triggers = if steps.len() > 1 { steps.into_iter().map(Some).collect() } else { vec![None] };
+        triggers.into_iter().map(|trigger| (trigger, self.cost(trigger))).sorted_by_key(|trigger| trigger.1).collect()
+    }
+
     /// Whether the situation can occur, and whether it can without its exception.
     pub fn situation(&mut self, reading: &Reading) -> Result<(bool, bool), Limit> {
+        if reading.trigger.is_none() && self.cost(None) > 0 {
+            let (triggers, mut occurs) = (self.triggers(), false);
+            if triggers.iter().map(|trigger| trigger.1).sum::<usize>() < self.cost(None) {
+                for (trigger, _) in triggers {
+                    match self.situation(&Reading { trigger, ..reading.clone() })? {
+                        (_, true) => return Ok((true, true)),
+                        (here, false) => occurs |= here,
+                    }
+                }
+                return Ok((occurs, false));
+            }
+        }
         let scenario =
             Scenario { reading: reading.clone(), serial: false, flows: Some(true), relies_on_outside: false };
         let claims = self.instance.ground_all(self.claims, reading);
@@ -136,7 +169,7 @@ impl<'a> Trial<'a> {
             if !self.fails(&Scenario { flows, ..failing.clone() })? {
                 let open = || subject.readings.iter().filter(|(_, doubt, _)| subject.answers.answer(doubt).is_none());
                 let on_run = open().filter(|(id, ..)| run.moves.contains(id)).collect_vec();
-                let cone = self.cone(&self.instance.ground_all(self.claims, &failing.reading));
+                let cone = self.cone(&self.instance.ground_all(self.claims, &failing.reading), Vec::new());
                 let relevant =
                     if on_run.is_empty() { open().filter(|(id, ..)| cone.moves[id.index()]).collect() } else { on_run };
                 decisive.extend(relevant.into_iter().map(|(_, doubt, _)| (*doubt).clone()));
@@ -158,8 +191,8 @@ impl<'a> Trial<'a> {
         self.holds(scenario, &claims, &claims.breach)
     }
 
-    fn holds(&mut self, scenario: &Scenario, claims: &Claims<Atom>, claim: &ctl::Formula<Atom>) -> Result<bool, Limit> {
-        if let ctl::Formula::Const(value) = claim { Ok(*value) } else { self.checker(scenario, claims)?.holds(claim) }
+    fn holds(&mut self, scenario: &Scenario, claims: &Claims<Atom>, claim: &Formula<Atom>) -> Result<bool, Limit> {
+        if let Formula::Const(value) = claim { Ok(*value) } else { self.checker(scenario, claims)?.holds(claim) }
     }
 
     /// Scenarios that differ only in what the claims cannot see share a checker, and with it their answers.
@@ -167,29 +200,28 @@ impl<'a> Trial<'a> {
         let subject = self.instance.subject;
         let serial = scenario.serial && subject.can_overlap();
         let mut excluded = subject.excluded_under(scenario.flows);
-        let is_literal =
-            claims.breach.subformulas().any(|part| matches!(part, ctl::Formula::Next(_) | ctl::Formula::Always(_)));
-        if (serial || !excluded.is_empty()) && !is_literal {
-            let cone = self.cone(claims);
-            excluded.retain(|id| cone.moves[id.index()]);
-            // Taking turns ties all use cases together, although those that the rule cannot see only delay.
-            excluded.extend(subject.launches.iter().filter(|id| serial && !cone.moves[id.index()]));
+        excluded.extend(bystanders(subject, &claims.all()));
+        if !excluded.is_empty() {
+            let cone = self.cone(claims, excluded.iter().copied().filter(|id| subject.launches.contains(id)).collect());
+            let is_literal =
+                claims.breach.subformulas().any(|part| matches!(part, Formula::Next(_) | Formula::Always(_)));
+            excluded.retain(|id| is_literal || cone.moves[id.index()] || subject.launches.contains(id));
         }
         let checker = match self.checkers.entry((claims.clone(), serial, excluded.clone())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
                 let wiring = if serial { &subject.serial } else { subject.concurrent() };
                 let options = ctl::Options { limits: self.limits, excluded, ..ctl::Options::default() };
-                slot.insert(Checker::new(wiring, &[&claims.breach, &claims.applies, &claims.occurs], &options)?)
+                slot.insert(Checker::new(wiring, &claims.all(), &options)?)
             }
         };
         checker.rely_on_outside(scenario.relies_on_outside);
         Ok(checker)
     }
 
-    fn cone(&self, claims: &Claims<Atom>) -> Cone {
-        let atoms = [&claims.breach, &claims.applies, &claims.occurs].into_iter().flat_map(ctl::Formula::atoms);
-        let focus = Focus { watched: Instants::new(atoms).first, ..Focus::default() };
+    fn cone(&self, claims: &Claims<Atom>, excluded: Vec<MoveId>) -> Cone {
+        let watched = Instants::new(claims.all().into_iter().flat_map(Formula::atoms)).first;
+        let focus = Focus { watched, excluded, ..Focus::default() };
         Cone::new(self.instance.subject.concurrent(), &focus)
     }
 }

@@ -3,7 +3,7 @@
 use super::facts;
 use crate::diagnostic::Diagnostic;
 use crate::language::Wording;
-use crate::machine::{Machine, StepKind};
+use crate::machine::{Machine, Step, StepKind};
 use crate::terms::{Answers, Cast, LazyDictionary, Meaning};
 
 pub struct Understanding<'d> {
@@ -25,7 +25,8 @@ impl<'d> Understanding<'d> {
         answers: &'d Answers,
         read_words: bool,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let has_conditions = machine.steps.iter().any(|step| matches!(step.kind, StepKind::Branch | StepKind::State));
+        let is_condition = |step: &Step| matches!(step.kind, StepKind::Branch | StepKind::State);
+        let has_conditions = machine.steps.iter().any(|step| is_condition(step) && !step.wording.text.is_empty());
         let mut meaning = None;
         if read_words || has_conditions {
             let wordings: Vec<&Wording> = machine.steps.iter().map(|step| &step.wording).collect();

@@ -13,6 +13,8 @@ use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Stand
 
 /// A rule that fails at more steps than this shows the ones with the shortest scenarios.
 const MOST_FINDINGS: usize = 20;
+/// What may go into further findings once the verdict is settled. See `Trial::cost`.
+const SPARE_COST: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -167,11 +169,17 @@ impl Judge<'_> {
         trial: &mut Trial<'_>,
     ) -> Result<Vec<Ruling>, Limit> {
         // Each step that triggers a failure gets its own finding, so that mending one does not uncover the next.
-        let steps = instance.trigger_steps();
-        let triggers = if steps.len() > 1 { steps.into_iter().map(Some).collect() } else { vec![None] };
-        let can_fail = trial.failing(&Reading::harsh())?.is_some();
-        let mut rulings = Vec::new();
-        for trigger in triggers {
+        let (triggers, whole) = (trial.triggers(), trial.cost(None));
+        let is_cheaper_apart = triggers.iter().map(|trigger| trigger.1).sum::<usize>() < whole;
+        let can_fail = is_cheaper_apart || trial.failing(&Reading::harsh())?.is_some();
+        let (mut rulings, mut spent) = (Vec::<Ruling>::new(), 0);
+        for (trigger, cost) in triggers {
+            let settled = if instance.rule.is_binding() { Verdict::Violation } else { Verdict::NonViolation };
+            let failures = rulings.iter().filter(|ruling| ruling.0 == settled).count();
+            spent += cost;
+            if failures > 0 && (spent > SPARE_COST || (cost > 0 && failures >= MOST_FINDINGS)) {
+                break;
+            }
             let reading = Reading { trigger, ..Reading::default() };
             let ruling = if can_fail { failure(instance, trial, &reading)? } else { None };
             if let Some(watch) = template.watch().filter(|_| !matches!(ruling, Some((Verdict::Violation, _)))) {

@@ -13,7 +13,7 @@ mod step;
 mod trace;
 mod wiring;
 
-pub use from_bpmn::{Callees, Outline, from_bpmn, outline};
+pub use from_bpmn::{Callees, Conventions, Outline, from_bpmn, outline};
 pub use from_usecases::from_use_cases;
 pub use marking::Marking;
 pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};

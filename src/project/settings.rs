@@ -13,6 +13,7 @@ use crate::analysis::Analysis;
 use crate::compliance;
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
+use crate::machine::Conventions;
 use crate::rules::Regulation;
 use crate::terms::{Answers, LazyDictionary};
 
@@ -30,6 +31,8 @@ pub struct Settings {
     pub dictionaries: Vec<PathBuf>,
     pub answers: Option<PathBuf>,
     pub strict_loops: bool,
+    pub repeat_events: bool,
+    pub skip_loops: bool,
     pub exit_zero: bool,
     pub format: Option<String>,
     pub max_nodes: Option<usize>,
@@ -103,6 +106,7 @@ impl Settings {
     pub fn analysis(&self) -> Result<Analysis, Vec<Diagnostic>> {
         let mut analysis = Analysis {
             soundness: self.covers(Area::Soundness),
+            conventions: Conventions { repeat_events: self.repeat_events, skip_loops: self.skip_loops },
             options: self.options().map_err(|fault| vec![fault])?,
             ..Analysis::default()
         };

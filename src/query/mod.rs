@@ -58,7 +58,7 @@ fn build(model: &Model, callees: &Callees<'_>, analysis: &Analysis) -> Result<Bu
     if !model.faults.is_empty() {
         return Err(model.faults.clone());
     }
-    model.build(callees, &analysis.dictionary, &analysis.answers)
+    analysis.build(model, callees)
 }
 
 fn decide(model: &Model, built: Built, analysis: &Analysis, question: &Question) -> Result<Answer, Vec<Diagnostic>> {

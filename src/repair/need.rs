@@ -68,8 +68,7 @@ impl Need {
     pub fn of(analysis: &Analysis, check: &str, finding: &Finding, model: &Model, all: &[Model]) -> Option<Self> {
         let (regulation, rule) = analysis.rule(check)?;
         let Demanded { timing, conditions, follows_refusal } = demanded(rule)?;
-        let Built { machine, cast, .. } =
-            model.build(&Model::callees(all), &analysis.dictionary, &analysis.answers).ok()?;
+        let Built { machine, cast, .. } = analysis.build(model, &Model::callees(all)).ok()?;
         let mut readings = analysis.readings(&machine, &cast, false).ok()?.into_iter();
         let (group, understanding) = readings.find(|(group, _)| group.iter().any(|it| it.name == regulation.name))?;
         let subject = Subject::new(&understanding);

@@ -61,6 +61,45 @@ fn a_report_replaces_its_file_and_leaves_nothing_else() {
 }
 
 #[test]
+fn bpmn_conventions_can_be_widened() {
+    let model = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p">
+        <startEvent id="s"/><task id="Open"/><task id="Review"><multiInstanceLoopCharacteristics/></task><task id="Remind"/>
+        <boundaryEvent id="late" attachedToRef="Open" cancelActivity="false"><timerEventDefinition/></boundaryEvent>
+        <sequenceFlow id="a" sourceRef="s" targetRef="Open"/><sequenceFlow id="b" sourceRef="Open" targetRef="Review"/>
+        <sequenceFlow id="c" sourceRef="late" targetRef="Remind"/></process></definitions>"#;
+    let rules = r#"regulation house
+        rule one-reminder { when step "Remind" must not step "Remind" }
+        rule reviewed { when step "Open" must step "Review" }"#;
+    let files = folder(&[("model.bpmn", model), ("house.rules", rules)]);
+    let violated = |flag| {
+        run(&files, &format!("check --rules house.rules --only compliance --format json{flag}")).checks("violation")
+    };
+    assert_eq!(violated(""), [""; 0]);
+    assert_eq!(violated(" --repeat-events"), ["house/one-reminder"]);
+    assert_eq!(violated(" --skip-loops"), ["house/reviewed"]);
+}
+
+#[test]
+fn many_use_cases_are_checked_a_few_at_a_time() {
+    let use_case = |at: usize| {
+        let check = if at == 17 { "opens" } else { "checks" };
+        let before = if at % 4 == 0 { "None".to_owned() } else { format!("Stage {} is done.", at - 1) };
+        format!(
+            "# Use case: Stage {at}\n\nPrecondition: {before}\n\nMain flow:\n\n1. The clerk {check} the order.\n\
+             2. The clerk ships the order.\n\nPostcondition: Stage {at} is done.\n\n"
+        )
+    };
+    let verdicts = |text: String| {
+        let files = folder(&[("stages.md", &text), ("house.rules", CHECK_FIRST)]);
+        run(&files, "check --rules house.rules --format json").checks("violation").len()
+    };
+    // Stage 17 relies on the check of stage 16, which it waits for.
+    let stages: String = (0..40).map(use_case).collect();
+    assert_eq!(verdicts(stages.clone()), 0);
+    assert_eq!(verdicts(stages.replace("Precondition: Stage 16 is done.", "Precondition: None")), 1);
+}
+
+#[test]
 fn an_answer_settles_a_question_for_later_runs() {
     let model = "# Use case: Sign up\n\nMain flow:\n\n1. The system sends the customer's address to the zorblat.\n";
     let rules = "regulation house\nrule keep { must not disclose(business, personal information, third party) }";

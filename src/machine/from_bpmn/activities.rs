@@ -83,7 +83,10 @@ impl Builder<'_> {
 
     fn repeat(&self, unit: UnitId) -> Repeat {
         let node = self.plan[unit].node;
-        node.activity().filter(|_| !node.is_event_subprocess()).map_or(Repeat::Once, |activity| activity.repeat)
+        match node.activity().filter(|_| !node.is_event_subprocess()).map_or(Repeat::Once, |activity| activity.repeat) {
+            Repeat::OnceOrMore | Repeat::Parallel if self.conventions.skip_loops => Repeat::ZeroOrMore,
+            drawn => drawn,
+        }
     }
 
     fn loops(&self, unit: UnitId) -> bool {

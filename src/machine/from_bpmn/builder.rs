@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Conventions;
 use super::assumptions::Assumptions;
 use super::order::Order;
 use super::outline::Outline;
@@ -14,6 +15,7 @@ use crate::machine::{Machine, MoveId, PlaceId, StepId, ZoneId};
 
 pub(super) struct Builder<'a> {
     pub plan: &'a Plan<'a>,
+    pub conventions: Conventions,
     pub machine: Machine,
     pub assumptions: Assumptions<'a>,
     /// The units along the flow. Their steps come first in the machine, in this order.
@@ -41,10 +43,11 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(plan: &'a Plan<'a>) -> Self {
+    pub fn new(plan: &'a Plan<'a>, conventions: Conventions) -> Self {
         let Order { units: order, ranks } = Order::of(plan);
         Self {
             plan,
+            conventions,
             machine: Machine::default(),
             assumptions: Assumptions::default(),
             order,

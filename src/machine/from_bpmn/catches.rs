@@ -90,11 +90,17 @@ impl Builder<'_> {
     pub fn on_boundary(&mut self, boundary: UnitId, host: UnitId) -> Vec<Part> {
         let during = Part::default().when(self.still_runs(host));
         if !self.plan.interrupts(boundary) {
-            return vec![during.take(self.place(boundary, Role::Armed))];
+            return vec![during.and(&self.using_armed(boundary))];
         }
         let contents = self.plan[host].inner.map(|inner| self.zone(Area::Contents(inner)));
         let ending = during.clear(contents).and(&self.disarming(host));
         self.states(host).into_iter().map(|state| ending.clone().take(state)).collect()
+    }
+
+    /// What firing does to the flag of a non-interrupting event.
+    pub fn using_armed(&mut self, catcher: UnitId) -> Part {
+        let armed = self.place(catcher, Role::Armed);
+        if self.conventions.repeat_events { Part::reading(armed) } else { Part::taking(armed) }
     }
 
     /// The flags that let each non-interrupting one among `catchers` fire once.
@@ -102,7 +108,9 @@ impl Builder<'_> {
         let mut flags = Vec::new();
         for &catcher in catchers {
             if !self.plan.interrupts(catcher) && !self.cues(catcher).is_empty() {
-                self.assume(Assumed::NonInterruptingOnce, catcher);
+                if !self.conventions.repeat_events {
+                    self.assume(Assumed::NonInterruptingOnce, catcher);
+                }
                 flags.push(self.place(catcher, Role::Armed));
             }
         }

@@ -35,8 +35,24 @@ use super::Machine;
 use crate::bpmn::Document;
 use crate::diagnostic::Diagnostic;
 
+/// Departures from the usual reading, where the standard allows more than is assumed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// A non-interrupting event may fire any number of times while its host runs.
+    pub repeat_events: bool,
+    /// A loop or multi-instance activity may run zero times.
+    pub skip_loops: bool,
+}
+
 /// The machine of all the pools of a document, and what its places and moves stand for.
 pub fn from_bpmn(document: &Document, callees: &Callees<'_>) -> Result<(Machine, Outline), Diagnostic> {
-    let plan = unfold::unfold(document, callees)?;
-    Ok(builder::Builder::new(&plan).build())
+    Conventions::default().machine(document, callees)
+}
+
+impl Conventions {
+    /// `from_bpmn` under these conventions.
+    pub fn machine(self, document: &Document, callees: &Callees<'_>) -> Result<(Machine, Outline), Diagnostic> {
+        let plan = unfold::unfold(document, callees)?;
+        Ok(builder::Builder::new(&plan, self).build())
+    }
 }

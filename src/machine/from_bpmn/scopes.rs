@@ -113,11 +113,7 @@ impl Builder<'_> {
         if listener == subprocess {
             part = part.duty(Duty::Outside);
         }
-        if self.plan.interrupts(listener) {
-            part.clear([contents])
-        } else {
-            part.take(self.place(listener, Role::Armed))
-        }
+        if self.plan.interrupts(listener) { part.clear([contents]) } else { part.and(&self.using_armed(listener)) }
     }
 
     /// The ways in which an event subprocess begins once one of its start events, or a compensation, has called for it.
