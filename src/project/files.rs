@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use itertools::Itertools;
 
-use super::Settings;
+use super::{Settings, Unsaved};
 use crate::diagnostic::Diagnostic;
 use crate::model::Input;
 use crate::source::Source;
@@ -50,8 +50,7 @@ pub fn load(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Result<Source, Diagnostic> {
-    let name = path.to_string_lossy();
-    Source::decode(&*name, &load(path).map_err(|error| Diagnostic::unreadable(&name, &error))?)
+    Unsaved::default().read_text(path)
 }
 
 /// Replaces the file only once all of its new content is on disk.

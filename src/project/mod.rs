@@ -3,6 +3,8 @@
 mod files;
 mod rules;
 mod settings;
+mod unsaved;
 
 pub use files::{find_inputs, load, read_text, write_atomically};
 pub use settings::{Area, Settings};
+pub use unsaved::{Unsaved, identity};

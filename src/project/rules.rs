@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Settings, read_text};
+use super::{Settings, Unsaved};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::rules::{self, Regulation};
 use crate::source::Source;
@@ -13,8 +13,8 @@ use crate::terms::LazyDictionary;
 impl Settings {
     /// A shipped regulation by its name, or a rule file.
     pub fn regulation(&self, name: &Path, dictionary: &LazyDictionary) -> Result<Regulation, Vec<Diagnostic>> {
-        let source = rule_source(name).map_err(|fault| vec![fault])?;
-        let mut regulation = rules::load(&source, dictionary, &read_text).complete()?;
+        let source = rule_source(name, &self.unsaved).map_err(|fault| vec![fault])?;
+        let mut regulation = rules::load(&source, dictionary, &|path| self.unsaved.read_text(path)).complete()?;
         self.set_facts(&mut regulation).map_err(|fault| vec![fault])?;
         Ok(regulation)
     }
@@ -56,10 +56,10 @@ pub fn shipped(name: &Path) -> Option<Source> {
     rules::shipped(name.to_str()?)
 }
 
-fn rule_source(name: &Path) -> Result<Source, Diagnostic> {
+fn rule_source(name: &Path, unsaved: &Unsaved) -> Result<Source, Diagnostic> {
     match shipped(name) {
         Some(source) => Ok(source),
-        None if name.extension().is_some() || name.is_file() => read_text(name),
+        None if name.extension().is_some() || name.is_file() => unsaved.read_text(name),
         None => {
             let typed = name.file_name().unwrap_or_default().to_string_lossy();
             let help = match nearest(&typed, rules::shipped_names()).first() {

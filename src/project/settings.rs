@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::read_text;
+use super::Unsaved;
 use super::rules::shipped;
 use crate::analysis::Analysis;
 use crate::compliance;
@@ -15,6 +15,7 @@ use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Conventions;
 use crate::rules::Regulation;
+use crate::source::Source;
 use crate::terms::{Answers, LazyDictionary};
 
 const FILE_NAME: &str = "abide.toml";
@@ -41,6 +42,9 @@ pub struct Settings {
     pub models: BTreeMap<String, Vec<PathBuf>>,
     /// For each regulation, the standing facts that the project vouches for.
     pub facts: BTreeMap<String, BTreeMap<String, bool>>,
+    /// What is read in place of the files that it names.
+    #[serde(skip)]
+    pub unsaved: Unsaved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -55,10 +59,20 @@ pub enum Area {
 impl Settings {
     /// The settings in the nearest `abide.toml` at or above the paths.
     pub fn find(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let files = paths.iter().map(|path| above(path, FILE_NAME)).unique().collect_vec();
+        Self::find_with(paths, Unsaved::default())
+    }
+
+    /// The `abide.toml` that governs a path.
+    pub fn file_for(path: &Path) -> Option<PathBuf> {
+        above(path, FILE_NAME)
+    }
+
+    /// As `find`, for an editor.
+    pub fn find_with(paths: &[PathBuf], unsaved: Unsaved) -> Result<Self, Diagnostic> {
+        let files = paths.iter().map(|path| Self::file_for(path)).unique().collect_vec();
         let mut settings = match &files[..] {
             [] | [None] => Self::default(),
-            [Some(file)] => Self::read(file)?,
+            [Some(file)] => Self::read(file, &unsaved)?,
             _ => {
                 let message = format!(
                     "these paths do not share one {FILE_NAME}: {}",
@@ -71,11 +85,11 @@ impl Settings {
         let beside_models =
             || if first.is_dir() { first.join(ANSWERS_NAME) } else { first.with_file_name(ANSWERS_NAME) };
         settings.answers.get_or_insert_with(|| above(first, ANSWERS_NAME).unwrap_or_else(beside_models));
-        Ok(settings)
+        Ok(Self { unsaved, ..settings })
     }
 
-    fn read(file: &Path) -> Result<Self, Diagnostic> {
-        let source = read_text(file)?;
+    fn read(file: &Path, unsaved: &Unsaved) -> Result<Self, Diagnostic> {
+        let source = unsaved.read_text(file)?;
         let mut settings: Self = toml::from_str(source.text())
             .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
         settings.answers.get_or_insert_with(|| ANSWERS_NAME.into());
@@ -113,10 +127,9 @@ impl Settings {
         if !self.covers(Area::Compliance) {
             return Ok(analysis);
         }
-        let dictionaries: Result<Vec<_>, _> = self.dictionaries.iter().map(|path| read_text(path)).collect();
-        analysis.dictionary = LazyDictionary::extended(&dictionaries.map_err(|fault| vec![fault])?)?;
+        analysis.dictionary = LazyDictionary::extended(&self.dictionary_texts().map_err(|fault| vec![fault])?)?;
         if let Some(path) = self.answers.as_ref().filter(|path| path.exists()) {
-            analysis.answers = Answers::parse(&read_text(path).map_err(|fault| vec![fault])?)?;
+            analysis.answers = Answers::parse(&self.unsaved.read_text(path).map_err(|fault| vec![fault])?)?;
             analysis.dictionary.get()?.check(&analysis.answers)?;
         }
         let read = |name: &PathBuf| self.regulation(name, &analysis.dictionary);
@@ -130,6 +143,10 @@ impl Settings {
             .with_help("give this one another name")
         }));
         if faults.is_empty() { Ok(Analysis { regulations, ..analysis }) } else { Err(faults) }
+    }
+
+    pub fn dictionary_texts(&self) -> Result<Vec<Source>, Diagnostic> {
+        self.dictionaries.iter().map(|path| self.unsaved.read_text(path)).collect()
     }
 
     fn options(&self) -> Result<compliance::Options, Diagnostic> {

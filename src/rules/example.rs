@@ -50,6 +50,11 @@ const EXPECTATIONS: [(&str, Expectation); 9] = [
 ];
 
 impl Expectation {
+    /// What may follow `example`.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        EXPECTATIONS.iter().map(|&(name, _)| name)
+    }
+
     pub fn is_met_by(self, verdict: Verdict) -> bool {
         match self {
             Self::Verdict(expected) => verdict == expected,

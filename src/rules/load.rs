@@ -11,7 +11,9 @@ use super::expression::Reader;
 use super::library::Library;
 use super::scope::Scoped;
 use super::syntax::{Part, Syntax};
-use super::{Example, Fact, Fetch, Presumption, Regulation, Rule, Symbol, SymbolKind, assemble, conflicts};
+use super::{
+    Declaration, Example, Fact, Fetch, Presumption, Regulation, Rule, Symbol, SymbolKind, assemble, conflicts,
+};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::terms::LazyDictionary;
@@ -24,6 +26,10 @@ pub struct Loaded {
     pub faults: Vec<Diagnostic>,
     /// In the order of the file.
     pub symbols: Vec<Symbol>,
+    /// An override comes after what it overrides.
+    pub declarations: Vec<Declaration>,
+    /// The `terms` blocks, each on the lines that it has in its file.
+    pub terms: Vec<Source>,
 }
 
 impl Loaded {
@@ -86,7 +92,9 @@ pub fn load(source: &Source, dictionary: &LazyDictionary, fetch: Fetch<'_>) -> L
         conflicts,
         own_terms,
     };
-    Loaded { regulation, faults, symbols }
+    let declared = library.provisions.values().chain(library.meanings.values()).flatten();
+    let declarations = declared.map(Declaration::new).collect();
+    Loaded { regulation, faults, symbols, declarations, terms: std::mem::take(&mut library.terms) }
 }
 
 struct Loader<'a, 's> {

@@ -29,4 +29,4 @@ pub use library::Fetch;
 pub use load::{Loaded, load, parse};
 pub use regulation::{Body, Deadline, Demand, Exception, Fact, Norm, Period, Presumption, Regulation, Rule};
 pub use shipped::{shipped, shipped_names};
-pub use symbol::{Symbol, SymbolKind};
+pub use symbol::{Declaration, Symbol, SymbolKind};

@@ -17,7 +17,7 @@ mod written;
 
 pub use answers::Answers;
 pub use concept::Concept;
-pub use dictionary::Dictionary;
+pub use dictionary::{Dictionary, Gloss};
 pub use english::value_in_words;
 pub use lazy::LazyDictionary;
 pub use matching::{Bindings, Doubt, Entity, Match};

@@ -1,6 +1,7 @@
 //! The case frame dictionary and the vocabulary, read from plain files.
 
 mod acts;
+mod gloss;
 mod load;
 mod syntax;
 mod vocabulary;
@@ -11,6 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub(super) use acts::{Case, Class, ClassId, LastingFact, Rewrite, Saying, Trait};
+pub use gloss::Gloss;
 pub(super) use vocabulary::{Cue, Link, Reach, Term, TermId};
 
 use super::spelling::key;
