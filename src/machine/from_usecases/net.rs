@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::Catalogue;
 use super::offers::Offers;
-use super::preconditions::Need;
+use super::preconditions::{Need, providers_first};
 use super::script::{Cue, Script};
 use crate::diagnostic::Diagnostic;
 use crate::finding::Assumption;
@@ -41,7 +41,7 @@ impl<'a> Builder<'a> {
     pub fn build(mut self) -> Result<Machine, Diagnostic> {
         let turn = self.machine.add_place("turn", PlaceKind::Flag, 1);
         self.machine.turn = Some(turn);
-        for at in 0..self.catalogue.use_cases.len() {
+        for at in providers_first(self.needs) {
             self.report_guesses(at);
             if self.catalogue.runs_only_as_part(at) {
                 continue;

@@ -1,6 +1,9 @@
 //! Which preconditions wait for another use case, and which are taken as true.
 
 use itertools::Itertools;
+use petgraph::graphmap::DiGraphMap;
+use petgraph::visit::DfsPostOrder;
+use rustc_hash::FxBuildHasher;
 
 use super::catalogue::Catalogue;
 use super::script::{Cue, Script};
@@ -21,6 +24,28 @@ impl Need {
     }
 }
 
+/// The use cases with each after those that it waits for. BDDs stay small only if what is linked is close.
+pub fn providers_first(needs: &[Vec<Need>]) -> Vec<usize> {
+    let links = needs
+        .iter()
+        .enumerate()
+        .flat_map(|(at, needs)| needs.iter().flat_map(Need::providers).chain([at]).map(move |provider| (at, provider)));
+    let links: DiGraphMap<usize, (), FxBuildHasher> = links.collect();
+    let (mut search, mut order) = (DfsPostOrder::empty(&links), Vec::new());
+    for at in 0..needs.len() {
+        search.move_to(at);
+        order.extend(std::iter::from_fn(|| search.next(&links)));
+    }
+    order
+}
+
+/// "Stage 1 is done" does not bring about "Stage 2 is done", although frames leave numbers out.
+fn agree_in_numbers(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other]
+        .map(|text| text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect_vec());
+    one.is_empty() || other.iter().all(|number| one.contains(number))
+}
+
 /// The needs of each use case, in the order of its preconditions.
 pub fn find(catalogue: &Catalogue, script: &Script, meaning: &Meaning) -> Vec<Vec<Need>> {
     let postconditions = catalogue.use_cases.iter().enumerate().flat_map(|(at, use_case)| {
@@ -34,6 +59,7 @@ pub fn find(catalogue: &Catalogue, script: &Script, meaning: &Meaning) -> Vec<Ve
             precondition.references.iter().filter_map(|reference| Some((catalogue.find(reference)?, Vec::new())));
         let matched = postconditions
             .iter()
+            .filter(|&&(_, state)| agree_in_numbers(&script.steps[state].label, &precondition.text))
             .filter_map(|&(provider, state)| Some((provider, meaning.provides(state, wanted.index())?)));
         let (certain, doubtful): (Vec<_>, Vec<_>) =
             named.chain(matched).filter(|&(provider, _)| provider != at).partition(|(_, doubts)| doubts.is_empty());
