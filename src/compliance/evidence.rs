@@ -78,7 +78,10 @@ pub fn misspelt_steps(subject: &Subject<'_>, rule: &Rule) -> Vec<Assumption> {
     let near_miss = |name: &str| {
         let likeness =
             |label: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &label.to_lowercase());
-        let steps = subject.machine.steps.iter().map(|step| (likeness(&step.label), step));
+        // "Task 3" is another step than "Task 4", not a slip.
+        let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+        let steps = subject.machine.steps.iter().filter(|step| digits(&step.label) == digits(name));
+        let steps = steps.map(|step| (likeness(&step.label), step));
         let (_, step) = steps.filter(|(likeness, _)| *likeness >= MISSPELLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let message = format!(
             "Rule {} names the step \"{name}\", which the model lacks, so it never happens. Did it mean {}?",

@@ -181,7 +181,11 @@ impl Judge<'_> {
                 break;
             }
             let reading = Reading { trigger, ..Reading::default() };
-            let ruling = if can_fail { failure(instance, trial, &reading)? } else { None };
+            let ruling = match can_fail.then(|| failure(instance, trial, &reading)).transpose() {
+                // Running out of time on a further finding does not undo those that are made.
+                Err(_) if failures > 0 || rulings.iter().any(|ruling| ruling.0 == Verdict::NeedsReview) => break,
+                ruling => ruling?.flatten(),
+            };
             if let Some(watch) = template.watch().filter(|_| !matches!(ruling, Some((Verdict::Violation, _)))) {
                 let timed = deadline::check(instance, &watch, &reading, self.limits)?;
                 self.is_timed |= timed.is_shown;
