@@ -2,7 +2,11 @@
 
 use crate::source::Source;
 
-const SHIPPED: &[(&str, &str)] = &[("appi", include_str!("../../regulations/appi.rules"))];
+const SHIPPED: &[(&str, &str)] = &[
+    ("appi", include_str!("../../regulations/appi.rules")),
+    ("gdpr", include_str!("../../regulations/gdpr.rules")),
+    ("house", include_str!("../../regulations/house.rules")),
+];
 
 pub fn shipped(name: &str) -> Option<Source> {
     let (name, text) = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;

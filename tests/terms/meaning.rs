@@ -145,7 +145,11 @@ fn a_branch_replaces_or_follows_its_step() {
         ("The system checks the card.", "The card has expired.", Follows),
         ("The system asks the customer for consent.", "The customer refuses.", Follows),
         ("The system shows the customer the notice.", "The customer cancels.", Follows),
-        ("The system sends the parcel.", "The customer lives abroad.", Unclear),
+        ("The system sends the parcel.", "The customer lives abroad.", Replaces),
+        ("The guest signs the consent form.", "The guest is younger than 16.", Replaces),
+        ("The guest enters her phone number.", "The guest would rather not.", Replaces),
+        ("The system sends the parcel.", "The parcel is damaged.", Unclear),
+        ("The system shows the notice.", "The customer is a member.", Unclear),
     ] {
         assert_eq!(
             meaning(&format!("{step} / [if] {condition}")).branch_relation(0, 1),

@@ -97,8 +97,12 @@ fn stated(wording: &Wording) -> Option<Timing> {
         return None;
     }
     let reading = language::read(wording);
-    let is_part_of_it = |link| matches!(link, Link::Earlier | Link::Means | Link::Condition);
-    let beside = reading.subordinate.iter().filter(|clause| is_part_of_it(clause.link)).map(|clause| &clause.frame);
+    let is_part_of_it = |clause: &&language::Subordinate| match clause.link {
+        // "restores the tapes, which takes ten weeks"
+        Link::Background => clause.frame.verb == "take",
+        link => matches!(link, Link::Earlier | Link::Means | Link::Condition),
+    };
+    let beside = reading.subordinate.iter().filter(is_part_of_it).map(|clause| &clause.frame);
     let frames = reading.frames.iter().chain(&reading.states).chain(&reading.named).chain(beside).collect_vec();
     let words = text.split(|letter: char| !letter.is_alphanumeric()).collect_vec();
     let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));

@@ -125,6 +125,8 @@ pub struct Rewrite {
     pub from: Pattern,
     pub to: Pattern,
     pub certain: bool,
+    /// Objects that count as this term do not carry over. If no other is left, the rewrite does not apply.
+    pub except: Option<TermId>,
 }
 
 /// Something that stays true of a person until an opposite act.

@@ -25,7 +25,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 9] = embedded![
+const SHIPPED: [(&str, &str); 10] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -34,6 +34,7 @@ const SHIPPED: [(&str, &str); 9] = embedded![
     "notices.terms",
     "things.terms",
     "circumstances.terms",
+    "data-protection.terms",
     "countries.terms"
 ];
 

@@ -9,15 +9,34 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::scene::Scene;
-use super::sense::{Cases, Grounds, Sense};
+use super::sense::{Cases, Grounds, Mention, Mentions, Origin, Sense};
 use super::steps::Act;
 use super::text::Text;
-use crate::language::Form;
-use crate::terms::dictionary::{Case, TermId};
+use crate::language::{Form, verb_lemma};
+use crate::terms::dictionary::{Case, TermId, Trait};
 
 const DENIALS: [&str; 10] = ["no", "not", "never", "neither", "nor", "none", "non", "cannot", "unlikely", "without"];
 /// What follows one of these is only wondered about.
 const WONDERING: [&str; 3] = ["whether", "unless", "if"];
+/// These deny a matter of record wherever they stand in its clause: "the contract is missing".
+const LACKING: [&str; 16] = [
+    "missing",
+    "lacks",
+    "lacking",
+    "absent",
+    "unsigned",
+    "expired",
+    "invalid",
+    "insufficient",
+    "inadequate",
+    "fails",
+    "refuses",
+    "refused",
+    "declines",
+    "denied",
+    "withdraws",
+    "withdrawn",
+];
 const SCRUTINY: [&str; 2] = ["check", "assess"];
 /// How many words may stand between a number and those whom it counts.
 const COUNT_REACH: usize = 4;
@@ -69,15 +88,48 @@ impl Scene<'_> {
         let (mut at, mut is_affirmed, mut found) = (0, true, Vec::new());
         while at < end {
             let cued = self.dictionary.cues(&text.keys[at]).iter();
-            let cued = cued.filter_map(|cue| Some((cue.term, text.follow(&cue.rest, at + 1..end)?)));
-            let here = cued.chain(text.term_at(self.dictionary, at..end));
-            let here = here.filter(|&(term, _)| self.dictionary.is_kind_of(term, TermId::CIRCUMSTANCE)).collect_vec();
-            found.extend(here.iter().map(|&(term, _)| (term, is_affirmed)));
+            let cued = cued.filter_map(|cue| {
+                let end = text.follow(&cue.rest, at + 1..end)?;
+                // "The risk is not high" has the cue "risk * high", and a denial in its gap.
+                let is_in_gap = |word: &String| DENIALS.contains(&word.as_str()) && !cue.rest.contains(word);
+                let holds = !text.words[at + 1..end].iter().any(is_in_gap);
+                // The words in a gap are still free to be something else.
+                Some((cue.term, if cue.rest.iter().any(|word| word == "*") { at + 1 } else { end }, holds))
+            });
+            let named = text.term_at(self.dictionary, at..end);
+            let here = cued.chain(named.map(|(term, end)| (term, end, true)));
+            let here = here.filter(|it| self.dictionary.is_kind_of(it.0, TermId::CIRCUMSTANCE)).collect_vec();
+            found.extend(here.iter().map(|&(term, _, holds)| (term, is_affirmed && holds)));
             found.extend(self.head_counts(text, at).into_iter().map(|(term, so)| (term, so == is_affirmed)));
-            is_affirmed &= !here.is_empty() || !DENIALS.contains(&text.words[at].as_str());
-            at = here.iter().map(|&(_, end)| end).max().unwrap_or(at + 1);
+            is_affirmed &= here.iter().any(|&(_, end, _)| end > at + 1) || !DENIALS.contains(&text.words[at].as_str());
+            at = here.iter().map(|&(_, end, _)| end).max().unwrap_or(at + 1);
         }
+        found.extend(self.matters_in(text).into_iter().filter(|_| end == text.words.len()));
         found
+    }
+
+    /// A contract or a consent is found to exist by words that state something, and not by those that handle it.
+    fn matters_in(&self, text: &Text) -> Vec<(TermId, bool)> {
+        let is_finding = |verb: &str| {
+            let class = self.dictionary.class_called(&verb_lemma(verb));
+            class.is_some_and(|class| self.dictionary.class(class).has(Trait::Confirming))
+        };
+        let states = match self.wording.form {
+            Form::Sentence | Form::Activity => {
+                text.words.iter().tuple_windows().any(|(verb, next)| next == "that" && is_finding(verb))
+            }
+            Form::Event => false,
+            _ => true,
+        };
+        let holds = !text.has_any(&DENIALS) && !text.has_any(&LACKING);
+        let is_matter = |term: &TermId| states && self.dictionary.is_kind_of(*term, TermId::MATTER_OF_RECORD);
+        text.terms(self.dictionary).into_iter().filter(is_matter).map(|term| (term, holds)).collect()
+    }
+
+    /// How the step's acts are done: "automatically", "in plain text".
+    pub fn manners(&self) -> Mentions {
+        let found = self.text.affirmed(self.dictionary, TermId::MANNER);
+        found.into_iter().map(|term| Arc::new(Mention { origin: Origin::Content, ..self.implied(term) })).collect()
     }
 
     /// A count of people settles each circumstance that is called "more than N people".

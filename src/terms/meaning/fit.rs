@@ -33,6 +33,8 @@ pub struct Candidates {
     only_object: Option<Arc<Mention>>,
     /// The classes of the acts that the model's words name.
     classes: FxHashSet<ClassId>,
+    /// What the objects of those acts certainly count as: "her name" is personal information.
+    pub handled: FxHashSet<TermId>,
 }
 
 impl Candidates {
@@ -42,6 +44,11 @@ impl Candidates {
         let things = objects.filter(|it| it.origin == Origin::Phrase && !it.is(TermId::PARTY));
         Self {
             only_object: things.unique_by(|it| &it.name).exactly_one().ok().cloned(),
+            handled: acts()
+                .flat_map(|sense| &sense.cases[Case::Object])
+                .flat_map(|object| &object.kinds)
+                .filter_map(|kind| kind.question.is_none().then_some(kind.term))
+                .collect(),
             classes: acts().map(|sense| sense.class).collect(),
         }
     }

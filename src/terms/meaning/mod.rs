@@ -10,6 +10,7 @@ mod drawn;
 mod facts;
 mod fit;
 mod given;
+mod index;
 mod naming;
 mod nouns;
 mod omitted;
@@ -40,6 +41,7 @@ pub use phrasing::Phrasing;
 pub use relations::BranchRelation;
 
 use self::fit::{Candidates, Fit, Fitter, surest};
+use self::index::ActIndex;
 use self::people::People;
 use self::relations::Gist;
 use self::scene::{Memory, Scene};
@@ -47,7 +49,7 @@ use self::sense::Grounds;
 use self::steps::Step;
 use self::survey::Survey;
 use self::world::World;
-use super::dictionary::{ClassId, Dictionary};
+use super::dictionary::Dictionary;
 use super::{Answers, Bindings, Doubt, Match, Pattern};
 use crate::language::{Wording, read_all};
 
@@ -63,8 +65,7 @@ pub struct Cast {
 pub struct Meaning<'d> {
     world: World<'d>,
     steps: Vec<Step>,
-    /// For each class, the steps and acts that have a sense of it.
-    acts: FxHashMap<ClassId, Vec<(usize, usize)>>,
+    acts: ActIndex,
     unread: Vec<usize>,
     candidates: Candidates,
     facts: Vec<Fact>,
@@ -93,19 +94,13 @@ impl<'d> Meaning<'d> {
             candidates: Candidates::of(&steps),
             unread: steps.iter().positions(|step| step.is_unread).collect(),
             gists: steps.iter().map(|_| OnceLock::new()).collect(),
-            acts: FxHashMap::default(),
+            acts: ActIndex::default(),
             facts: Vec::new(),
             world,
             steps,
         };
         meaning.track_facts();
-        for (index, step) in meaning.steps.iter().enumerate() {
-            for (position, act) in step.acts.iter().enumerate() {
-                for class in act.senses.iter().map(|sense| sense.class).unique() {
-                    meaning.acts.entry(class).or_default().push((index, position));
-                }
-            }
-        }
+        meaning.acts = ActIndex::of(&meaning.steps);
         meaning
     }
 
@@ -136,7 +131,7 @@ impl<'d> Meaning<'d> {
             Match { step, act, bindings, roles, reasons, doubts }
         };
         let mut matches = Vec::new();
-        for &(step, act) in self.acts.get(&pattern.class).into_iter().flatten() {
+        for (step, act) in self.acts.candidates(&self.steps, pattern, given, &self.world.business()) {
             let fitter = self.fitter(&self.steps[step]);
             let senses = self.steps[step].acts[act].senses.iter().filter(|sense| sense.class == pattern.class);
             let fits = surest(senses.flat_map(|sense| fitter.fits(pattern, sense, &start, false)));

@@ -6,7 +6,7 @@ use super::naming::{Named, QUOTES, is_indefinite, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
 use super::sides::PERSON_PRONOUNS;
-use crate::language::{Phrase, noun_phrase};
+use crate::language::Phrase;
 use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
 
@@ -84,13 +84,6 @@ impl Scene<'_> {
     }
 
     pub fn thing(&self, phrase: &Phrase, company: Company) -> Mention {
-        // In "has her address wrong", the adjective is easily taken for part of the noun.
-        if let Some((noun, "wrong" | "right")) = phrase.text.rsplit_once(' ')
-            && let Some(noun) = noun_phrase(noun).filter(|noun| self.dictionary.named(noun).term.is_some())
-            && phrase.owner.is_some()
-        {
-            return self.thing(&Phrase { owner: phrase.owner.clone(), ..noun }, company);
-        }
         let text = phrase.to_string().to_lowercase();
         let is_bare = phrase.modifiers.is_empty() && phrase.of.is_empty() && phrase.owner.is_none();
         if let Some(earlier) = self.memory.thing(&phrase.head).filter(|_| is_bare && starts_with(phrase, &DEFINITE)) {

@@ -39,6 +39,7 @@ impl Scene<'_> {
         }
         if is_done {
             self.apply_request(sense);
+            self.apply_incident(sense);
         }
         if sense.cases[Case::About].is_empty() {
             sense.cases[Case::About] = self.data_subjects(sense);
@@ -49,15 +50,43 @@ impl Scene<'_> {
     fn apply_request(&self, sense: &mut Sense) {
         let actor = &sense.cases[Case::Actor][0];
         let stands_in = |object: &Arc<Mention>| self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD);
-        if !actor.is(TermId::BUSINESS) || !sense.cases[Case::Object].iter().all(stands_in) {
+        let is_unknown = |object: &Arc<Mention>| object.kinds.is_empty() && object.origin == Origin::Phrase;
+        let named = || sense.cases[Case::Object].iter().filter(|object| object.origin != Origin::Content);
+        let is_certain = sense.cases[Case::Object].iter().all(stands_in) || named().any(stands_in);
+        if !actor.is(TermId::BUSINESS) || !is_certain && !named().any(is_unknown) {
             return;
         }
         let mut requested = self.memory.asked_of(actor).iter().flat_map(|request| &request.acts);
         if let Some(act) = requested.find(|act| act.class == sense.class) {
             let own_data = || vec![Arc::new(self.implied(TermId::PERSONAL_INFORMATION))];
             let objects = &act.cases[Case::Object];
-            sense.cases[Case::Object] =
-                if objects.is_empty() && self.world.has_people() { own_data() } else { objects.clone() };
+            let asked = if objects.is_empty() && self.world.has_people() { own_data() } else { objects.clone() };
+            if is_certain {
+                sense.cases[Case::Object].retain(|object| !stands_in(object));
+                sense.cases[Case::Object].extend(asked);
+            } else {
+                // A word that no dictionary has may be what was asked for.
+                let doubt = Doubt(format!("Does '{}' do what was asked for?", quote(self.wording)));
+                let data = asked.iter().filter(|it| it.is(TermId::PERSONAL_INFORMATION));
+                let doubted = |it: &Arc<Mention>| Mention { doubt: Some(doubt.clone()), ..Mention::clone(it) };
+                sense.cases[Case::Object].extend(data.map(|it| Arc::new(doubted(it))));
+            }
+        }
+    }
+
+    /// After a leak, a message that does not say what it is about tells of the leak: "Notify customers".
+    fn apply_incident(&self, sense: &mut Sense) {
+        let is_telling = self.dictionary.class(sense.class).has(Trait::Addressed) && sense.is_by_business();
+        let is_bare = |it: &Arc<Mention>| {
+            let has_topic = it.topics.iter().any(|topic| topic.kinds.iter().any(|kind| kind.question.is_none()));
+            it.is(TermId::MESSAGE) && !it.is(TermId::TOPIC) && !has_topic
+        };
+        if is_telling
+            && self.dictionary.class(sense.class).has(Trait::Speech)
+            && sense.cases[Case::Object].iter().all(is_bare)
+            && self.memory.has_leaked(self.dictionary)
+        {
+            sense.cases[Case::Object].push(Arc::new(self.implied(TermId::DATA_BREACH)));
         }
     }
 

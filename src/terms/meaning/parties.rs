@@ -96,6 +96,9 @@ impl Scene<'_> {
                 .is_some_and(|&it| it != TermId::PERSON && it != TermId::BUSINESS)
         };
         let [head] = &words_of(phrase)[..] else { return phrase };
+        if self.dictionary.term_with_key(head).is_some_and(|term| TermId::SIDES.contains(&term)) {
+            return phrase;
+        }
         match survey.full_names.get(head).map(Vec::as_slice) {
             Some([full]) if is_outsider(full) && is_outsider(phrase) => full,
             _ => phrase,

@@ -52,8 +52,10 @@ pub fn rearrange(cases: &mut Cases, class: &Class, usage: &Usage) {
     // A party in a country counts as that country.
     let countries = cases[Case::Place].iter().filter(|place| place.kind(TermId::COUNTRY).is_some());
     let kinds: Vec<Kind> = countries.flat_map(|place| place.kinds.clone()).collect();
-    for target in cases[Case::Target].iter_mut().filter(|_| !kinds.is_empty()) {
-        kinds.iter().for_each(|&kind| Arc::make_mut(target).add(kind));
+    let has_outsider = |case: &Case| cases[*case].iter().any(|it| it.is(TermId::RECIPIENT));
+    let located = [Case::Object, Case::Actor].into_iter().find(has_outsider).filter(|_| cases[Case::Target].is_empty());
+    for party in cases[located.unwrap_or(Case::Target)].iter_mut().filter(|_| !kinds.is_empty()) {
+        kinds.iter().for_each(|&kind| Arc::make_mut(party).add(kind));
     }
 }
 

@@ -10,7 +10,7 @@ use super::text::Text;
 use crate::language::verb_lemma;
 use crate::terms::Doubt;
 use crate::terms::dictionary::{Case, ClassId, TermId};
-use crate::terms::spelling::fold;
+use crate::terms::spelling::{fold, key};
 
 /// How an alternative flow stands to the step that it branches from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,7 @@ const FILLERS: [&str; 22] = [
     "new",
 ];
 const DENIALS: [&str; 4] = ["no", "not", "never", "cannot"];
+const RELUCTANCE: [&str; 6] = ["rather", "prefers", "instead", "unwilling", "skips", "reluctant"];
 /// Acts that are done instead of going on with a step.
 const BREAKING_OFF: [&str; 5] = ["cancel", "refuse", "ignore", "withdraw", "deselect"];
 /// Acts whose outcome is what the alternative flow is about.
@@ -147,6 +148,10 @@ impl Meaning<'_> {
             return BranchRelation::Unclear;
         }
         let Some(act) = step.literal.first() else { return BranchRelation::Unclear };
+        // The branch is where what the step verifies is not so.
+        if step.acts.iter().any(|act| act.is_verified) {
+            return BranchRelation::Replaces;
+        }
         let classes = step.senses().chain(&step.literal).filter(|it| it.is_certain()).map(|it| it.class).collect_vec();
         let is_by_actor = |other: &Sense| shares(act, other, Case::Actor);
         let is_denied = condition.denied.iter().any(|denied| {
@@ -175,7 +180,21 @@ impl Meaning<'_> {
             text.terms(dictionary).into_iter().any(|term| dictionary.is_listed(term, TermId::FAILURE_WORD));
         let is_by_business = act.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
         let is_input = !is_by_business && step.senses().any(|it| self.is_class(it, &["send", "select", "log in"]));
+        let is_about_result = {
+            let results = act.cases[Case::Object].iter().filter(|it| !it.is(TermId::PARTY)).map(|it| key(&it.head));
+            let subject = condition.literal.iter().chain(&condition.denied).take(1).flat_map(Sense::mentions);
+            let subject = subject.map(|it| key(&it.head)).collect_vec();
+            results
+                .chain([key(&self.world.dictionary.class(act.class).name)])
+                .any(|it| !it.is_empty() && subject.contains(&it))
+        };
+        let is_about_actor = condition.literal.iter().chain(&condition.denied).take(1).any(is_by_actor);
+        let is_consent = step.senses().any(|it| self.is_class(it, &["agree"]));
         match condition.literal.first() {
+            // "She would rather not", or she is not the one that the step is for: "She is younger than 16".
+            _ if !is_by_business && (is_about_actor && is_consent || text.has_any(&RELUCTANCE)) => {
+                BranchRelation::Replaces
+            }
             _ if has_failed => {
                 if is_by_business {
                     BranchRelation::Replaces
@@ -202,7 +221,12 @@ impl Meaning<'_> {
                 BranchRelation::Follows
             }
             // What she has entered turns out to be wrong.
-            _ if is_input && !step.senses().any(|it| self.is_class(it, &["agree"])) => BranchRelation::Follows,
+            _ if is_input && !is_consent => BranchRelation::Follows,
+            _ if is_by_business && is_about_result => BranchRelation::Unclear,
+            // A person's circumstances may come to light before or after she is shown something.
+            Some(other) if is_by_person(other) && self.is_class(act, &["show", "notify"]) => BranchRelation::Unclear,
+            // Any other circumstance is a reason to do something else.
+            _ if is_by_business || is_consent => BranchRelation::Replaces,
             _ => BranchRelation::Unclear,
         }
     }

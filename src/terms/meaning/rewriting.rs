@@ -73,6 +73,10 @@ impl Scene<'_> {
         let grounds = sense.grounds.clone().and(&needed).and(&Grounds::because(reason));
         let grounds = if rewrite.certain { grounds } else { self.doubting_act(grounds, rewrite.to.class)? };
         let mut cases = self.instantiate(&rewrite.to, &bound, sense);
+        if let Some(except) = rewrite.except.filter(|_| !cases[Case::Object].is_empty()) {
+            cases[Case::Object].retain(|object| !object.is(except));
+            cases[Case::Object].first()?;
+        }
         for case in CARRIED_OVER {
             if cases[case].is_empty() {
                 cases[case] = sense.cases[case].clone();

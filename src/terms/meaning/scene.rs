@@ -55,6 +55,8 @@ pub struct Memory {
     things: FxHashMap<String, Arc<Mention>>,
     /// The classes of the acts of activities, alone and with the name of each object.
     done: FxHashSet<(ClassId, Option<String>)>,
+    /// The classes of the acts that are certainly done, and whether the business does them.
+    certain: FxHashSet<(ClassId, bool)>,
     /// Who last handed over personal information.
     pub source: Mentions,
 }
@@ -80,11 +82,21 @@ impl Memory {
         self.done.contains(&(sense.class, object))
     }
 
+    pub fn has_seen(&self, class: ClassId, by_business: bool) -> bool {
+        self.certain.contains(&(class, by_business))
+    }
+
+    pub fn has_leaked(&self, dictionary: &Dictionary) -> bool {
+        let leak = dictionary.term(TermId::DATA_BREACH).act;
+        leak.is_some_and(|leak| self.has_seen(leak, true) || self.has_seen(leak, false))
+    }
+
     pub fn note(&mut self, dictionary: &Dictionary, step: &Step) {
         let (request, get) = (dictionary.class_called("request"), dictionary.class_called("get"));
         let mut is_first_request = true;
         for sense in step.senses().filter(|sense| sense.is_certain()) {
             let objects = &sense.cases[Case::Object];
+            self.certain.insert((sense.class, sense.is_by_business()));
             let things = objects
                 .iter()
                 .filter(|it| !it.head.is_empty() && it.kinds.iter().all(|kind| kind.term != TermId::PARTY));
@@ -102,8 +114,7 @@ impl Memory {
             let kinds = objects.iter().flat_map(|object| &object.kinds).filter(|kind| kind.question.is_none());
             self.seen.extend(kinds.map(|kind| (kind.term, self.steps)));
             if Some(sense.class) == request {
-                let is_by_business = sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
-                let asked = &mut self.asked[usize::from(!is_by_business)];
+                let asked = &mut self.asked[usize::from(!sense.is_by_business())];
                 if std::mem::take(&mut is_first_request) {
                     asked.clear();
                 }
@@ -111,7 +122,7 @@ impl Memory {
             }
             let sources = &sense.cases[Case::Source];
             if Some(sense.class) == get
-                && sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS))
+                && sense.is_by_business()
                 && objects.iter().any(|object| object.is(TermId::PERSONAL_INFORMATION))
                 && sources.iter().all(|source| source.origin != Origin::Implied)
             {

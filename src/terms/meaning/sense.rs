@@ -47,6 +47,10 @@ impl Sense {
         self.grounds.doubts.is_empty()
     }
 
+    pub fn is_by_business(&self) -> bool {
+        self.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS))
+    }
+
     pub fn mentions(&self) -> impl Iterator<Item = &Arc<Mention>> {
         self.cases.0.iter().flatten()
     }

@@ -34,6 +34,7 @@ impl Survey {
             return vec![BUSINESS];
         }
         match listed[..] {
+            [PERSON] if self.user_is_operator && phrase.head == "user" => vec![BUSINESS],
             [PERSON] if phrase.proper && !named.modifiers.is_empty() && self.hosts.contains(&name) => vec![BUSINESS],
             [PERSON] => listed,
             [PERSON, ..] => vec![if self.serves_someone { BUSINESS } else { PERSON }],

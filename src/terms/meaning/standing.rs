@@ -17,7 +17,10 @@ impl Meaning<'_> {
     /// Whether the words occur anywhere, even in a denial.
     pub fn mentions(&self, concept: &Concept) -> bool {
         match concept.term {
-            Some(term) => self.world.survey.mentioned.contains(&term),
+            Some(term) => {
+                let survey = &self.world.survey;
+                [&survey.mentioned, &survey.cued, &self.candidates.handled].iter().any(|terms| terms.contains(&term))
+            }
             None => self.steps.iter().any(|step| concept.is_quoted_in(&step.quote)),
         }
     }

@@ -62,6 +62,7 @@ impl Scene<'_> {
             step.acts.extend(asides.filter_map(|aside| self.disclosure_aside(&aside.frame)));
             self.add_drawn_acts(&mut step.acts);
             step.acts.extend(self.suspected_disclosure(&step));
+            step.acts.extend(self.suspected_by_topic(&step));
             step.acts.extend(self.circumstances(&step.acts));
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();

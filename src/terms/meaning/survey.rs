@@ -14,6 +14,8 @@ use crate::terms::dictionary::{Dictionary, Link, TermId};
 pub struct Survey {
     /// Every term that the model names or hints at, with all that it is a kind of.
     pub mentioned: FxHashSet<TermId>,
+    /// The terms that only its cues bring up.
+    pub cued: FxHashSet<TermId>,
     /// How many acts each party has, with all staff and systems filed under the empty name.
     acts: FxHashMap<String, usize>,
     /// Those whom a person turns to.
@@ -36,6 +38,8 @@ pub struct Survey {
     pub full_names: FxHashMap<String, Vec<Phrase>>,
     /// Some party is a person and cannot be staff.
     pub serves_someone: bool,
+    /// "The user" adds, changes or deletes other people, and so works for the business.
+    pub user_is_operator: bool,
     /// The parse of each name in the cast and the settings.
     pub labels: FxHashMap<String, Phrase>,
 }
@@ -94,9 +98,14 @@ impl Survey {
             _ => None,
         });
         let texts = wordings.iter().map(|wording| &wording.text).chain(questions).chain(labels);
-        for term in texts.flat_map(|text| Text::new(text).terms(dictionary)).unique() {
-            survey.mentioned.extend(dictionary.broader(term).iter().filter(|it| it.link.is_sure()).map(|it| it.term));
-        }
+        let texts = texts.map(|text| Text::new(text)).collect_vec();
+        let with_broader = |terms: Vec<TermId>| {
+            let reached = terms.into_iter().unique().flat_map(|term| dictionary.broader(term));
+            reached.filter(|it| it.link.is_sure()).map(|it| it.term).collect()
+        };
+        survey.mentioned = with_broader(texts.iter().flat_map(|text| text.terms(dictionary)).collect());
+        let topics = texts.iter().flat_map(|text| text.topics(dictionary, 0..text.words.len()));
+        survey.cued = with_broader(topics.map(|(term, _)| term).collect());
         let hinted = dictionary.hints.iter().filter(|(hint, _)| survey.mentioned.contains(hint));
         let hinted: Vec<_> = hinted.flat_map(|&(_, term)| dictionary.broader(term)).collect();
         let narrower = hinted.iter().filter(|it| it.term != TermId::PERSONAL_INFORMATION);
@@ -140,6 +149,7 @@ impl Survey {
         let actor = actor.or_else(|| self.labels.get(wording.setting.role.as_ref()?));
         let sides = actor.map(|actor| dictionary.sides(dictionary.named(actor).term));
         let is_by_person = sides.as_ref().is_some_and(|sides| sides == &[TermId::PERSON]);
+        self.user_is_operator |= actor.is_some_and(|actor| actor.head == "user") && manages_people(dictionary, frame);
         let is_by_business = sides.is_none_or(|sides| sides == [TermId::BUSINESS]) || actor.is_some_and(|it| it.proper);
         for case in PARTY_CASES {
             for phrase in frame.case(case) {
@@ -182,6 +192,19 @@ impl Survey {
     pub fn is_own_name(&self, words: &[String]) -> bool {
         !words.is_empty() && self.own_names.iter().any(|(_, own)| words.iter().all(|word| own.contains(word)))
     }
+}
+
+/// "Adds a patient", "requests to delete a person".
+fn manages_people(dictionary: &Dictionary, frame: &Frame) -> bool {
+    let class = dictionary.class_called(&frame.verb).map(|class| dictionary.class(class).name.as_str());
+    let is_managed = |phrase: &Phrase| {
+        let is_related = |term| dictionary.is_kind_of(term, TermId::RELATED_PERSON);
+        phrase.owner.is_none()
+            && is_only_person(dictionary, phrase)
+            && !dictionary.named(phrase).term.is_some_and(is_related)
+    };
+    matches!(class, Some("add" | "erase" | "change")) && frame.case(Case::Object).iter().any(is_managed)
+        || frame.complement.iter().any(|inner| manages_people(dictionary, inner))
 }
 
 fn is_only_person(dictionary: &Dictionary, phrase: &Phrase) -> bool {

@@ -1,4 +1,4 @@
-//! Steps that are no known disclosure, but at which a careful reader would hesitate. They raise a question.
+//! Steps that are no known act of some kind, but at which a careful reader would hesitate. They raise a question.
 
 use std::sync::Arc;
 
@@ -59,6 +59,51 @@ impl Scene<'_> {
         let class = self.dictionary.class_called("disclose")?;
         let grounds = Grounds::because("context: the step has both personal data and an outside party".to_owned());
         self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])
+    }
+
+    /// A step whose words bring up a topic may be an act on that topic, whatever its verb. The rewrites of `touch on`
+    /// say which. Nothing is suspected that the step or its passage already certainly does.
+    pub fn suspected_by_topic(&self, step: &Step) -> Option<Act> {
+        if !matches!(step.form, Form::Sentence | Form::Activity | Form::Event | Form::Condition) {
+            return None;
+        }
+        let said = step.acts.iter().find_map(|act| act.literal.as_ref()).filter(|_| step.denied.is_empty())?;
+        let mut cases = Cases::default();
+        // What the business is known to draft or to look for is not in doubt.
+        let understood = step.acts.iter().flat_map(|act| &act.literal).filter(|it| it.is_by_business());
+        let understood = understood.flat_map(Sense::mentions).filter(|it| it.origin == Origin::Phrase);
+        cases[Case::Object] = self.topics_in(&self.wording.text, &understood.cloned().collect());
+        cases[Case::Object].first()?;
+        cases[Case::Actor] = said.cases[Case::Actor].clone();
+        let terms = self.text.terms(self.dictionary).into_iter();
+        let parties = terms.filter(|&term| self.dictionary.is_kind_of(term, TermId::PARTY));
+        cases[Case::Target] =
+            parties.map(|term| Arc::new(self.party(&bare(&self.dictionary.term(term).name)))).collect();
+
+        let class = self.dictionary.class_called("touch on")?;
+        let grounds = Grounds::because(format!("context: the step brings up '{}'", cases[Case::Object][0].text));
+        let mut senses = self.unfold(vec![Sense { class, cases, grounds }], true);
+        let is_known = |sense: &Sense| {
+            let is_alike = |it: &Sense| it.class == sense.class && it.is_by_business() == sense.is_by_business();
+            said.class == sense.class && sense.is_by_business()
+                || !sense.is_by_business() && self.memory.has_seen(sense.class, false)
+                || self.dictionary.term(TermId::DATA_BREACH).act == Some(sense.class)
+                    && self.memory.has_leaked(self.dictionary)
+                || step
+                    .senses()
+                    .any(|it| it.is_certain() && is_alike(it) && it.class != class && self.covers(it, sense))
+        };
+        // What follows from a suspicion is not suspected in turn.
+        let direct = self.dictionary.class(class).rewrites.iter().map(|rewrite| rewrite.to.class).collect_vec();
+        senses.retain(|sense| direct.contains(&sense.class) && !is_known(sense));
+        let description = self.describe(senses.first()?);
+        Some(Act { description, senses, ..Act::default() })
+    }
+
+    /// Whether the one act is about every topic of the other.
+    fn covers(&self, sense: &Sense, other: &Sense) -> bool {
+        let mut topics = other.cases[Case::Object].iter().filter_map(|it| it.kinds.first());
+        topics.all(|topic| sense.cases[Case::Object].iter().any(|it| it.is(topic.term)))
     }
 
     /// Whether the term directly follows "to" or "with".

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use crate::language::verb_lemma;
 use crate::terms::dictionary::{Dictionary, TermId};
 use crate::terms::spelling::{fold, is_determiner, words};
@@ -75,6 +77,22 @@ impl Text {
             at = term.map_or(at + 1, |(_, end)| end);
         }
         found
+    }
+
+    /// The kinds of a term that come up by name or by cue, and do not follow a denial.
+    pub fn affirmed(&self, dictionary: &Dictionary, broad: TermId) -> Vec<TermId> {
+        let end = self.keys.len();
+        let is_denied = |at: usize| {
+            let before = &self.words[at.saturating_sub(DENIAL_REACH)..at];
+            before.iter().any(|word| DENIALS.contains(&word.as_str()) || word == "without")
+        };
+        let at_word = |at: usize| {
+            let cues = dictionary.cues(&self.keys[at]).iter();
+            let cued = cues.filter(move |cue| self.follow(&cue.rest, at + 1..end).is_some()).map(|cue| cue.term);
+            cued.chain(self.term_at(dictionary, at..end).map(|(term, _)| term))
+        };
+        let found = (0..end).filter(|&at| !is_denied(at)).flat_map(at_word);
+        found.filter(|&term| dictionary.is_kind_of(term, broad)).unique().collect()
     }
 
     fn speaks_of_data(&self, dictionary: &Dictionary, within: &Range<usize>) -> bool {

@@ -166,6 +166,9 @@ impl Scene<'_> {
             cases[Case::Object].extend(said);
         }
         rearrange(&mut cases, class, &Usage { frame, idiom: &verb.idiom, text: &self.text });
+        if clause.depth == 0 {
+            cases[Case::Instrument].extend(self.manners());
+        }
         if let Some(quoted) = frame.quoted.first().filter(|_| cases[Case::Object].is_empty()) {
             cases[Case::Object].push(Arc::new(Mention {
                 text: quoted.clone(),
