@@ -58,11 +58,11 @@ fn the_same_words_ask_the_same_question() {
 
 #[test]
 fn the_source_and_the_subject_of_data_may_differ() {
-    let model = "[system Ledger Contacts] User requests to add a tenant by specifying details about the tenant.";
+    let model = "[system Ledger Contacts] The guarantor enters the address of the tenant.";
     let found = only(model, "get(?business, personal information, ?person, about: ?subject)");
     assert_eq!(
         ["business", "person", "subject"].map(|name| bound(&found, name)),
-        ["Ledger Contacts", "user", "tenant"]
+        ["Ledger Contacts", "guarantor", "tenant"]
     );
 }
 

@@ -82,6 +82,7 @@ landmarks! {
     MATTER_OF_RECORD = "matter of record",
     MANNER = "manner",
     DATA_BREACH = "data breach",
+    WISH = "wish",
     COUNTRY = "country",
     OUTSIDE_WORD = "outside word",
     NEUTRAL_WORD = "neutral word",

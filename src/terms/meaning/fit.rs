@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::sense::{Grounds, Mention, Origin, Sense};
 use super::steps::Step;
 use super::world::World;
-use crate::terms::dictionary::{Case, Class, ClassId, TermId, Trait};
+use crate::terms::dictionary::{Case, ClassId, TermId, Trait};
 use crate::terms::pattern::Value;
 use crate::terms::spelling::key;
 use crate::terms::{Bindings, Doubt, Entity, Pattern};
@@ -215,7 +215,7 @@ impl Fitter<'_> {
             _ if is_free || is_blanket => None,
             // One guess on top of another is not worth a question.
             _ if !sense.is_certain() => return None,
-            _ if !self.has_candidate(value, class) => return None,
+            _ if !self.has_candidate(value, class.has(Trait::Addressed) && sense.is_by_business()) => return None,
             Value::Term(term) => Some(dictionary.term(*term).name.clone()),
             Value::Quoted(words) => Some(format!("'{words}'")),
             Value::Act(inner) => Some(format!("the act '{}'", dictionary.class(inner.class).name)),
@@ -230,22 +230,22 @@ impl Fitter<'_> {
         Some(fit)
     }
 
-    /// A step that leaves something out cannot mean what the model never has, except that anything may be told.
-    fn has_candidate(&self, value: &Value, class: &Class) -> bool {
+    /// A step that leaves something out cannot mean what the model never has, but the business may tell of anything.
+    fn has_candidate(&self, value: &Value, is_telling: bool) -> bool {
         let World { dictionary, survey, .. } = self.world;
         match value {
             Value::Term(term) => {
                 survey.mentioned.contains(term)
                     || *term == TermId::PERSONAL_INFORMATION && !survey.data_owners.is_empty()
                     || dictionary.term(*term).act.is_some_and(|act| self.candidates.classes.contains(&act))
-                    || class.has(Trait::Addressed) && dictionary.is_kind_of(*term, TermId::TOPIC)
+                    || is_telling && dictionary.is_kind_of(*term, TermId::TOPIC)
                     || dictionary.is_kind_of(*term, TermId::PARTY)
             }
             Value::Act(inner) => {
                 let nouns = &dictionary.class(inner.class).nouns;
                 (self.candidates.classes.contains(&inner.class)
                     || nouns.iter().any(|it| survey.mentioned.contains(&it.0)))
-                    && inner.arguments.iter().all(|(_, value)| self.has_candidate(value, class))
+                    && inner.arguments.iter().all(|(_, value)| self.has_candidate(value, is_telling))
             }
             Value::Variable { .. } | Value::Quoted(_) => true,
         }

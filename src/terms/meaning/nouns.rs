@@ -13,6 +13,8 @@ use crate::terms::wordnet::{self, Sort};
 const PERSONAL: TermId = TermId::PERSONAL_INFORMATION;
 /// "The box" is the consent box if consent came up at most this many steps ago.
 const RECENT: usize = 2;
+/// A person's records are personal, whatever they record: "her trip history".
+const RECORDS: [&str; 5] = ["record", "data", "history", "file", "profile"];
 const DEFINITE: [&str; 5] = ["the", "this", "these", "that", "those"];
 
 /// What the rest of a clause tells about one of its things.
@@ -85,8 +87,9 @@ impl Scene<'_> {
 
     pub fn thing(&self, phrase: &Phrase, company: Company) -> Mention {
         let text = phrase.to_string().to_lowercase();
-        let is_bare = phrase.modifiers.is_empty() && phrase.of.is_empty() && phrase.owner.is_none();
-        if let Some(earlier) = self.memory.thing(&phrase.head).filter(|_| is_bare && starts_with(phrase, &DEFINITE)) {
+        let refers_back = phrase.of.is_empty() && phrase.owner.is_none() && starts_with(phrase, &DEFINITE);
+        let is_same = |earlier: &&Mention| phrase.modifiers.is_empty() || earlier.text.ends_with(&text);
+        if let Some(earlier) = self.memory.thing(&phrase.head).filter(|_| refers_back).filter(is_same) {
             return earlier.clone();
         }
         // "Do Not Sell My Data" is a caption, and holds no data.
@@ -172,7 +175,11 @@ impl Scene<'_> {
                     continue;
                 }
                 (Link::Same | Link::KindOf | Link::Conveys, _) => true,
-                (Link::IfPersonal, Ownership::Human) => is_plain || mention.is_vague && !self.is_about_a_thing(mention),
+                (Link::IfPersonal, Ownership::Human) => {
+                    is_plain
+                        || RECORDS.contains(&phrase.head.as_str())
+                        || mention.is_vague && !self.is_about_a_thing(mention)
+                }
                 (Link::IfPersonal, Ownership::Anyone) if is_plain && (is_often_personal || is_possessed) => true,
                 (Link::IfPersonal, _) if is_bare && mention.is_vague && self.is_cued(reach.first) => true,
                 (Link::IfPersonal, _) if is_bare && company.is_among_personal && !is_listed(TermId::CONTAINER) => true,
@@ -183,7 +190,11 @@ impl Scene<'_> {
                 (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => false,
                 (Link::IfPersonal, _) if is_bare && company.is_given_by_person && is_often_personal => false,
                 (Link::IfPersonal, _) if is_bare && !is_personal => false,
-                (Link::Maybe, _) if is_plain && ownership != Ownership::Thing => came_up(&reach, RECENT),
+                (Link::Maybe, _)
+                    if is_plain && ownership != Ownership::Thing && (ownership != Ownership::Body || !is_personal) =>
+                {
+                    came_up(&reach, RECENT)
+                }
                 _ => continue,
             };
             if is_certain || !is_personal || self.world.has_people() {

@@ -25,6 +25,12 @@ impl Scene<'_> {
         {
             return self.party(&Phrase { head: noun.clone(), modifiers: modifiers.to_vec(), ..phrase.clone() });
         }
+        // "One of our nurses" is a nurse.
+        if let ("one" | "someone" | "somebody" | "member", [whole]) = (phrase.head.as_str(), &phrase.of[..])
+            && self.world.survey.sides(self.dictionary, whole) == [TermId::BUSINESS]
+        {
+            return self.party(whole);
+        }
         let phrase = self.in_full(phrase);
         let sides = self.world.survey.sides(self.dictionary, phrase);
         if sides.is_empty() {
@@ -75,7 +81,10 @@ impl Scene<'_> {
             [side] => {
                 // The partner's server is the partner.
                 let owner = phrase.owner.as_deref().filter(|it| self.world.survey.sides(self.dictionary, it) == [side]);
-                mention.organisation = owner.map(|owner| self.party(owner).entity());
+                if let Some(owner) = owner.map(|owner| self.party(owner)) {
+                    owner.kinds.iter().for_each(|&kind| mention.add(kind));
+                    mention.organisation = Some(owner.entity());
+                }
             }
             _ => {}
         }

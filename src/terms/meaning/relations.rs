@@ -144,6 +144,10 @@ impl Meaning<'_> {
     /// Whether an alternative flow with this condition replaces the step or follows it.
     pub fn branch_relation(&self, step: usize, condition: usize) -> BranchRelation {
         let (step, condition) = (&self.steps[step], &self.steps[condition]);
+        let text = Text::new(&condition.quote);
+        if text.has_any(&RELUCTANCE) && step.literal.first().is_some_and(is_by_person) {
+            return BranchRelation::Replaces;
+        }
         if step.is_unread || condition.is_unread {
             return BranchRelation::Unclear;
         }
@@ -174,7 +178,6 @@ impl Meaning<'_> {
         if is_denied || breaks_off {
             return BranchRelation::Replaces;
         }
-        let text = Text::new(&condition.quote);
         let dictionary = self.world.dictionary;
         let has_failed =
             text.terms(dictionary).into_iter().any(|term| dictionary.is_listed(term, TermId::FAILURE_WORD));
@@ -191,10 +194,8 @@ impl Meaning<'_> {
         let is_about_actor = condition.literal.iter().chain(&condition.denied).take(1).any(is_by_actor);
         let is_consent = step.senses().any(|it| self.is_class(it, &["agree"]));
         match condition.literal.first() {
-            // "She would rather not", or she is not the one that the step is for: "She is younger than 16".
-            _ if !is_by_business && (is_about_actor && is_consent || text.has_any(&RELUCTANCE)) => {
-                BranchRelation::Replaces
-            }
+            // She is not the one that the step is for: "She is younger than 16".
+            _ if !is_by_business && is_about_actor && is_consent => BranchRelation::Replaces,
             _ if has_failed => {
                 if is_by_business {
                     BranchRelation::Replaces

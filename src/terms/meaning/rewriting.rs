@@ -163,7 +163,8 @@ impl Scene<'_> {
         for object in objects {
             // An "erasure request" names its own topic.
             let names_more = object.kinds.iter().any(|kind| {
-                let is_act = kind.question.is_none() && self.dictionary.term(kind.term).act.is_some();
+                let is_wish = self.dictionary.is_listed(kind.term, TermId::WISH);
+                let is_act = kind.question.is_none() && (self.dictionary.term(kind.term).act.is_some() || is_wish);
                 is_act && message.is_some_and(|term| !self.dictionary.is_kind_of(term, kind.term))
             });
             if is_message(object) && object.origin == Origin::Phrase {

@@ -97,8 +97,9 @@ impl Memory {
         for sense in step.senses().filter(|sense| sense.is_certain()) {
             let objects = &sense.cases[Case::Object];
             self.certain.insert((sense.class, sense.is_by_business()));
-            let things = objects
-                .iter()
+            let owned = objects.iter().flat_map(|it| &it.topics).filter(|it| it.is(TermId::PERSONAL_INFORMATION));
+            let things = owned
+                .chain(objects)
                 .filter(|it| !it.head.is_empty() && it.kinds.iter().all(|kind| kind.term != TermId::PARTY));
             self.things.extend(things.map(|thing| (thing.head.clone(), thing.clone())));
             // What her details are copied onto holds them from then on.

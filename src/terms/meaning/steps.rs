@@ -62,6 +62,7 @@ impl Scene<'_> {
             step.acts.extend(asides.filter_map(|aside| self.disclosure_aside(&aside.frame)));
             self.add_drawn_acts(&mut step.acts);
             step.acts.extend(self.suspected_disclosure(&step));
+            step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));
             step.acts.extend(self.circumstances(&step.acts));
         }
@@ -156,6 +157,26 @@ impl Scene<'_> {
         }
         step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)));
         self.perform_means(clause, frame, step);
+        self.perform_message(clause, step);
+    }
+
+    /// In "rings to say that she is leaving", the saying is done, and to whoever is rung.
+    fn perform_message(&self, clause: &Clause, step: &mut Step) {
+        for aim in clause.aims.iter().filter(|_| self.has_trait(clause, Trait::Speech)) {
+            let mut frame = Frame::clone(aim);
+            let listeners = [language::Case::Target, language::Case::Object].map(|case| clause.frame.case(case));
+            let is_listener = |phrase: &&language::Phrase| self.party(phrase).head.is_empty();
+            if frame.case(language::Case::Target).is_empty() {
+                let listeners = listeners.into_iter().flatten().filter(is_listener).cloned().collect_vec();
+                frame.cases.extend((!listeners.is_empty()).then_some((language::Case::Target, listeners)));
+            }
+            let from = clause.words.as_ref().map_or(0, |words| words.start + 1);
+            let words = self.text.find_verb(&frame.verb, from).map(|start| start..self.text.words.len());
+            let said = Clause { frame: &frame, words, aims: Vec::new(), depth: 0 };
+            if self.has_trait(&said, Trait::Speech) && self.has_trait(&said, Trait::Addressed) {
+                self.perform(&said, step);
+            }
+        }
     }
 
     pub fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {

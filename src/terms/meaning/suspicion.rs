@@ -100,6 +100,25 @@ impl Scene<'_> {
         Some(Act { description, senses, ..Act::default() })
     }
 
+    /// A model may open with the handling of a breach, and never say that it happens: "Breach reported".
+    pub fn presupposed_leak(&self, step: &Step) -> Option<Act> {
+        let class = self.dictionary.term(TermId::DATA_BREACH).act?;
+        let is_told = step.senses().any(|sense| sense.class == class && sense.is_certain());
+        let is_handled = |sense: &Sense| {
+            let is_breach = |it: &Arc<Mention>| it.origin == Origin::Phrase && it.is(TermId::DATA_BREACH);
+            let verb = self.dictionary.class(sense.class).name.as_str();
+            (step.form == Form::Event || ["assess", "check", "contain"].contains(&verb))
+                && sense.cases[Case::Object].iter().any(is_breach)
+        };
+        let is_news = !is_told && !self.memory.has_leaked(self.dictionary);
+        step.acts.iter().flat_map(|act| &act.literal).find(|sense| is_news && is_handled(sense))?;
+        let mut cases = Cases::default();
+        cases[Case::Actor] = self.of_side(TermId::BUSINESS, Case::Actor);
+        cases[Case::Object].push(Arc::new(self.implied(TermId::PERSONAL_INFORMATION)));
+        let grounds = Grounds::because("context: the step is the first to handle a breach".to_owned());
+        Some(Act { literal: None, ..self.act(vec![Sense { class, cases, grounds }])? })
+    }
+
     /// Whether the one act is about every topic of the other.
     fn covers(&self, sense: &Sense, other: &Sense) -> bool {
         let mut topics = other.cases[Case::Object].iter().filter_map(|it| it.kinds.first());

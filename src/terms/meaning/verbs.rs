@@ -134,6 +134,15 @@ impl Scene<'_> {
         cases[Case::Instrument] = things(language::Case::Instrument);
         cases[Case::Purpose] = things(language::Case::Purpose);
         cases[Case::Place] = things(language::Case::Place);
+        // To fill in the regulator's form is to write to the regulator.
+        if class.usually.contains(&(Case::Actor, TermId::PERSON))
+            && class.cases.contains(&Case::Target)
+            && cases[Case::Target].is_empty()
+        {
+            let owners = frame.case(language::Case::Object).iter().filter_map(|object| object.owner.as_deref());
+            cases[Case::Target] =
+                owners.map(|it| Arc::new(self.party(it))).filter(|it| it.is(TermId::AUTHORITY)).collect();
+        }
         if frame.verb == "be" {
             cases[Case::Object].extend(things(language::Case::Attribute));
         }
