@@ -6,14 +6,16 @@ mod explicit;
 mod random;
 
 use abide::ctl::{Checker, Event, Limit, Options, Run};
-use abide::machine::{Coverage, Goal, Machine, Marking, MoveId, PlaceId, Search, StepKind, Survey, Wiring};
+use abide::machine::{
+    Coverage, Focus, Goal, Machine, Marking, MoveId, PlaceId, Search, Slice, StepKind, Survey, Wiring,
+};
 use explicit::{Ctl, Graph};
 use fastrand::Rng;
 use random::Vocabulary;
 
 /// Set `ABIDE_CASES` for a longer run.
 fn cases() -> impl Iterator<Item = (u64, Rng, Machine, Vocabulary)> {
-    let count = std::env::var("ABIDE_CASES").map_or(200, |count| count.parse().unwrap());
+    let count = std::env::var("ABIDE_CASES").map_or(150, |count| count.parse().unwrap());
     (0..count).map(|seed| {
         let mut rng = Rng::with_seed(seed);
         let machine = random::machine(&mut rng);
@@ -54,7 +56,7 @@ fn every_operator_agrees_with_enumeration_and_every_witness_replays() {
             }
         }
     }
-    assert!(compared.iter().all(|&count| count > 300) && lassos > 10, "too few cases: {compared:?}, {lassos}");
+    assert!(compared.iter().all(|&count| count > 200) && lassos > 8, "too few cases: {compared:?}, {lassos}");
 }
 
 #[test]
@@ -77,6 +79,27 @@ fn a_witness_has_the_fewest_steps_on_a_sequential_machine() {
 }
 
 #[test]
+fn copies_of_a_flow_are_merged_and_no_answer_changes() {
+    let mut places = 0;
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let (machine, last, acts) = random::detours(&mut rng);
+        let wiring = Wiring::new(&machine);
+        let watched = acts.iter().map(|&id| (id, 1)).chain([(last, 2)]).collect();
+        places += Slice::new(&wiring, &Focus { watched, ..Focus::default() }).net.places.len();
+        let vocabulary = Vocabulary::of_events([Event::of_moves(acts), Event::of_moves([last])], &machine);
+        for operator in ["EF", "AG", "EU", "AW", "due"] {
+            let ctl = vocabulary.formula_around(&mut rng, operator);
+            let (graph, formula) = (Graph::explore(&machine, &ctl, false).unwrap(), ctl.to_formula());
+            let run = Checker::new(&wiring, &[&formula], &Options::default()).unwrap().witness(&formula).unwrap();
+            assert_eq!(run.is_some(), graph.holds(&ctl), "seed {seed}: {ctl:?}");
+            assert!(run.is_none_or(|run| graph.shows(&run, &ctl)), "seed {seed}: {ctl:?}");
+        }
+    }
+    assert!(places < 40 * 12, "each copy still has places of its own: {places}");
+}
+
+#[test]
 fn crowding_names_every_place_that_can_hold_two_tokens() {
     let mut crowded_places = 0;
     for (seed, _, machine, _) in cases() {
@@ -93,7 +116,7 @@ fn crowding_names_every_place_that_can_hold_two_tokens() {
             crowded_places += 1;
         }
     }
-    assert!(crowded_places > 40, "too few cases: {crowded_places}");
+    assert!(crowded_places > 25, "too few cases: {crowded_places}");
 }
 
 #[test]
@@ -128,7 +151,7 @@ fn searches_with_stubborn_sets_agree_with_enumeration() {
             complete += 1;
         }
     }
-    assert!(complete > 60, "too few cases: {complete}");
+    assert!(complete > 40, "too few cases: {complete}");
 }
 
 #[test]

@@ -119,6 +119,22 @@ pub fn machine(rng: &mut Rng) -> Machine {
     machine
 }
 
+/// A row of steps, with a copy of the same detour at each. Also gives the last step and the detours' acts.
+pub fn detours(rng: &mut Rng) -> (Machine, MoveId, Vec<MoveId>) {
+    let (mut machine, mut acts) = (Machine::default(), Vec::new());
+    let mut here = machine.add_place("", PlaceKind::Flow, 1);
+    for _ in 0..12 {
+        let [aside, back, next] = [(); 3].map(|()| place(&mut machine));
+        connect(&mut machine, &[here], &[aside], StepKind::Branch);
+        acts.push(connect(&mut machine, &[aside], &[back], StepKind::Action));
+        connect(&mut machine, &[back], &[if rng.u32(0..8) == 0 { next } else { here }], StepKind::Action);
+        connect(&mut machine, &[here], &[next], StepKind::Action);
+        here = next;
+    }
+    let last = connect(&mut machine, &[here], &[], StepKind::Action);
+    (machine, last, acts)
+}
+
 /// A loop that makes tokens without end, and a move that takes them.
 pub fn pump() -> (Machine, [MoveId; 2]) {
     let mut machine = Machine::default();
@@ -136,12 +152,14 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(rng: &mut Rng, machine: &Machine) -> Self {
+        // An event of many moves makes parts of the machine alike.
+        let most = if rng.u32(0..3) == 0 { machine.moves.len() / 2 + 2 } else { 3 };
         let mut event = || -> Event {
             let moment = |rng: &mut Rng| Moment {
                 during: MoveId::new(rng.usize(..machine.moves.len())),
                 ordinal: rng.u32(0..2),
             };
-            (0..rng.u32(1..3)).map(|_| moment(rng)).collect()
+            (0..rng.usize(1..most)).map(|_| moment(rng)).collect()
         };
         let mut atoms = vec![Ctl::Now(event()), Ctl::Now(event()), Ctl::Now(event())];
         atoms.extend([Ctl::Once(event(), Event::default()), Ctl::Once(event(), event())]);
@@ -149,6 +167,11 @@ impl Vocabulary {
         let is_flow = |&place: &PlaceId| machine[place].kind == PlaceKind::Flow;
         let flows = (0..machine.places.len()).map(PlaceId::new).filter(is_flow).collect();
         Self { atoms, places: if rng.bool() { flows } else { stretch(rng, machine) } }
+    }
+
+    pub fn of_events(events: impl IntoIterator<Item = Event>, machine: &Machine) -> Self {
+        let atoms = events.into_iter().flat_map(|event| [Ctl::Now(event.clone()), Ctl::Once(event, Event::default())]);
+        Self { atoms: atoms.collect(), places: (0..machine.places.len()).map(PlaceId::new).collect() }
     }
 
     pub fn formula_around(&self, rng: &mut Rng, operator: &str) -> Ctl {

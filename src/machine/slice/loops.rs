@@ -32,7 +32,7 @@ fn is_taken_from_twice(graph: &Graph<'_>, places: &[u32]) -> bool {
     !places.iter().flat_map(|&place| &graph.place(place).consumers).all(|&id| seen.insert(id))
 }
 
-fn merge(graph: &mut Graph<'_>, kept: u32, others: &[u32]) {
+pub fn merge(graph: &mut Graph<'_>, kept: u32, others: &[u32]) {
     for &other in others {
         let removed = graph.remove_place(other);
         removed.consumers.iter().for_each(|&id| graph.add_take(id, kept));

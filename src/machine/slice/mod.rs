@@ -9,6 +9,7 @@ mod cone;
 mod contract;
 mod duplicates;
 mod expand;
+mod futures;
 mod graph;
 mod loops;
 
@@ -122,7 +123,7 @@ fn reduce(graph: &mut Graph<'_>) {
                 Some(now) => costly.push(Reverse((now, id))),
                 None => {}
             }
-        } else if !loops::collapse(graph) {
+        } else if !loops::collapse(graph) && !futures::merge_alike(graph) {
             return;
         }
     }
