@@ -27,22 +27,24 @@ pub struct Analysis {
 impl Analysis {
     pub fn check(&self, models: &[Model]) -> Report {
         let callees = Model::callees(models);
-        let check = |model: &Model| {
-            let mut report = ModelReport::new(model.kind(), model.files.clone());
-            let faults = if model.faults.is_empty() {
-                self.examine(model, &callees, &mut report).err()
-            } else {
-                Some(model.faults.clone())
-            };
-            report.faults = faults.unwrap_or_default();
-            report
-        };
-        Report::new(models.par_iter().map(check).collect())
+        Report::new(models.par_iter().map(|model| self.check_one(model, &callees)).collect())
             .covering(self.regulations.iter().map(Regulation::coverage).collect())
     }
 
     pub fn build(&self, model: &Model, callees: &Callees<'_>) -> Result<Built, Vec<Diagnostic>> {
         model.build(callees, self.conventions, &self.dictionary, &self.answers)
+    }
+
+    /// One of the models of a run.
+    pub fn check_one(&self, model: &Model, callees: &Callees<'_>) -> ModelReport {
+        let mut report = ModelReport::new(model.kind(), model.files.clone());
+        let faults = if model.faults.is_empty() {
+            self.examine(model, callees, &mut report).err()
+        } else {
+            Some(model.faults.clone())
+        };
+        report.faults = faults.unwrap_or_default();
+        report
     }
 
     /// Each rule, with its regulation.

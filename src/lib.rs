@@ -9,6 +9,7 @@ pub mod diagnostic;
 pub mod finding;
 pub mod inspection;
 pub mod language;
+pub mod lsp;
 pub mod machine;
 pub mod model;
 pub mod project;

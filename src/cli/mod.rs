@@ -55,6 +55,12 @@ enum Command {
     Test(test::Arguments),
     /// Write abide.toml and a first rule file
     Init(init::Arguments),
+    /// Serve an editor over standard input and output, as a language server
+    Lsp {
+        /// Changes nothing. Some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
 }
 
 /// Why a command could not do its job.
@@ -83,6 +89,7 @@ pub fn run() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments),
         Command::Test(arguments) => test::run(arguments),
         Command::Init(arguments) => init::run(&arguments),
+        Command::Lsp { .. } => return crate::lsp::serve(),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {
         common::complain(&faults);

@@ -20,7 +20,7 @@ impl Settings {
     }
 
     /// The table of a regulation that is not in this run is passed over, unless it looks like a slip.
-    fn set_facts(&self, regulation: &mut Regulation) -> Result<(), Diagnostic> {
+    pub fn set_facts(&self, regulation: &mut Regulation) -> Result<(), Diagnostic> {
         for (table, facts) in &self.facts {
             let is_its_own = table.eq_ignore_ascii_case(&regulation.name);
             for (name, &holds) in facts {

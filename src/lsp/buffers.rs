@@ -1,0 +1,40 @@
+//! The files that the editor has open.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gen_lsp_types::Uri;
+use url::Url;
+
+use crate::project::{Unsaved, identity};
+
+#[derive(Clone)]
+pub struct Buffer {
+    /// In the editor's own spelling, which is the only one that it is sure to recognise.
+    pub uri: Uri,
+    pub version: i32,
+    pub text: Arc<str>,
+}
+
+/// By the identity of their files. A copy is cheap, and is what a check works on.
+#[derive(Clone, Default)]
+pub struct Buffers(pub BTreeMap<PathBuf, Buffer>);
+
+impl Buffers {
+    pub fn unsaved(&self) -> Unsaved {
+        Unsaved(self.0.iter().map(|(path, buffer)| (path.clone(), buffer.text.clone())).collect())
+    }
+
+    /// Of any file, open or not.
+    pub fn uri(&self, path: &Path) -> Option<Uri> {
+        let open = self.0.get(path).map(|buffer| buffer.uri.clone());
+        open.or_else(|| Some(Uri(Url::from_file_path(path).ok()?.into())))
+    }
+}
+
+/// None for what is no file, such as a buffer without a name or an old revision.
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let url = Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file")?;
+    Some(identity(&url.to_file_path().ok()?))
+}
