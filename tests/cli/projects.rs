@@ -83,7 +83,7 @@ fn bpmn_conventions_can_be_widened() {
 fn many_use_cases_are_checked_a_few_at_a_time() {
     let use_case = |at: usize| {
         let check = if at == 17 { "opens" } else { "checks" };
-        let before = if at % 4 == 0 { "None".to_owned() } else { format!("Stage {} is done.", at - 1) };
+        let before = if at.is_multiple_of(4) { "None".to_owned() } else { format!("Stage {} is done.", at - 1) };
         format!(
             "# Use case: Stage {at}\n\nPrecondition: {before}\n\nMain flow:\n\n1. The clerk {check} the order.\n\
              2. The clerk ships the order.\n\nPostcondition: Stage {at} is done.\n\n"
