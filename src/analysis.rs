@@ -26,8 +26,13 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn check(&self, models: &[Model]) -> Report {
+        self.check_reporting(models, &|| {})
+    }
+
+    /// `advance` is called as each model is done.
+    pub fn check_reporting(&self, models: &[Model], advance: &(dyn Fn() + Sync)) -> Report {
         let callees = Model::callees(models);
-        Report::new(models.par_iter().map(|model| self.check_one(model, &callees)).collect())
+        Report::new(models.par_iter().map(|model| self.check_one(model, &callees)).inspect(|_| advance()).collect())
             .covering(self.regulations.iter().map(Regulation::coverage).collect())
     }
 

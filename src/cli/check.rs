@@ -4,19 +4,16 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::Failure;
-use super::common::{self, Overrides};
+use super::common::{self, Format, Run};
+use super::{Failure, progress};
 use crate::diagnostic::Diagnostic;
 use crate::project::Area;
 use crate::report::{Outcome, Text};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// BPMN files, use case documents and folders
-    #[arg(default_value = ".")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
-    overrides: Overrides,
+    run: Run,
     /// What to check [default: all]
     #[arg(long, value_delimiter = ',')]
     only: Vec<Area>,
@@ -34,14 +31,8 @@ pub struct Arguments {
     repairs: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let mut settings = arguments.overrides.settings(&arguments.paths)?;
+    let mut settings = arguments.run.overrides.settings(&arguments.run.paths)?;
     if !arguments.only.is_empty() {
         settings.only = arguments.only;
     }
@@ -52,12 +43,13 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         })?,
         (None, None) => Format::Text,
     };
-    let (analysis, models) = rayon::join(|| settings.analysis(), || common::read_models(&arguments.paths, &settings));
+    let (analysis, models) =
+        rayon::join(|| settings.analysis(), || common::read_models(&arguments.run.paths, &settings));
     let (analysis, models) = (analysis?, models?);
     common::warn_of_conflicts(&analysis.regulations);
-    let mut report = analysis.check(&models);
+    let mut report = progress::showing(models.len(), |advance| analysis.check_reporting(&models, advance));
     if arguments.repairs {
-        super::fix::mend(analysis, &models, &arguments.paths, &settings)?.0.annotate(&mut report);
+        super::fix::mend(analysis, &models, &arguments.run.paths, &settings)?.0.annotate(&mut report);
     }
 
     let mut outcome = report.outcome();

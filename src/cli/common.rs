@@ -12,6 +12,22 @@ use crate::project::{self, Settings};
 use crate::report::terminal;
 use crate::rules::Regulation;
 
+/// What a command works on.
+#[derive(clap::Args)]
+pub struct Run {
+    /// BPMN files, use case documents and folders
+    #[arg(default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
 /// Flags that override `abide.toml`.
 #[derive(clap::Args)]
 pub struct Overrides {

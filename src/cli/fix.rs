@@ -3,10 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-
 use super::Failure;
-use super::common::{self, Overrides};
+use super::common::{self, Format, Run};
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
@@ -19,11 +17,8 @@ use crate::report::{Outcome, Repairs, Report, terminal};
     after_help = "Exit codes: 0 no violation is left in the files, 1 some is, 2 a wrong call or unreadable input."
 )]
 pub struct Arguments {
-    /// BPMN files, use case documents and folders
-    #[arg(default_value = ".")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
-    overrides: Overrides,
+    run: Run,
     /// What to repair [default: all]
     #[arg(long, value_delimiter = ',')]
     only: Vec<Area>,
@@ -34,19 +29,13 @@ pub struct Arguments {
     format: Format,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let mut settings = arguments.overrides.settings(&arguments.paths)?;
+    let mut settings = arguments.run.overrides.settings(&arguments.run.paths)?;
     if !arguments.only.is_empty() {
         settings.only = arguments.only;
     }
-    let (analysis, models) = (settings.analysis()?, common::read_models(&arguments.paths, &settings)?);
-    let (mending, report) = mend(analysis, &models, &arguments.paths, &settings)?;
+    let (analysis, models) = (settings.analysis()?, common::read_models(&arguments.run.paths, &settings)?);
+    let (mending, report) = mend(analysis, &models, &arguments.run.paths, &settings)?;
     if report.outcome() != Outcome::Failed && report.results().next().is_none() {
         return Err(Diagnostic::new("there is nothing to check")
             .with_help("name a regulation, as in --rules appi")

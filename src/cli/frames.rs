@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-use clap::ValueEnum;
 use itertools::Itertools;
 
-use super::{Failure, common};
+use super::Failure;
+use super::common::{self, Format};
 use crate::diagnostic::Diagnostic;
 use crate::language::{self, Form, Reading, Wording};
 use crate::report::Outcome;
@@ -21,12 +21,6 @@ pub struct Arguments {
     label: bool,
     #[arg(long, default_value = "text")]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {

@@ -5,6 +5,7 @@ mod common;
 mod fix;
 mod frames;
 mod init;
+mod progress;
 mod query;
 mod review;
 mod rules;

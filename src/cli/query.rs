@@ -4,12 +4,11 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Failure;
-use super::common::{self, Overrides};
+use super::common::{self, Format, Overrides};
 use crate::bpmn;
 use crate::model::{Input, Model};
 use crate::project;
@@ -30,12 +29,6 @@ pub struct Arguments {
     overrides: Overrides,
     #[arg(long, default_value = "text")]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Serialize)]

@@ -1,12 +1,12 @@
 //! `abide review`
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::Failure;
-use super::common::{self, Overrides};
+use super::common::{self, Run};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::model::Model;
 use crate::project::{self, Area, Settings};
@@ -17,11 +17,8 @@ use crate::terms::{Answers, Doubt};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// BPMN files, use case documents and folders
-    #[arg(default_value = ".")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
-    overrides: Overrides,
+    run: Run,
     /// Answer yes to a question, given by its number in the list or by its words
     #[arg(long, value_name = "QUESTION")]
     yes: Vec<String>,
@@ -40,14 +37,14 @@ struct Question {
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let settings = Settings { only: vec![Area::Compliance], ..arguments.overrides.settings(&arguments.paths)? };
+    let settings = Settings { only: vec![Area::Compliance], ..arguments.run.overrides.settings(&arguments.run.paths)? };
     if settings.rules.is_empty() {
         return Err(Diagnostic::new("there are no rules to ask about")
             .with_help("name a regulation, as in --rules appi")
             .into());
     }
     let (models, file) =
-        (common::read_models(&arguments.paths, &settings)?, settings.answers.clone().unwrap_or_default());
+        (common::read_models(&arguments.run.paths, &settings)?, settings.answers.clone().unwrap_or_default());
     let mut open = open_questions(&settings, &models)?;
     let given = arguments.yes.iter().map(|typed| (typed, true)).chain(arguments.no.iter().map(|typed| (typed, false)));
     let given: Vec<_> = given.map(|(typed, answer)| identify(typed, &open).map(|text| (text, answer))).try_collect()?;
