@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use super::Failure;
 use super::common::{self, Format, Run};
@@ -76,7 +77,10 @@ pub fn mend(
     let scope = if analysis.soundness { Scope::All } else { Scope::Compliance };
     // A repair for a rule must not make a diagram unsound, whatever is being repaired.
     analysis.soundness |= !analysis.regulations.is_empty();
+    let started = Instant::now();
     let (report, inputs) = (analysis.check(models), project::find_inputs(paths, settings)?);
+    // An edit after which the model takes far longer to check is not worth waiting for.
+    analysis.options.limits.time = analysis.options.limits.time.min(Duration::from_secs(1) + 10 * started.elapsed());
     Ok((repair::mend(&analysis, scope, &inputs, models, &report, &project::load), report))
 }
 

@@ -78,7 +78,7 @@ pub fn mend(
         }
         let files = group.iter().flat_map(|&at| &models[at].files);
         let project = Project::new(analysis, files, inputs, load);
-        Search { project: &project, scope }.run(group.iter().map(|&at| report.models[at].clone()).collect())
+        Search::new(&project, scope, group.iter().map(|&at| report.models[at].clone()).collect()).run()
     };
     let mut all = Mending::default();
     for Mending { repairs, left, revisions } in groups(models).into_par_iter().map(mend_group).collect::<Vec<_>>() {

@@ -54,7 +54,10 @@ struct Demanded<'r> {
 fn demanded(rule: &Rule) -> Option<Demanded<'_>> {
     let Norm { demand, acts, exceptions, .. } = rule.norm()?;
     let (timing, conditions) = match demand {
-        Demand::Must { .. } => (Timing::After, vec![acts]),
+        Demand::Must { deadline } => {
+            let notice = deadline.iter().filter_map(|it| it.extension.as_ref()).map(|(_, notice)| notice);
+            (Timing::After, notice.chain([acts]).collect())
+        }
         Demand::MustFirst => (Timing::Before, vec![acts]),
         Demand::MustNot { until } => (Timing::Before, until.iter().collect()),
         Demand::Forbidden => (Timing::Before, exceptions.iter().map(|it| &it.condition).collect()),

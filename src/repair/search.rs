@@ -1,10 +1,10 @@
 //! Takes the violations one by one, and keeps the first edit that removes each and brings in no other.
 
-use std::collections::VecDeque;
+use std::cell::Cell;
 
 use itertools::Itertools;
 
-use super::judge::{self, Judgement, Key};
+use super::judge::{self, Judgement, Key, Violation};
 use super::need::Need;
 use super::state::{Project, Proposal, State};
 use super::{Mending, Repair, Scope, diagram, text};
@@ -19,8 +19,11 @@ const MOST_PURSUED: usize = 3;
 const MOST_FOLLOW_UPS: usize = 4;
 
 pub struct Search<'a> {
-    pub project: &'a Project<'a>,
-    pub scope: Scope,
+    project: &'a Project<'a>,
+    state: State,
+    mending: Mending,
+    /// Since the last repair. The findings of an unsound model share their causes, and so their allowance.
+    soundness_trials: Cell<usize>,
 }
 
 /// How an edit is made.
@@ -39,36 +42,52 @@ struct Trial {
     judgement: Judgement,
 }
 
-impl Search<'_> {
-    pub fn run(&self, reports: Vec<ModelReport>) -> Mending {
-        let mut state = self.project.start(reports);
-        let is_wanted = |check: &str| matches!(self.scope, Scope::All) || self.project.analysis.rule(check).is_some();
+impl<'a> Search<'a> {
+    pub fn new(project: &'a Project<'a>, scope: Scope, reports: Vec<ModelReport>) -> Self {
+        let (state, is_of_rule) = (project.start(reports), |it: &Violation| project.analysis.rule(&it.check).is_some());
         let all = state.reports.iter().flat_map(|report| judge::violations(report, &state.edits.origins));
+        let wanted = all.filter(|it| matches!(scope, Scope::All) || is_of_rule(it)).unique_by(|it| it.key.clone());
         // What a rule finds in an unsound model may change once that is sound.
-        let all =
-            all.filter(|it| is_wanted(&it.check)).sorted_by_key(|it| self.project.analysis.rule(&it.check).is_some());
-        let mut mending = Mending { left: all.collect(), ..Mending::default() };
-        for manner in [Manner::Written, Manner::Suggested] {
-            // One repair can clear the way for another, so those that failed get a second turn.
-            let mut queue = mending.left.iter().map(|it| (it.key.clone(), None)).collect::<VecDeque<_>>();
-            while let Some((key, failed_after)) = queue.pop_front() {
-                if failed_after == Some(mending.repairs.len()) || mending.left.iter().all(|it| it.key != key) {
-                    continue;
-                }
-                let Some(trial) = self.best(&state, &key, manner, true) else {
-                    queue.extend(failed_after.is_none().then_some((key, Some(mending.repairs.len()))));
-                    continue;
-                };
-                let mends = mending.left.extract_if(.., |it| trial.judgement.gone.contains(&it.key)).collect();
-                mending.repairs.push(Repair {
-                    edits: trial.descriptions,
-                    mends,
-                    is_written: manner == Manner::Written,
-                });
-                state = trial.state;
-            }
+        let mending = Mending { left: wanted.sorted_by_key(is_of_rule).collect(), ..Mending::default() };
+        Self { project, state, mending, soundness_trials: Cell::new(0) }
+    }
+
+    pub fn run(mut self) -> Mending {
+        // One repair can clear the way for another.
+        let mut made = None;
+        while made.replace(self.mending.repairs.len()) != Some(self.mending.repairs.len()) {
+            (0..self.state.models.len()).for_each(|model| self.mend_patterns(model));
+            self.mend_each(Manner::Written);
         }
-        Mending { revisions: self.project.revisions(&state), ..mending }
+        self.mend_each(Manner::Suggested);
+        Mending { revisions: self.project.revisions(&self.state), ..self.mending }
+    }
+
+    fn mend_patterns(&mut self, model: usize) {
+        let trial = || {
+            let Content::Bpmn(document) = &self.state.models[model].content else { return None };
+            let is_wanted = |key: &Key| self.mending.left.iter().any(|it| it.key == *key);
+            let mut found = judge::findings(&self.state.reports[model], &self.state.edits.origins, Verdict::Violation);
+            found.find(|(key, finding)| finding.pattern.is_some() && is_wanted(key))?;
+            let trial = self.attempt(&self.state, diagram::without_flaws(document)?)?;
+            let key = trial.judgement.gone.iter().find(|key| is_wanted(key))?.clone();
+            self.follow_up(&self.state, &key, trial, Manner::Written)
+        };
+        trial().into_iter().for_each(|trial| self.keep(trial, Manner::Written));
+    }
+
+    fn mend_each(&mut self, manner: Manner) {
+        for key in self.mending.left.iter().map(|it| it.key.clone()).collect_vec() {
+            let trial = self.best(&self.state, &key, manner, true);
+            trial.into_iter().for_each(|trial| self.keep(trial, manner));
+        }
+    }
+
+    fn keep(&mut self, Trial { descriptions, state, judgement, .. }: Trial, manner: Manner) {
+        let mends = self.mending.left.extract_if(.., |it| judgement.gone.contains(&it.key)).collect();
+        self.mending.repairs.push(Repair { edits: descriptions, mends, is_written: manner == Manner::Written });
+        self.state = state;
+        self.soundness_trials.set(0);
     }
 
     fn best(&self, state: &State, key: &Key, manner: Manner, may_follow_up: bool) -> Option<Trial> {
@@ -86,7 +105,8 @@ impl Search<'_> {
         self.propose(state, model, &key.check, finding, manner, &mut |proposal| {
             trials += 1;
             let is_rival = best.as_ref().is_none_or(|best| best.only_adds == proposal.only_adds);
-            match is_rival.then(|| self.attempt(state, key, proposal)).flatten() {
+            match is_rival.then(|| self.attempt(state, proposal)).flatten().filter(|it| it.judgement.gone.contains(key))
+            {
                 Some(trial) if !trial.judgement.new.is_empty() => {
                     flawed.extend((flawed.len() < MOST_PURSUED).then_some(trial))
                 }
@@ -101,9 +121,9 @@ impl Search<'_> {
         })
     }
 
-    fn attempt(&self, state: &State, key: &Key, proposal: Proposal) -> Option<Trial> {
+    fn attempt(&self, state: &State, proposal: Proposal) -> Option<Trial> {
         let later = self.project.after(state, &proposal)?;
-        let judgement = state.judge(&later).filter(|judgement| judgement.gone.contains(key))?;
+        let judgement = state.judge(&later)?;
         Some(Trial { descriptions: proposal.descriptions, only_adds: proposal.only_adds, state: later, judgement })
     }
 
@@ -130,13 +150,18 @@ impl Search<'_> {
     ) {
         let analysis = self.project.analysis;
         let need = || Need::of(analysis, check, finding, model, &state.models);
-        let mut consider = |proposal: Proposal| !self.project.may_edit(&proposal.file) || consider(proposal);
         match (&model.content, manner) {
             (Content::Bpmn(document), Manner::Written) if analysis.rule(check).is_none() => {
-                diagram::for_soundness(document, finding, &mut consider);
+                let (trials, mut own) = (&self.soundness_trials, 0..MOST_TRIALS / 3);
+                if trials.get() < MOST_TRIALS {
+                    diagram::for_soundness(document, finding, &mut |proposal| {
+                        trials.update(|count| count + 1);
+                        consider(proposal) && own.next().is_some()
+                    });
+                }
             }
             (Content::Bpmn(document), Manner::Written) => {
-                need().into_iter().for_each(|need| diagram::for_compliance(document, finding, &need, &mut consider));
+                need().into_iter().for_each(|need| diagram::for_compliance(document, finding, &need, consider));
             }
             (Content::UseCases(documents), _) => {
                 let text = |file: &str| self.project.text(state, file);

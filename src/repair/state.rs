@@ -69,20 +69,17 @@ impl<'a> Project<'a> {
         State { edits: Edits::default(), models: self.read(&Edits::default()), reports }
     }
 
-    pub fn may_edit(&self, file: &str) -> bool {
-        self.originals.contains_key(file)
-    }
-
     pub fn text(&self, state: &State, file: &str) -> Option<String> {
         Some(encoding::decode(file, self.bytes(&state.edits, file)?))
     }
 
+    /// `None` if the file may not be edited.
     pub fn after(&self, state: &State, Proposal { file, change, .. }: &Proposal) -> Option<State> {
-        let mut edits = state.edits.clone();
+        let (mut edits, original) = (state.edits.clone(), self.originals.get(file)?);
         match change {
             Change::Reading(document) => drop(edits.readings.insert(file.clone(), Arc::new((**document).clone()))),
             Change::Text(text, lines) => {
-                edits.bytes.insert(file.clone(), encoding::encode(file, self.originals.get(file)?, text)?.into());
+                edits.bytes.insert(file.clone(), encoding::encode(file, original, text)?.into());
                 let first = |&line: &u32| match (state.edits.origins.get(file), line.checked_sub(1)) {
                     (Some(earlier), Some(at)) => earlier[at as usize],
                     _ => line,

@@ -27,21 +27,20 @@ const MOST_NODES_READ: usize = 200_000;
 type Consider<'a> = &'a mut dyn FnMut(Proposal) -> bool;
 
 pub fn for_soundness(document: &Document, finding: &Finding, consider: Consider<'_>) {
-    if finding.pattern.is_some() && without_flaws(document).is_some_and(|proposal| !consider(proposal)) {
-        return;
-    }
     let culprit = finding.location.as_ref().and_then(|location| node_at(document, location));
-    offer(document, culprit.map(|culprit| soundness::around(document, culprit)).unwrap_or_default(), consider);
+    let edits = culprit.map(|culprit| soundness::around(document, culprit)).unwrap_or_default();
+    let known = flaws(document).len();
+    offer(document, edits, known.saturating_sub(usize::from(finding.pattern.is_some())), consider);
 }
 
 pub fn for_compliance(document: &Document, finding: &Finding, need: &Need, consider: Consider<'_>) {
-    offer(document, compliance::edits(document, finding, need), consider);
+    offer(document, compliance::edits(document, finding, need), flaws(document).len(), consider);
 }
 
-/// Passes on the edits that add no error pattern. The others are not worth the time of a check.
-fn offer(document: &Document, edits: Vec<Edit>, consider: Consider<'_>) {
-    let (Some(sheet), known) = (Sheet::new(document), flaws(document).len()) else { return };
-    let harmless = edits.into_iter().filter(|edit| flaws_after(&sheet, edit).is_some_and(|count| count <= known));
+/// Passes on the edits that leave at most so many error patterns. The others are not worth the time of a check.
+fn offer(document: &Document, edits: Vec<Edit>, most_flaws: usize, consider: Consider<'_>) {
+    let Some(sheet) = Sheet::new(document) else { return };
+    let harmless = edits.into_iter().filter(|edit| flaws_after(&sheet, edit).is_some_and(|count| count <= most_flaws));
     let mut proposals = harmless.filter_map(|edit| {
         Some(Proposal {
             change: Change::Text(sheet.write(&edit, true)?, None),
@@ -54,12 +53,13 @@ fn offer(document: &Document, edits: Vec<Edit>, consider: Consider<'_>) {
 }
 
 /// Mends as many patterns as it can in one go, since mending one error lets runs reach the next.
-fn without_flaws(document: &Document) -> Option<Proposal> {
+pub fn without_flaws(document: &Document) -> Option<Proposal> {
     let (mut edited, mut descriptions, mut hopeless) = (None, Vec::new(), 0);
     loop {
         let current = edited.as_ref().unwrap_or(document);
-        let (found, sheet) = (flaws(current), Sheet::new(current)?);
+        let found = flaws(current);
         let Some(flaw) = found.get(hopeless) else { break };
+        let sheet = Sheet::new(current)?;
         let mut edits =
             soundness::against_flaw(current, flaw).take(MOST_EDITS.min(MOST_NODES_READ / current.nodes.len()));
         let Some(edit) = edits.find(|edit| flaws_after(&sheet, edit).is_some_and(|count| count < found.len())) else {
