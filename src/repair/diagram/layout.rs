@@ -14,6 +14,8 @@ use crate::bpmn::Gateway;
 
 /// Coordinates beyond this are taken for nonsense, which keeps the arithmetic in range.
 const FURTHEST: f64 = 1e8;
+/// Their namespace, for a diagram that has none yet.
+const WAYPOINTS: &str = "http://www.omg.org/spec/DD/20100524/DI";
 
 struct Plane<'a> {
     writer: &'a Writer<'a>,
@@ -179,16 +181,20 @@ impl<'a> Plane<'a> {
     fn write_routes(&self, splices: &mut Splices) -> Vec<Node<'a, 'a>> {
         let (mut routes, mut rerouted) = (Vec::new(), Vec::new());
         let mut write = |id: &str, [source, target]: [End; 2]| {
-            let like = self.drawn.get(id).copied().or_else(|| children(self.tag, "BPMNEdge").next_back())?;
-            let (first, last) = (children(like, "waypoint").next()?, children(like, "waypoint").next_back()?);
+            let own = self.drawn.get(id).copied();
+            let like =
+                own.or_else(|| ["BPMNEdge", "BPMNShape"].iter().find_map(|it| children(self.tag, it).next_back()))?;
+            let (first, last) = (children(like, "waypoint").next(), children(like, "waypoint").next_back());
             let mut obstacles = self.obstacles(self.shape(source)?);
             obstacles.routes.extend(routes.iter().cloned());
             let route = obstacles.route(self.shape(source)?, self.shape(target)?);
-            let waypoint = |[x, y]: &Point| {
-                markup::element(first, "waypoint", &[("x", &x.to_string()), ("y", &y.to_string())], &[])
+            let waypoint = |[x, y]: &Point| match first {
+                Some(first) => markup::element(first, "waypoint", &[("x", &x.to_string()), ("y", &y.to_string())], &[]),
+                None => format!(r#"<waypoint xmlns="{WAYPOINTS}" x="{x}" y="{y}"/>"#),
             };
             let waypoints = route.iter().map(waypoint).collect_vec();
-            if self.drawn.contains_key(id) {
+            if own.is_some() {
+                let (first, last) = first.zip(last)?;
                 splices.replace(first.range().start..last.range().end, waypoints.join(markup::lead(first)));
                 ["sourceElement", "targetElement"].into_iter().for_each(|end| splices.unset(like, end));
                 // Without a position of its own, a label follows its edge.

@@ -55,7 +55,8 @@ pub fn around(document: &Document, culprit: NodeId) -> Vec<Edit> {
         let stops = document
             .node_ids()
             .filter(|&id| id != culprit && is_sibling(&document[id]) && document[id].is_implicit_end());
-        edits.extend(stops.sorted_by_key(|id| id.0.abs_diff(culprit.0)).map(|stop| editor.connect(stop, culprit)));
+        // With several paths that just stop, any choice would be a guess.
+        edits.extend(stops.exactly_one().map(|stop| editor.connect(stop, culprit)));
     }
     edits.extend(near.iter().filter_map(|&node| Some(editor.retype(&[(node, opposite(document, node)?)]))));
     for &id in &near {
