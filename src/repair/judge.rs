@@ -76,9 +76,6 @@ pub(super) fn findings<'r>(
 
 /// `None` if the later version cannot be read, or leaves a check undecided that was decided.
 pub(super) fn compare([before, after]: [(&[ModelReport], &Origins); 2]) -> Option<Judgement> {
-    let keys = |(reports, origins): (&[ModelReport], &Origins), verdict| -> Vec<Key> {
-        reports.iter().flat_map(|report| findings(report, origins, verdict)).map(|(key, _)| key).collect()
-    };
     let newly = |verdict: Verdict, was: fn(Verdict) -> bool| {
         let results =
             before.0.iter().zip(after.0).flat_map(|(old, new)| new.results.iter().map(move |result| (old, result)));
@@ -90,11 +87,23 @@ pub(super) fn compare([before, after]: [(&[ModelReport], &Origins); 2]) -> Optio
         return None;
     }
     let (old, new, open) =
-        (keys(before, Verdict::Violation), keys(after, Verdict::Violation), keys(after, Verdict::NeedsReview));
+        (all(before, Verdict::Violation), all(after, Verdict::Violation), all(after, Verdict::NeedsReview));
+    // A violation that has only turned into a question is not gone. A question about another run was merely hidden.
+    let is_in_doubt = |key: &Key, finding: &Finding| {
+        let passes_failure = |other: &Finding| {
+            finding.trace.last().is_none_or(|last| other.trace.iter().any(|step| step.label == last.label))
+        };
+        open.iter().any(|(other_key, other)| other_key == key && (other.trace.is_empty() || passes_failure(other)))
+    };
+    let lacks = |list: &[(Key, &Finding)], key: &Key| list.iter().all(|(other, _)| other != key);
+    let gone = old.iter().filter(|(key, finding)| lacks(&new, key) && !is_in_doubt(key, finding));
     Some(Judgement {
-        // A violation that has only turned into a question is not gone.
-        gone: old.iter().filter(|key| !new.contains(key) && !open.contains(key)).cloned().collect(),
-        new: new.iter().filter(|key| !old.contains(key)).cloned().collect(),
+        gone: gone.map(|(key, _)| key.clone()).collect(),
+        new: new.iter().filter(|(key, _)| lacks(&old, key)).map(|(key, _)| key.clone()).collect(),
         new_questions: newly(Verdict::NeedsReview, |old| old > Verdict::Unknown),
     })
+}
+
+fn all<'r>((reports, origins): (&'r [ModelReport], &Origins), verdict: Verdict) -> Vec<(Key, &'r Finding)> {
+    reports.iter().flat_map(|report| findings(report, origins, verdict)).collect()
 }

@@ -28,7 +28,7 @@ struct Run<'a> {
     /// The flow of the culprit, and its step. The culprit may also be the flow's condition, or the use case's start.
     home: FlowId,
     culprit: Option<usize>,
-    /// The alternatives that the run took, the last first.
+    /// The alternatives that the run took, the last first, and those that it may take next.
     detours: Vec<FlowId>,
 }
 
@@ -36,8 +36,17 @@ pub fn operations(documents: &[Document], finding: &Finding, need: &Need) -> Vec
     let Some((home, culprit)) = finding.location.as_ref().and_then(|location| locate(documents, location)) else {
         return Vec::new();
     };
-    let passed = finding.trace.iter().rev().filter_map(|step| locate(documents, &step.location)).map(|(flow, _)| flow);
-    let detours = passed.filter(|id| id.flow > 0).unique().take(MOST_DETOURS).collect();
+    let passed = finding.trace.iter().rev().filter_map(|step| locate(documents, &step.location)).collect_vec();
+    // A run that fails a duty may end at the very step where an alternative takes over.
+    let last = passed.first().filter(|_| need.timing == Timing::After).into_iter();
+    let next = last.flat_map(|&(id, step)| {
+        let flows = documents[id.document].use_cases[id.use_case].flows.iter();
+        let is_here = move |it: &Position| it.flow == id.flow && Some(it.step) == step;
+        let leaving = flows.positions(move |flow| flow.branch.iter().flat_map(|it| &it.steps).any(is_here));
+        leaving.map(move |flow| FlowId { flow, ..id })
+    });
+    let detours =
+        passed.iter().map(|&(id, _)| id).filter(|id| id.flow > 0).chain(next).unique().take(MOST_DETOURS).collect();
     let run = Run { documents, need, home, culprit, detours };
     let all = match need.is_voluntary {
         true => [run.moves(), run.skips(), run.returns(usize::MAX), run.inserts()],
@@ -105,7 +114,7 @@ impl Run<'_> {
         let to = |id: FlowId| match (self.need.timing, self.culprit.filter(|_| id == self.home)) {
             (Timing::Before, culprit) => culprit,
             // An alternative that passes the step by needs one of its own.
-            (Timing::After, _) if self.detours.first().is_some_and(|&last| last != id) => None,
+            (Timing::After, _) if !self.detours.is_empty() && !self.detours.contains(&id) => None,
             (Timing::After, Some(culprit)) => Some(self.after((id, culprit)).1),
             (Timing::After, None) => (id == self.home || self.detours.contains(&id)).then_some(0),
             (Timing::Offered, _) => None,

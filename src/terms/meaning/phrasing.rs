@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Meaning;
 use super::sense::{Mention, Origin};
+use crate::language::Form;
 use crate::terms::dictionary::{Case, TermId};
 use crate::terms::english::third_person;
 use crate::terms::pattern::Value;
@@ -61,7 +62,12 @@ impl Meaning<'_> {
     /// Who acts for the business last before a step, or else first after it. Of people, the one who is named most.
     fn party_near(&self, near: usize, side: TermId) -> Option<String> {
         let (earlier, later) = self.steps.split_at_checked(near + 1)?;
-        let senses = earlier.iter().rev().chain(later).flat_map(|step| &step.literal);
+        let senses = earlier
+            .iter()
+            .rev()
+            .chain(later)
+            .filter(|step| matches!(step.form, Form::Sentence | Form::Activity))
+            .flat_map(|step| &step.literal);
         let mentions = [Case::Actor, Case::Target].map(|case| senses.clone().flat_map(move |it| &it.cases[case]));
         let is_named = |it: &Mention| it.origin == Origin::Phrase && it.text.to_lowercase().ends_with(&it.name);
         let parties = mentions.into_iter().flatten().filter(|it| it.is(side) && is_named(it)).collect_vec();
