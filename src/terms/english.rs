@@ -9,7 +9,12 @@ use super::{Bindings, Pattern};
 impl Dictionary {
     /// A variable with no value is called by its own name.
     pub fn english(&self, pattern: &Pattern, bindings: &Bindings) -> String {
-        let verb = third_person(&self.class(pattern.class).name);
+        let name = self.class(pattern.class).name.as_str();
+        if let ("turn out" | "rule out", [(_, Value::Term(found))]) = (name, &pattern.arguments[..]) {
+            let verb = if name == "turn out" { "finds" } else { "rules out" };
+            return format!("a step {verb} '{}'", self.term(*found).name);
+        }
+        let verb = third_person(name);
         let actor = self.filler(pattern, Case::Actor, bindings).unwrap_or_else(|| "someone".to_owned());
         format!("{actor} {verb}{}", self.complements(pattern, bindings))
     }
@@ -73,7 +78,7 @@ pub fn value_in_words(variable: &str, bindings: &Bindings) -> String {
 
 /// "Notifies the customer", as against "responds to the customer".
 fn addresses_directly(class: &Class) -> bool {
-    matches!(class.name.as_str(), "notify" | "contact" | "request" | "charge")
+    matches!(class.name.as_str(), "notify" | "forewarn" | "contact" | "request" | "charge")
 }
 
 fn object_preposition(class: &Class, follows_addressee: bool) -> &'static str {

@@ -37,23 +37,34 @@ const LACKING: [&str; 16] = [
     "withdraws",
     "withdrawn",
 ];
+const OPENINGS: [&str; 10] = ["after", "if", "when", "once", "as", "because", "since", "in", "for", "under"];
 const SCRUTINY: [&str; 2] = ["check", "assess"];
 /// How many words may stand between a number and those whom it counts.
 const COUNT_REACH: usize = 4;
 
 impl Scene<'_> {
-    pub fn circumstances(&self, done: &[Act]) -> Vec<Act> {
+    /// Adds the step's findings after its acts, or before them for an opening such as "After a year, ...".
+    pub fn add_circumstances(&self, acts: &mut Vec<Act>) {
+        let is_fronted = self.text.words.first().is_some_and(|word| OPENINGS.contains(&word.as_str()));
+        let opening = self.wording.text.split_once(", ").filter(|_| is_fronted);
+        let earlier = opening.map(|(opening, _)| self.found_in(opening)).unwrap_or_default();
+        for found in self.circumstances(acts).into_iter().unique() {
+            let at = if earlier.contains(&found) { 0 } else { acts.len() };
+            acts.splice(at..at, self.finding(found.0, found.1));
+        }
+    }
+
+    fn circumstances(&self, done: &[Act]) -> Vec<(TermId, bool)> {
         let is_scrutiny = |sense: &Sense| SCRUTINY.contains(&self.dictionary.class(sense.class).name.as_str());
         let only_looks = done.iter().flat_map(|act| &act.literal).next().is_some_and(is_scrutiny)
             && !self.text.has_any(&["that", "finds", "concludes", "as"]);
         let text = &self.wording.text;
-        let found = match &self.wording.form {
+        match &self.wording.form {
             Form::Answer { question } => self.answered(question, text),
             Form::Sentence | Form::Activity if only_looks => Vec::new(),
             Form::Caption | Form::Unread => Vec::new(),
             _ => self.found_in(text),
-        };
-        found.into_iter().unique().filter_map(|(term, holds)| self.finding(term, holds)).collect()
+        }
     }
 
     fn answered(&self, question: &str, answer: &str) -> Vec<(TermId, bool)> {
@@ -143,7 +154,8 @@ impl Scene<'_> {
         });
         let counts_people = (at + 1..text.words.len()).take(COUNT_REACH).any(|start| {
             let term = text.term_at(self.dictionary, start..text.words.len());
-            term.is_some_and(|(term, _)| self.dictionary.is_kind_of(term, TermId::PERSON))
+            let is = |term, broad| self.dictionary.is_kind_of(term, broad);
+            term.is_some_and(|(term, _)| is(term, TermId::PERSON) || is(term, TermId::PERSONAL_INFORMATION))
         });
         let settled = self.dictionary.term_keys().filter_map(|key| {
             let threshold: u64 = key.strip_prefix("more than ")?.strip_suffix(" people")?.parse().ok()?;

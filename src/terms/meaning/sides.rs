@@ -71,7 +71,9 @@ impl Survey {
             return vec![if is_host { BUSINESS } else { other }];
         }
         if is(TermId::ORGANISATION) {
-            return match (is_apart || is_addressed && is_indefinite(phrase), is_addressed) {
+            // "The removal company" that is given something, and never acts, is not "the company".
+            let is_told_apart = is_indefinite(phrase) || !named.modifiers.is_empty() && !self.has_acts(&name);
+            return match (is_apart || is_addressed && is_told_apart, is_addressed) {
                 (true, _) => vec![THIRD_PARTY],
                 (_, true) => vec![THIRD_PARTY, BUSINESS],
                 _ => vec![BUSINESS],

@@ -64,7 +64,7 @@ impl Scene<'_> {
             step.acts.extend(self.suspected_disclosure(&step));
             step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));
-            step.acts.extend(self.circumstances(&step.acts));
+            self.add_circumstances(&mut step.acts);
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
         let overruled = decision.iter().flat_map(|(decision, _)| &decision.is_not);

@@ -144,6 +144,10 @@ impl Survey {
         !self.names_itself && (self.approached.contains(name) || acts(name) > acts(""))
     }
 
+    pub fn has_acts(&self, name: &str) -> bool {
+        self.acts.contains_key(name)
+    }
+
     fn note_frame(&mut self, dictionary: &Dictionary, frame: &Frame, wording: &Wording) {
         let actor = frame.case(Case::Actor).first();
         let actor = actor.or_else(|| self.labels.get(wording.setting.role.as_ref()?));

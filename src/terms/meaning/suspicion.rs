@@ -68,6 +68,10 @@ impl Scene<'_> {
             return None;
         }
         let said = step.acts.iter().find_map(|act| act.literal.as_ref()).filter(|_| step.denied.is_empty())?;
+        // To change the purpose is not to tell anyone of it.
+        if said.is_certain() && said.is_by_business() && Some(said.class) == self.dictionary.class_called("change") {
+            return None;
+        }
         let mut cases = Cases::default();
         // What the business is known to draft or to look for is not in doubt.
         let understood = step.acts.iter().flat_map(|act| &act.literal).filter(|it| it.is_by_business());
