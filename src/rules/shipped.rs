@@ -4,8 +4,12 @@ use crate::source::Source;
 
 const SHIPPED: &[(&str, &str)] = &[
     ("appi", include_str!("../../regulations/appi.rules")),
+    ("ccpa", include_str!("../../regulations/ccpa.rules")),
     ("gdpr", include_str!("../../regulations/gdpr.rules")),
+    ("hipaa", include_str!("../../regulations/hipaa.rules")),
     ("house", include_str!("../../regulations/house.rules")),
+    ("privacy", include_str!("../../regulations/privacy.rules")),
+    ("psd2", include_str!("../../regulations/psd2.rules")),
 ];
 
 pub fn shipped(name: &str) -> Option<Source> {

@@ -25,7 +25,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 10] = embedded![
+const SHIPPED: [(&str, &str); 13] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -35,6 +35,9 @@ const SHIPPED: [(&str, &str); 10] = embedded![
     "things.terms",
     "circumstances.terms",
     "data-protection.terms",
+    "rights.terms",
+    "health.terms",
+    "payments.terms",
     "countries.terms"
 ];
 
