@@ -82,9 +82,13 @@ impl Settings {
             }
         };
         let first = paths.first().map_or(Path::new("."), PathBuf::as_path);
-        let beside_models =
-            || if first.is_dir() { first.join(ANSWERS_NAME) } else { first.with_file_name(ANSWERS_NAME) };
-        settings.answers.get_or_insert_with(|| above(first, ANSWERS_NAME).unwrap_or_else(beside_models));
+        // A new file goes where later runs on any part of the current folder will find it.
+        let new_file = || match first.canonicalize().ok().zip(Path::new(".").canonicalize().ok()) {
+            Some((checked, here)) if checked.starts_with(&here) => PathBuf::from(ANSWERS_NAME),
+            _ if first.is_dir() => first.join(ANSWERS_NAME),
+            _ => first.with_file_name(ANSWERS_NAME),
+        };
+        settings.answers.get_or_insert_with(|| above(first, ANSWERS_NAME).unwrap_or_else(new_file));
         Ok(Self { unsaved, ..settings })
     }
 

@@ -146,6 +146,11 @@ fn a_callee_comes_from_the_same_file_or_else_the_nearest_folder() {
         (machine[callee.steps[0]].element.clone(), callee.foreign, outline.pools.len())
     };
     assert_eq!([called(3), called(4)], [("Near".into(), true, 1), ("Own".into(), false, 1)]);
+
+    let tied =
+        [file("m.bpmn", "call1[calls=processX]"), file("a.bpmn", "processX { A }"), file("b.bpmn", "processX { B }")];
+    let notes = from_bpmn(&tied[0], &Callees::new(&tied)).unwrap().0.assumptions;
+    assert!(notes.last().unwrap().message.ends_with("means the process in a.bpmn, not its namesake in b.bpmn"));
 }
 
 #[test]

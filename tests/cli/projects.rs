@@ -4,6 +4,10 @@ use std::fs;
 
 use crate::{CHECK_FIRST, ORDER, folder, run};
 
+const DOUBTFUL: &str =
+    "# Use case: Sign up\n\nMain flow:\n\n1. The system sends the customer's address to the zorblat.\n";
+const KEEP: &str = "regulation house\nrule keep { must not disclose(business, personal information, third party) }";
+
 fn files_of_each_model(output: &crate::Output) -> Vec<String> {
     let report = output.json();
     report["models"].as_array().unwrap().iter().map(|model| model["files"].to_string().replace("\\\\", "/")).collect()
@@ -100,11 +104,17 @@ fn many_use_cases_are_checked_a_few_at_a_time() {
 }
 
 #[test]
+fn without_settings_an_answer_counts_for_the_whole_folder() {
+    let files = folder(&[("docs/deep/model.md", DOUBTFUL), ("house.rules", KEEP)]);
+    assert_eq!(run(&files, "review docs/deep/model.md --rules house.rules --no 1").code, 0);
+    assert_eq!(run(&files, "check docs --rules house.rules").code, 0);
+}
+
+#[test]
 fn an_answer_settles_a_question_for_later_runs() {
-    let model = "# Use case: Sign up\n\nMain flow:\n\n1. The system sends the customer's address to the zorblat.\n";
-    let rules = "regulation house\nrule keep { must not disclose(business, personal information, third party) }";
     for (answer, code) in [("--yes", 1), ("--no", 0)] {
-        let files = folder(&[("model.md", model), ("house.rules", rules), ("abide.toml", "rules = [\"house.rules\"]")]);
+        let files =
+            folder(&[("model.md", DOUBTFUL), ("house.rules", KEEP), ("abide.toml", "rules = [\"house.rules\"]")]);
         assert_eq!(run(&files, "check").code, 3);
         let listed = run(&files, "review");
         assert!(listed.code == 3 && listed.out.starts_with("1. ") && listed.out.contains("zorblat"), "{}", listed.out);

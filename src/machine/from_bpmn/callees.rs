@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::path::Path;
+use std::ptr;
 
 use rustc_hash::FxHashMap;
 
-use crate::bpmn::Document;
+use crate::bpmn::{ActivityKind, Document};
+use crate::finding::Assumption;
 
 /// The processes of a run, by id. The default has none, so calls reach only those of their own file.
 #[derive(Default)]
@@ -33,6 +35,25 @@ impl<'a> Callees<'a> {
                 let namesakes = self.by_id.get(id)?.iter().copied();
                 namesakes.min_by_key(|(other, _)| (distance(caller, other), other.source.name()))
             })
+        })
+    }
+
+    /// A note for each call in `caller` whose process is defined in several files that are equally near.
+    pub(super) fn ties(&self, caller: &'a Document) -> impl Iterator<Item = Assumption> {
+        caller.nodes.iter().filter_map(move |node| {
+            let ActivityKind::Call { callee } = &node.activity()?.kind else { return None };
+            let (chosen, index) = self.find(caller, callee).filter(|(chosen, _)| !ptr::eq(*chosen, caller))?;
+            let mut namesakes =
+                self.by_id.get(chosen.processes[index].element.id.as_str())?.iter().map(|found| found.0);
+            let is_rival =
+                |other: &&Document| !ptr::eq(*other, chosen) && distance(caller, other) == distance(caller, chosen);
+            let rival = namesakes.find(is_rival)?;
+            let message = format!(
+                "the call to \"{callee}\" means the process in {}, not its namesake in {}",
+                chosen.source.name(),
+                rival.source.name()
+            );
+            Some(Assumption { message, location: Some(caller.location(&node.element)) })
         })
     }
 }

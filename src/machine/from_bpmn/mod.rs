@@ -53,6 +53,8 @@ impl Conventions {
     /// `from_bpmn` under these conventions.
     pub fn machine(self, document: &Document, callees: &Callees<'_>) -> Result<(Machine, Outline), Diagnostic> {
         let plan = unfold::unfold(document, callees)?;
-        Ok(builder::Builder::new(&plan, self).build())
+        let (mut machine, outline) = builder::Builder::new(&plan, self).build();
+        machine.assumptions.extend(callees.ties(document));
+        Ok((machine, outline))
     }
 }
