@@ -21,6 +21,14 @@ pub struct Options {
     /// Let a loop go on for ever, instead of assuming that it ends.
     pub strict_loops: bool,
     pub limits: Limits,
+    /// Report every step at which a rule fails. Otherwise, mending one finding can bring up another.
+    pub all_findings: bool,
+}
+
+impl Options {
+    fn most_findings(self) -> usize {
+        if self.all_findings { usize::MAX } else { MOST_FINDINGS }
+    }
 }
 
 /// One instance of a rule as propositional CTL, under its least favourable matches.
@@ -38,13 +46,20 @@ pub type Ruling = (Verdict, Option<Finding>);
 struct Judge<'a> {
     template: Template<'a>,
     limits: Limits,
+    most_findings: usize,
     exceptions: Vec<String>,
     is_timed: bool,
 }
 
 pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, options: Options) -> CheckResult {
     let template = Template::new(rule, subject, options);
-    let mut judge = Judge { template, limits: options.limits, exceptions: Vec::new(), is_timed: false };
+    let mut judge = Judge {
+        template,
+        limits: options.limits,
+        most_findings: options.most_findings(),
+        exceptions: Vec::new(),
+        is_timed: false,
+    };
     let undecided = |reason: String| {
         let message = format!("The rule could not be decided: {reason}.");
         vec![(Verdict::Unknown, Some(Finding { message, location: Some(rule.location.clone()), ..Finding::default() }))]
@@ -74,7 +89,7 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
         deadline_not_shown: rule.norm().and_then(Norm::deadline).filter(|_| is_untimed).map(|it| it.period.to_string()),
         presumed: gravest.map(|verdict| presumed(regulation, rule, verdict)).unwrap_or_default(),
     };
-    let findings = findings.take(MOST_FINDINGS).collect();
+    let findings = findings.take(options.most_findings()).collect();
     CheckResult { check: regulation.check_name(rule), provision: Some(provision), verdict, findings }
 }
 
@@ -177,7 +192,7 @@ impl Judge<'_> {
             let settled = if instance.rule.is_binding() { Verdict::Violation } else { Verdict::NonViolation };
             let failures = rulings.iter().filter(|ruling| ruling.0 == settled).count();
             spent += cost;
-            if failures > 0 && (spent > SPARE_COST || (cost > 0 && failures >= MOST_FINDINGS)) {
+            if failures > 0 && (spent > SPARE_COST || (cost > 0 && failures >= self.most_findings)) {
                 break;
             }
             let reading = Reading { trigger, ..Reading::default() };
