@@ -79,7 +79,7 @@ impl Need {
         let bindings = finding.bindings.iter().map(|(name, value)| (name.clone(), Entity(value.clone()))).collect();
         let new_step = |&act: &ActId| match &rule.acts[act] {
             Act::Frame(pattern) => {
-                Some(NewStep::Phrased(understanding.meaning.as_ref()?.phrasing(pattern, &bindings, near)))
+                Some(NewStep::Phrased(understanding.meaning.as_ref()?.phrasing(pattern, &bindings, near)?))
             }
             other => Some(NewStep::Verbatim(other.label()?.to_owned())),
         };

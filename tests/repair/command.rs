@@ -63,3 +63,13 @@ fn the_violating_example_comes_to_pass() {
     assert!(code == 0 && out.contains("Changed 2 files."), "{out}");
     assert_ne!(abide(folder.path(), &["check", "--rules", "appi"]).0, 1);
 }
+
+#[test]
+fn more_violations_than_a_report_shows_are_all_repaired() {
+    let folder = tempfile::tempdir().unwrap();
+    let branches: String = (0..22).map(|at| format!("xor1 > T{at}[name=Ship] > end{at} ")).collect();
+    fs::write(folder.path().join("a.bpmn"), notation::xml(&format!("start > {branches}"))).unwrap();
+    fs::write(folder.path().join("a.rules"), r#"regulation a rule r { when step "Ship" must step "Bill" }"#).unwrap();
+    let (code, out, errors) = abide(folder.path(), &["fix", "--rules", "a.rules", "--apply"]);
+    assert!(code == 0 && out.contains("22 of 22 violations"), "{out}{errors}");
+}

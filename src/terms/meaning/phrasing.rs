@@ -25,9 +25,13 @@ pub struct Phrasing {
 }
 
 impl Meaning<'_> {
-    /// Calls the business and the person as the steps around `near` do.
-    pub fn phrasing(&self, pattern: &Pattern, bindings: &Bindings, near: usize) -> Phrasing {
+    /// Calls the business and the person as the steps around `near` do. `None` for a finding of fact, which no
+    /// step can bring about.
+    pub fn phrasing(&self, pattern: &Pattern, bindings: &Bindings, near: usize) -> Option<Phrasing> {
         let dictionary = self.world.dictionary;
+        if ["turn out", "rule out"].contains(&&*dictionary.class(pattern.class).name.replace('-', " ")) {
+            return None;
+        }
         let mut bindings = bindings.clone();
         bindings
             .values_mut()
@@ -49,14 +53,14 @@ impl Meaning<'_> {
         });
         let (verb, rest) =
             (&dictionary.class(pattern.class).name, in_own_words(&dictionary.complements(pattern, &bindings)));
-        Phrasing {
+        Some(Phrasing {
             actor: in_own_words(
                 &dictionary.filler(pattern, Case::Actor, &bindings).unwrap_or("the business".to_owned()),
             ),
             predicate: third_person(verb) + &rest,
             command: format!("{}{rest}", if verb == "request" { "ask" } else { verb }),
             is_voluntary,
-        }
+        })
     }
 
     /// Who acts for the business last before a step, or else first after it. Of people, the one who is named most.
