@@ -1,12 +1,12 @@
 //! Reads the label of a flow that leaves a gateway together with the gateway's question.
 
-use super::frame::{Case, Frame, Phrase, Reading};
+use super::frame::{Alternative, Case, Frame, Phrase, Reading};
 use super::label;
 use super::meaning::{self, Discourse};
 use super::parsed::Parsed;
 use super::quantity::age_in;
 use super::syntax::Goal;
-use super::words::{Tag, Word};
+use super::words::{self, Tag, Word};
 
 pub fn read(question: &str, answer: &Parsed, discourse: &mut Discourse) -> Reading {
     let question = Parsed::new(if label::is_prose(question) { question } else { "" }, Goal::Question);
@@ -21,7 +21,7 @@ pub fn read(question: &str, answer: &Parsed, discourse: &mut Discourse) -> Readi
         .zip(topic.first())
         .is_some_and(|(said, asked)| said.head == asked.head && said.modifiers.is_empty());
     if let Some(is_yes) = polarity(words).or(echoes.then_some(!is_negative)) {
-        return settle(asked, topic, is_yes);
+        return settle(asked, topic, is_yes, &sides(&question));
     }
 
     let mut said = meaning::statements(answer, discourse);
@@ -48,6 +48,22 @@ pub fn read(question: &str, answer: &Parsed, discourse: &mut Discourse) -> Readi
     said
 }
 
+/// Whether a label is a plain yes (true) or a plain no.
+pub fn yes_or_no(label: &str) -> Option<bool> {
+    let mut words = words::words(label);
+    words.push(Word::end());
+    polarity(&words)
+}
+
+/// The parts of a question on each side of an "or".
+fn sides(question: &Parsed) -> Vec<String> {
+    let words = question.sentences.iter().flat_map(|sentence| sentence.words.split_last()).map(|(_, words)| words);
+    let sides = words.flat_map(|words| words.split(|word| matches!(word.text.as_str(), "or" | "and/or")));
+    let text = |side: &[Word]| Some(question.text.get(side.first()?.span.start..side.last()?.span.end)?.to_owned());
+    let sides: Vec<String> = sides.filter_map(text).collect();
+    if sides.len() > question.sentences.len() { sides } else { Vec::new() }
+}
+
 /// Whether the answer is a yes or a no, alone or before a pause: "No, try again".
 fn polarity(words: &[Word]) -> Option<bool> {
     let [first, next, ..] = words else { return None };
@@ -56,7 +72,7 @@ fn polarity(words: &[Word]) -> Option<bool> {
 }
 
 /// The question as a yes or a no leaves it.
-fn settle(mut asked: Reading, topic: Vec<Phrase>, is_yes: bool) -> Reading {
+fn settle(mut asked: Reading, topic: Vec<Phrase>, is_yes: bool, sides: &[String]) -> Reading {
     // "Consent?" asks whether there is any.
     if asked.frames.is_empty() && asked.states.is_empty() && !topic.is_empty() {
         asked.states.push(state("have", Case::Object, topic));
@@ -65,7 +81,15 @@ fn settle(mut asked: Reading, topic: Vec<Phrase>, is_yes: bool) -> Reading {
     let is_one_of_several = asked.frames.len() + asked.states.iter().filter(|_| asked.frames.is_empty()).count() > 1;
     for frame in asked.frames.iter_mut().chain(&mut asked.states).filter(|_| !is_yes) {
         frame.negated = !frame.negated;
-        frame.possible |= is_one_of_several;
+        // A no to "Signed or paid?" denies both.
+        frame.possible |= frame.alternative.take().is_none() && is_one_of_several;
+    }
+    // A terse question may be parsed with its "or" between two nouns: "Regular guest or deposit paid?".
+    let is_divided = asked.frames.iter().chain(&asked.states).any(|frame| frame.alternative.is_some());
+    for frame in asked.frames.iter_mut().chain(&mut asked.states).filter(|_| is_yes && !is_divided) {
+        let has_verb = |side: &&String| words::words(side).iter().any(|word| word.verb == frame.verb);
+        let side = sides.iter().find(has_verb).or(sides.first());
+        frame.alternative = side.map(|text| Alternative { text: text.clone(), among: sides.to_vec() });
     }
     asked
 }

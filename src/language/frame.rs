@@ -61,6 +61,9 @@ pub struct Frame {
     /// Said with "may" or "can": possible, not necessarily done.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub possible: bool,
+    /// Joined to others by "or", so not necessarily done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alternative: Option<Alternative>,
     pub cases: BTreeMap<Case, Vec<Phrase>>,
     /// The clauses that the verb governs: "asks *to delete her account*".
     pub complement: Vec<Frame>,
@@ -83,6 +86,15 @@ pub struct Frame {
     pub age: Option<Age>,
 }
 
+/// One side of an "or".
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Alternative {
+    /// As written.
+    pub text: String,
+    /// The text of every side, this one included.
+    pub among: Vec<String>,
+}
+
 impl Frame {
     /// The phrases that fill a case; none if the words leave it out.
     pub fn case(&self, case: Case) -> &[Phrase] {
@@ -102,9 +114,10 @@ impl fmt::Display for Frame {
         let cases = self.cases.iter().map(|(case, phrases)| format!("{case}: {}", phrases.iter().join(" + ")));
         let without = self.without.iter().map(|phrase| format!("without: {phrase}"));
         let clauses = self.complement.iter().map(|it| format!("{}: {it}", it.question.as_deref().unwrap_or("that")));
+        let either = if self.alternative.is_some() { "either " } else { "" };
         let may = if self.possible { "may " } else { "" };
         let not = if self.negated { "not " } else { "" };
-        write!(f, "{may}{not}{}({})", self.verb, cases.chain(without).chain(clauses).join(", "))
+        write!(f, "{either}{may}{not}{}({})", self.verb, cases.chain(without).chain(clauses).join(", "))
     }
 }
 

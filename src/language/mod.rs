@@ -14,7 +14,8 @@ mod syntax;
 mod wording;
 mod words;
 
-pub use frame::{Case, Frame, Link, Phrase, Reading, Subordinate};
+pub use answer::yes_or_no;
+pub use frame::{Alternative, Case, Frame, Link, Phrase, Reading, Subordinate};
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{noun_phrase, read, read_all};
 pub use wording::{Form, Setting, Wording};

@@ -112,7 +112,7 @@ fn labelled_exits_are_branch_steps() {
     let (machine, _) = machine("start > xor1[name=Consent_given?] yes> A > xor2[name=Merge] > end  xor1 > xor2");
     let branches = machine.steps.iter().filter(|step| step.kind == StepKind::Branch);
     let branches: Vec<_> = branches.map(|step| (step.label.as_str(), step.wording.text.as_str())).collect();
-    assert_eq!(branches, [("Consent given? yes", "yes"), ("Consent given?", "")]);
+    assert_eq!(branches, [("Consent given? yes", "yes"), ("Consent given?", "no")]);
     assert_eq!(["flow2", "xor1", "xor2"].map(|element| moves_of(&machine, element).count()), [1, 0, 2]);
 }
 

@@ -117,6 +117,8 @@ fn a_step_provides_what_it_brings_about() {
         ("[state] An account is created for the customer.", "The customer has an account.", Some(0)),
         ("[state] The basket is full and locked.", "The basket is locked.", Some(1)),
         ("The member logs in.", "The customer is logged in.", Some(1)),
+        ("The member logs in.", "The member is logged in or has a day pass.", Some(1)),
+        ("The member logs in or leaves.", "The member is logged in.", Some(1)),
         ("The manager approves the order.", "The invoice is approved.", None),
         ("The system asks the customer to log in.", "The customer is logged in.", None),
         ("The customer logs in.", "The customer is not logged in.", None),
@@ -186,6 +188,7 @@ fn where_nothing_sets_a_fact_its_test_is_the_act() {
 fn a_fact_that_is_not_fully_understood_guards_nothing() {
     for other in [
         "The customer ticks the box.",
+        "The customer agrees or hangs up.",
         "Der Kunde stimmt der Weitergabe nicht zu.",
         "She agrees to the profiling and the marketing.",
     ] {

@@ -40,7 +40,10 @@ impl<'a> Builder<'a> {
     pub(super) fn sentence(&mut self, tree: &Node) -> (Vec<Act>, Vec<(Link, Act)>) {
         let mut acts: Vec<Act> = Vec::new();
         let mut attached = Attached::default();
-        for node in &tree.children {
+        let parts: Vec<&Node> = tree.children.iter().filter(|node| node.role != Role::Link).collect();
+        let mut ranges = Vec::new();
+        for node in &parts {
+            let start = acts.len();
             match node.role {
                 Role::Clause => acts.extend(self.clause(node, Context::default())),
                 Role::Fragment => {
@@ -53,7 +56,9 @@ impl<'a> Builder<'a> {
                 }
                 _ => self.attach(node, &[], &mut attached),
             }
+            ranges.push(start..acts.len());
         }
+        self.mark_choices(&parts, &self.disjunctions(&parts), &ranges, &mut acts);
         attached.dependents.extend(self.remarks().into_iter().map(|act| (Link::Background, act)));
         if let Some(last) = acts.last_mut() {
             last.dependents.append(&mut attached.dependents);
@@ -110,6 +115,8 @@ impl<'a> Builder<'a> {
         // Where the run of verbs starts that still wait for an object: "*confirms or* denies cover".
         let mut waiting = 0;
         let (mut joiner, mut was_negated) = ("", false);
+        let verbs: Vec<&Node> = parts.iter().filter(|it| matches!(it.role, Role::Predicate | Role::Passive)).collect();
+        let (mut tied, mut ranges) = (self.disjunctions(&verbs), Vec::new());
         for part in parts {
             match part.role {
                 Role::Link => joiner = &self.word(part).text,
@@ -118,12 +125,16 @@ impl<'a> Builder<'a> {
                     context.obliques.append(&mut attached.obliques);
                     let mut own = context.clone();
                     // "does not sell or share" denies both.
-                    own.negated |= joiner == "nor" || joiner == "or" && was_negated;
+                    let is_or = tied[ranges.len()];
+                    let stays_denied = is_or && was_negated;
+                    own.negated |= joiner == "nor" || stays_denied;
+                    tied[ranges.len()] &= !own.negated;
                     let found = self.predicate(part, own);
-                    was_negated =
-                        found.last().is_some_and(|act| act.frame.negated) && self.opens_with_not(part, joiner);
+                    was_negated = found.last().is_some_and(|act| act.frame.negated)
+                        && (stays_denied || self.opens_with_not(part));
                     let start = acts.len();
                     acts.extend(found);
+                    ranges.push(start..acts.len());
                     if part.role == Role::Predicate {
                         share_object(&mut acts[waiting.min(start.saturating_sub(1))..], waiting < start);
                     }
@@ -135,11 +146,12 @@ impl<'a> Builder<'a> {
                 _ => self.attach(part, &context.subject, attached),
             }
         }
+        self.mark_choices(&verbs, &tied, &ranges, &mut acts);
         acts
     }
 
-    fn opens_with_not(&self, predicate: &Node, joiner: &str) -> bool {
-        joiner == "or" || predicate.all(Role::Adverb).any(|adverb| self.word(adverb).is(Tag::Negative))
+    fn opens_with_not(&self, predicate: &Node) -> bool {
+        predicate.all(Role::Adverb).any(|adverb| self.word(adverb).is(Tag::Negative))
     }
 }
 

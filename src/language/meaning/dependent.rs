@@ -41,10 +41,12 @@ impl Builder<'_> {
 
     fn subordinate(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
         let word = self.child_word(node, Role::Link).map_or("", |word| &word.text);
+        let is_open = matches!(word, "whether" | "whether_or_not");
         let link = match word {
             "upon" | "on" if attached.is_opening => Link::Earlier,
             "after" | "once" | "as_soon_as" | "now_that" => Link::Earlier,
             "before" | "prior_to" | "until" | "till" => Link::Later,
+            _ if is_open => Link::Background,
             "so_that" | "such_that" => Link::Purpose,
             "because" | "as" | "since" | "although" | "though" | "whereas" | "even_though" | "despite" | "e.g."
             | "i.e." | "such_as" => Link::Background,
@@ -53,11 +55,13 @@ impl Builder<'_> {
             _ => Link::Purpose,
         };
         let denies = matches!(word, "unless" | "without" | "instead_of" | "rather_than" | "against" | "from");
-        for clause in node.all(Role::Clause) {
-            for mut act in self.clause(clause, Context::of(subject)) {
-                act.frame.negated ^= denies;
-                attached.dependents.push((link, act));
-            }
+        let clauses: Vec<&Node> = node.all(Role::Clause).collect();
+        for mut act in self.each_part(&clauses, |builder, clause| builder.clause(clause, Context::of(subject))) {
+            act.frame.negated ^= denies;
+            // "without asking or telling" denies both.
+            act.frame.alternative.take_if(|_| denies);
+            act.dependents.retain(|_| !is_open);
+            attached.dependents.push((link, act));
         }
     }
 
@@ -66,9 +70,13 @@ impl Builder<'_> {
         let mut frames = Vec::new();
         let mut asked_for = Vec::new();
         let question = self.question(node);
+        let mut clauses: Vec<&Node> = node.all(Role::Clause).collect();
         for child in &node.children {
             let acts = match child.role {
-                Role::Clause => self.clause(child, Context::default()),
+                // The first clause brings those that are coordinated with it.
+                Role::Clause => self.each_part(&std::mem::take(&mut clauses), |builder, clause| {
+                    builder.clause(clause, Context::default())
+                }),
                 Role::Infinitive => self.clause(child, Context::of(subject)),
                 Role::Asked => {
                     let mut asked = self.content(child, subject);

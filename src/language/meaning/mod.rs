@@ -1,6 +1,7 @@
 //! From trees to frames.
 
 mod cases;
+mod choice;
 mod clause;
 mod dependent;
 mod discourse;

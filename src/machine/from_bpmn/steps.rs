@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::builder::Builder;
 use super::plan::{ChannelId, EdgeId, Plan, Unit, UnitId};
-use crate::bpmn::{Datum, Endpoint, Node, NodeKind, Subject, Trigger};
-use crate::language::{Form, Setting, Wording};
+use crate::bpmn::{Datum, Endpoint, Gateway, Node, NodeKind, Subject, Trigger};
+use crate::language::{Form, Setting, Wording, yes_or_no};
 use crate::machine::{Step, StepId, StepKind};
 
 impl Builder<'_> {
@@ -38,6 +38,7 @@ impl Builder<'_> {
         if label.is_empty() {
             return None;
         }
+        let answer = implied_answer(self.plan, unit, edge).filter(|_| flow.element.label.is_empty());
         let pool = self.plan.pool(unit);
         self.step_pools.push(pool);
         Some(self.machine.add_step(Step {
@@ -46,7 +47,7 @@ impl Builder<'_> {
             location: document.location(&flow.element),
             kind: StepKind::Branch,
             wording: Wording {
-                text: flow.element.label.clone(),
+                text: answer.unwrap_or(&flow.element.label).to_owned(),
                 form: Form::Answer { question: question.to_owned() },
                 passage: pool as u32,
                 setting: performer(self.plan, unit),
@@ -54,6 +55,14 @@ impl Builder<'_> {
             doubt: None,
         }))
     }
+}
+
+/// Of the two exits of a decision, the one opposite a plain yes is a no, and the reverse.
+fn implied_answer(plan: &Plan<'_>, unit: UnitId, edge: EdgeId) -> Option<&'static str> {
+    let Unit { node, outs, .. } = &plan[unit];
+    let is_decision = matches!(node.gateway(), Some(Gateway::Exclusive));
+    let other = outs.iter().filter(|&&other| is_decision && other != edge).exactly_one().ok()?;
+    Some(if yes_or_no(&plan[*other].flow?.element.label)? { "no" } else { "yes" })
 }
 
 /// What has no lane or pool of its own takes that of its host, its subprocess or its caller.

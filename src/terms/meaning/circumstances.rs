@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::scene::Scene;
+use super::scene::{Scene, quote};
 use super::sense::{Cases, Grounds, Mention, Mentions, Origin, Sense};
 use super::steps::Act;
 use super::text::Text;
-use crate::language::{Form, verb_lemma};
+use crate::language::{Alternative, Form, verb_lemma};
 use crate::terms::dictionary::{Case, TermId, Trait};
 
 const DENIALS: [&str; 10] = ["no", "not", "never", "neither", "nor", "none", "non", "cannot", "unlikely", "without"];
@@ -44,14 +44,31 @@ const COUNT_REACH: usize = 4;
 
 impl Scene<'_> {
     /// Adds the step's findings after its acts, or before them for an opening such as "After a year, ...".
-    pub fn add_circumstances(&self, acts: &mut Vec<Act>) {
+    pub fn add_circumstances(&self, acts: &mut Vec<Act>, alternatives: &[&Alternative]) {
         let is_fronted = self.text.words.first().is_some_and(|word| OPENINGS.contains(&word.as_str()));
         let opening = self.wording.text.split_once(", ").filter(|_| is_fronted);
         let earlier = opening.map(|(opening, _)| self.found_in(opening)).unwrap_or_default();
         for found in self.circumstances(acts).into_iter().unique() {
             let at = if earlier.contains(&found) { 0 } else { acts.len() };
-            acts.splice(at..at, self.finding(found.0, found.1));
+            let finding = || self.finding(found.0, found.1);
+            match &self.alternatives_with(found.0, alternatives)[..] {
+                [] => drop(acts.splice(at..at, finding())),
+                sides => drop(acts.splice(at..at, sides.iter().filter_map(|side| self.if_chosen(finding()?, side)))),
+            }
         }
+    }
+
+    /// The alternatives on which a circumstance depends. None, if the rest of the step speaks of it.
+    fn alternatives_with<'a>(&self, term: TermId, alternatives: &[&'a Alternative]) -> Vec<&'a str> {
+        let sides = alternatives.iter().flat_map(|it| &it.among).map(String::as_str).unique().collect_vec();
+        let has_term = |words: &str| self.found_in(words).iter().any(|found| found.0 == term);
+        let without = |sides: &[&str]| sides.iter().fold(quote(self.wording), |rest, side| rest.replacen(side, "", 1));
+        if sides.is_empty() || has_term(&without(&sides)) {
+            return Vec::new();
+        }
+        let others = |side: &str| sides.iter().copied().filter(|other| *other != side).collect_vec();
+        let having = sides.iter().copied().filter(|side| has_term(&without(&others(side)))).collect_vec();
+        if having.is_empty() { sides[..1].to_vec() } else { having }
     }
 
     fn circumstances(&self, done: &[Act]) -> Vec<(TermId, bool)> {

@@ -24,6 +24,7 @@ pub struct Fit {
 pub struct Fitter<'f> {
     pub world: &'f World<'f>,
     pub step: &'f str,
+    pub choices: &'f [Vec<Doubt>],
     pub candidates: &'f Candidates,
 }
 
@@ -214,7 +215,7 @@ impl Fitter<'_> {
         let wanted = match value {
             _ if is_free || is_blanket => None,
             // One guess on top of another is not worth a question.
-            _ if !sense.is_certain() => return None,
+            _ if sense.grounds.doubts.iter().any(|it| !self.choices.iter().flatten().contains(it)) => return None,
             _ if !self.has_candidate(value, class.has(Trait::Addressed) && sense.is_by_business()) => return None,
             Value::Term(term) => Some(dictionary.term(*term).name.clone()),
             Value::Quoted(words) => Some(format!("'{words}'")),

@@ -4,6 +4,7 @@
 //! then turns each step's frames into senses (`verbs`, `nouns`, `parties`), fills in what they leave out (`omitted`)
 //! and adds what they amount to (`rewriting`). Last, `fit` compares a rule's pattern with the senses of its class.
 
+mod alternatives;
 mod circumstances;
 mod content;
 mod drawn;
@@ -141,6 +142,7 @@ impl<'d> Meaning<'d> {
             self.unread.iter().filter_map(|&step| Some(found(step, 0, self.unread_fit(step, pattern, &start)?))),
         );
         matches.sort_by_key(|found| (found.step, found.act));
+        alternatives::merge_alternatives(&mut matches, &self.steps);
         matches
     }
 
@@ -157,6 +159,6 @@ impl<'d> Meaning<'d> {
     }
 
     fn fitter<'f>(&'f self, step: &'f Step) -> Fitter<'f> {
-        Fitter { world: &self.world, step: &step.quote, candidates: &self.candidates }
+        Fitter { world: &self.world, step: &step.quote, choices: &step.choices, candidates: &self.candidates }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::alternatives::{alternatives, is_under_whether};
 use super::scene::{Scene, quote};
 use super::sense::{Grounds, Origin, Sense};
 use super::survey::partners;
@@ -22,6 +23,8 @@ pub struct Step {
     pub literal: Vec<Sense>,
     /// What the step says is not done.
     pub denied: Vec<Sense>,
+    /// For each "or", the question that each of its alternatives raises.
+    pub choices: Vec<Vec<Doubt>>,
     pub is_unread: bool,
 }
 
@@ -54,6 +57,8 @@ impl Scene<'_> {
         } else if reading.unread {
             return self.unread(step);
         } else {
+            let alternatives = alternatives(reading);
+            step.choices = self.choices(&alternatives);
             let states = reading.states.iter().filter_map(|state| self.state_as_act(state, reading)).collect_vec();
             for clause in self.clauses(reading, &states) {
                 self.perform(&clause, &mut step);
@@ -64,7 +69,7 @@ impl Scene<'_> {
             step.acts.extend(self.suspected_disclosure(&step));
             step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));
-            self.add_circumstances(&mut step.acts);
+            self.add_circumstances(&mut step.acts, &alternatives);
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
         let overruled = decision.iter().flat_map(|(decision, _)| &decision.is_not);
@@ -128,12 +133,23 @@ impl Scene<'_> {
     }
 
     fn perform(&self, clause: &Clause, step: &mut Step) {
+        let (acts, denied) = (step.acts.len(), step.denied.len());
+        self.perform_outright(clause, step);
+        if let Some(alternative) = &clause.frame.alternative {
+            let (acts, denied) = (step.acts.split_off(acts), step.denied.split_off(denied));
+            step.acts.extend(acts.into_iter().filter_map(|act| self.if_chosen(act, &alternative.text)));
+            step.denied.extend(self.in_doubt(denied, &self.whether_chosen(&alternative.text)));
+        }
+    }
+
+    fn perform_outright(&self, clause: &Clause, step: &mut Step) {
         let frame = clause.frame;
         let inner = self.complements(clause);
         let objects = frame.case(language::Case::Object);
         let is_caused = |it: &Clause| !objects.is_empty() && it.frame.case(language::Case::Actor) == objects;
         let passes_on = !inner.is_empty()
             && !frame.negated
+            && !inner.iter().any(|it| is_under_whether(it.frame))
             && (objects.is_empty() && self.has_trait(clause, Trait::Performing)
                 || inner.iter().all(is_caused) && self.has_trait(clause, Trait::Causing));
         if passes_on {
@@ -152,10 +168,16 @@ impl Scene<'_> {
         if self.text.has_any(&["that"]) && self.has_trait(clause, Trait::Confirming) {
             let found =
                 inner.iter().filter(|it| it.frame.question.is_none() && !it.frame.negated && !it.frame.possible);
-            let acts = found.filter_map(|clause| self.act(self.literal_senses(clause)));
+            let acts = found.filter_map(|clause| {
+                let act = self.act(self.literal_senses(clause))?;
+                match &clause.frame.alternative {
+                    Some(alternative) => self.if_chosen(act, &alternative.text),
+                    None => Some(act),
+                }
+            });
             step.acts.extend(acts.map(|act| Act { is_verified: true, ..act }));
         }
-        step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)));
+        step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)).map(|act| self.leave_open(act, clause)));
         self.perform_means(clause, frame, step);
         self.perform_message(clause, step);
     }
@@ -180,9 +202,7 @@ impl Scene<'_> {
     }
 
     pub fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {
-        let doubt = Doubt(format!("Does all of '{}' actually happen?", quote(self.wording)));
-        let doubted = |it: Sense| Some(Sense { grounds: self.world.doubting(it.grounds, doubt.clone())?, ..it });
-        senses.into_iter().filter_map(doubted).collect()
+        self.in_doubt(senses, &Doubt(format!("Does all of '{}' actually happen?", quote(self.wording))))
     }
 
     /// In "asks to add a tenant by giving his name", the giving is done, and by whoever asks.
