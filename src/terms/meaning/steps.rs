@@ -156,6 +156,16 @@ impl Scene<'_> {
             return inner.iter().for_each(|clause| self.perform(clause, step));
         }
         let mut literal = self.literal_senses(clause);
+        // "chooses to sign or leave" is choosing the one, or choosing the other.
+        let is_choice = literal.iter().any(|it| Some(it.class) == self.dictionary.class_called("select"));
+        let is_side = |it: &Clause| it.frame.alternative.is_some() && !is_under_whether(it.frame);
+        if is_choice && !frame.negated && !inner.is_empty() && inner.iter().all(is_side) {
+            for mut side in inner.iter().map(|it| it.frame.clone()) {
+                let chosen = Frame { alternative: side.alternative.take(), complement: vec![side], ..frame.clone() };
+                self.perform(&Clause { frame: &chosen, ..clause.clone() }, step);
+            }
+            return;
+        }
         literal.splice(0..0, literal.iter().flat_map(|sense| self.named_by_object(sense)).collect_vec());
         if frame.possible {
             literal = self.only_possible(literal);
