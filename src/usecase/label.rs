@@ -64,9 +64,17 @@ impl Label {
         let starred = words.is(at, "*");
         let label = match starred {
             true => Self::parse(&format!("*{}", words.written(at + 1)))?,
-            false => Self::parse(words.written(at))?,
+            false => Self::parse(words.written(at)).filter(Self::has_number).or_else(|| Self::spelt(words, at))?,
         };
         label.has_number().then_some((label, at + 1 + usize::from(starred)))
+    }
+
+    /// The "four" of "step four".
+    fn spelt(words: &Words, at: usize) -> Option<Self> {
+        const NUMBERS: &str = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen\
+            |fifteen|sixteen|seventeen|eighteen|nineteen|twenty";
+        words.position(at.saturating_sub(3)..at, "step|steps")?;
+        Self::parse(&(NUMBERS.split('|').position(|number| number == words.lower(at))? + 1).to_string())
     }
 
     /// Splits the label from the line that it opens.

@@ -134,6 +134,9 @@ pub struct Step {
     pub status: Status,
     /// A flow that is only a picture, or is still to be written, is one step without clauses.
     pub clauses: Vec<Clause>,
+    /// Words elsewhere by which some runs may leave the step out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exempted_by: Option<String>,
     /// How many steps it is a sub-step of.
     #[serde(skip)]
     pub depth: usize,
@@ -161,6 +164,8 @@ pub struct Clause {
 pub enum When {
     #[default]
     Always,
+    /// Always, unless words such as "when" or "on request" are meant as a condition.
+    Presumably,
     Optionally,
     If(String),
     Unless(String),
@@ -184,7 +189,7 @@ pub enum Subflows {
 pub struct Jump {
     pub to: Target,
     pub status: Status,
-    /// What else it may mean, unless it is understood.
+    /// What else it may mean, unless it is understood. One that is unread may also lead anywhere in the main flow.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub or: Vec<Target>,
 }

@@ -46,6 +46,7 @@ impl UseCase {
         let indent = "  ".repeat(step.depth + 2);
         let role = step.role.as_ref().map(|role| format!("({role}) ")).unwrap_or_default();
         writeln!(out, "{indent}{}. {role}{}{}", step.number, step.text, mark(step.status))?;
+        step.exempted_by.iter().try_for_each(|words| writeln!(out, "{indent}     - may be left out: \"{words}\""))?;
         let notes = step.clauses.iter().map(|clause| self.describe(clause)).filter(|note| !note.is_empty());
         notes.into_iter().try_for_each(|note| writeln!(out, "{indent}     - {note}"))
     }
@@ -54,6 +55,7 @@ impl UseCase {
     fn describe(&self, clause: &Clause) -> String {
         let when = match &clause.when {
             When::Always => None,
+            When::Presumably => Some("presumably every time".to_owned()),
             When::Optionally => Some("optional".to_owned()),
             When::If(condition) => Some(format!("only if \"{condition}\"")),
             When::Unless(condition) => Some(format!("unless \"{condition}\"")),

@@ -7,6 +7,7 @@ mod commands;
 mod deadlines;
 mod faults;
 mod findings;
+mod flows;
 mod harness;
 mod manual;
 mod meaning;

@@ -172,7 +172,14 @@ impl<'a> Builder<'a> {
         let join = self.place();
         arms.ends.into_iter().for_each(|(end, reading)| self.link(end, join, None, reading));
         if !is_last_resort {
-            self.link(choice, join, passing, arms.exclusive.map(|doubt| (doubt, false)));
+            let step = &blocks.flow.steps[start.0];
+            let reading = match &step.clauses[start.1] {
+                Clause { when: When::Presumably, act, .. } => {
+                    self.doubt_always(step, if act.is_empty() { &step.text } else { act }, &step.text)
+                }
+                _ => arms.exclusive.map(|doubt| (doubt, false)),
+            };
+            self.link(choice, join, passing, reading);
         }
         join
     }

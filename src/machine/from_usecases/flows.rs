@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::PlaceId;
 use crate::source::Location;
 use crate::terms::Doubt;
-use crate::usecase::{Flow, Jump, Status, Target, UseCase};
+use crate::usecase::{Flow, Jump, Status, Step, Target, UseCase};
 
 /// Each include is a copy, so includes of includes multiply.
 const MOST_MOVES: usize = 1_000_000;
@@ -86,6 +86,8 @@ impl<'a> Builder<'a> {
             points.push(here);
             self.offer_any_time(run, here, &mut exits)?;
             if step < flow.steps.len() {
+                self.check_size(run.use_case)?;
+                self.offer_exemption(flow, at, step, here, &mut exits);
                 here = self.step_and_alternatives(run, &mut blocks, step, here, &mut exits)?;
             }
         }
@@ -144,6 +146,23 @@ impl<'a> Builder<'a> {
         let onward = if offers.is_empty() { after } else { self.advance(after, None, None) };
         self.rejoin(returns, before, onward, exits);
         Ok(self.leave_step(blocks, step, onward, exits))
+    }
+
+    /// Lets a run pass by a step that words elsewhere may exempt it from.
+    fn offer_exemption(&mut self, flow: &Flow, at: usize, index: usize, from: PlaceId, exits: &mut Vec<Exit>) {
+        let step = &flow.steps[index];
+        if let Some(words) = &step.exempted_by {
+            let to = Target::Step(flow.position(at, index + flow.substeps(index) + 1));
+            exits.push(Exit { from, to, reading: self.doubt_always(step, &step.text, words) });
+        }
+    }
+
+    /// The reading under which `act` is left out, as `words` suggest that it may be.
+    pub fn doubt_always(&mut self, step: &Step, act: &str, words: &str) -> Reading {
+        let (name, number) = (self.name(), &step.number);
+        let message = format!("by \"{words}\", step {number} of {name} may not always apply; assumed: it does");
+        self.assume(&step.location, message);
+        Some((Doubt(format!("In {name}, does \"{act}\" happen every time?")), false))
     }
 
     fn offer_any_time(&mut self, run: &mut Run<'a>, here: PlaceId, exits: &mut Vec<Exit>) -> Result<(), Diagnostic> {
@@ -213,8 +232,15 @@ impl<'a> Builder<'a> {
             self.assume(location, format!("{lack} what follows \"{words}\" in {name}; assumed: it {to}"));
             Doubt(format!("Is it right that, after \"{words}\", {name} {to}?"))
         });
+        let mut others = jump.or.clone();
+        if jump.status == Status::Unread {
+            let main = &self.catalogue.use_cases[self.current()].flows[0];
+            let steps = (0..main.steps.len()).map(|step| Target::Step(main.position(0, step)));
+            let anywhere = steps.chain([Target::Success, Target::Failure]);
+            others.extend(anywhere.filter(|other| other != to && !jump.or.contains(other)));
+        }
         let mut next = None;
-        for (to, answer) in [(to, true)].into_iter().chain(jump.or.iter().map(|other| (other, false))) {
+        for (to, answer) in [(to, true)].into_iter().chain(others.iter().map(|other| (other, false))) {
             let reading = doubt.clone().map(|doubt| (doubt, answer));
             match to {
                 Target::Next => next = Some(self.advance(from, None, reading)),

@@ -120,6 +120,7 @@ impl Operation {
             Action::Insert { at, steps, is_optional, takes_jumps } => {
                 let location = Location { line: 1, ..own.location.clone() };
                 let new = steps.iter().enumerate().map(|(count, step)| Step {
+                    exempted_by: None,
                     number: format!("{}{at}+{count}", own.label),
                     text: step.sentence(*is_optional),
                     location: location.clone(),

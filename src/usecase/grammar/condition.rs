@@ -1,5 +1,6 @@
 //! Conditions within a sentence: "If ..., ...", "otherwise", "... unless ...", "optionally", RUCM's keywords.
 
+use super::hedge::is_hedged;
 use super::jump::is_only_jump;
 use crate::usecase::model::When;
 use crate::usecase::words::{Words, sentences};
@@ -17,7 +18,7 @@ const CONDITIONS: &[&str] = &["if", "in case ?of|that", "in the event|case that|
 const CLAUSE_STARTS: &str =
     "then|the|a|an|system|user|app|she|he|it|they|we|this|use|go|return|resume|continue|show|display";
 /// After these, "if" means "whether", or belongs to something that is only said.
-const GOVERNS_IF: &str = "check|checks|checked|ask|asks|asked|verify|verifies|determine|determines|see|sees|know|knows\
+pub(super) const GOVERNS_IF: &str = "check|checks|checked|ask|asks|asked|verify|verifies|determine|determines|see|sees|know|knows\
     |decide|decides|validate|validates|confirm|confirms|test|tests|indicate|indicates|choose|chooses|evaluates|detects\
     |that|how|what|can|may|even|as|saying|says|whether|tells|explains|informs|states|find|finds|assesses|shows|(";
 
@@ -72,8 +73,10 @@ impl<'a> Conditional<'a> {
                 _ => When::Unless(condition),
             };
             plain(when, words.before(words.skip_back(at, "only|but|,")))
+        } else if permission(&words).is_some() {
+            plain(When::Optionally, text)
         } else {
-            plain(if permission(&words).is_some() { When::Optionally } else { When::Always }, text)
+            plain(if is_hedged(text) { When::Presumably } else { When::Always }, text)
         }
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::usecase::label::Label;
+use crate::usecase::model::Status;
 use crate::usecase::words::{Words, sentences};
 
 #[derive(Clone, Debug)]
@@ -18,6 +19,8 @@ pub enum Destination {
     Retry,
     /// A step of another use case.
     Elsewhere,
+    /// Words such as "the last step", which can be taken in several ways.
+    Unclear,
     /// With `true` if it says "with success", and `false` for "in failure".
     End(Option<bool>),
 }
@@ -31,16 +34,20 @@ pub struct JumpPhrase<'a> {
     pub condition: Option<&'a str>,
     /// A further act: "... and sends the receipt".
     pub after: &'a str,
+    /// What else follows the jump. It may hold an act too.
+    pub leftover: &'a str,
+    /// Unread if the sentence has another outcome, and assumed if the leftover may qualify the jump.
+    pub status: Status,
     /// The step is said to be in the flow that jumps.
     pub in_own_flow: bool,
 }
 
-const SUBJECTS: &[&str] = &[
+pub(super) const SUBJECTS: &[&str] = &[
     "?the|this use|user case",
     "?the|this use-case|usecase|uc",
     "?the|this ?main|basic|normal|alternative|alternate|exception flow|scenario|process|execution",
 ];
-const MOVES: &str = "resume|resumes|resumed|resuming|continue|continues|continued|continuing|return|returns|returned\
+pub(super) const MOVES: &str = "resume|resumes|resumed|resuming|continue|continues|continued|continuing|return|returns|returned\
     |returning|go|goes|going|goto|proceed|proceeds|rejoin|rejoins|join|joins|restart|restarts|carry|carries|jump|jumps\
     |skip|skips|loop|loops|start|starts|retry|retries|back|redirected|redirects|move|moves|revert|reverts|resets\
     |re-enters|branch|branches";
@@ -49,26 +56,58 @@ const LINKS: &str = "at|to|from|with|in|on|into|back|the|main|basic|normal|prima
 const ENDS: &str = "end|ends|ended|terminate|terminates|terminated|stops|finishes|finished|exits|aborts|aborted\
     |completes|completed|complete|fails|concludes|over|cancelled|canceled|abandoned";
 const REPEATS: &str = "repeat|repeats|repeated|redo|redoes";
+/// After a jump, these only say more about its place or its outcome.
+const TRIMMINGS: &str = "of|in|on|at|the|this|a|an|with|without|as|main|basic|normal|primary|alternative|alternate\
+    |exception|flow|scenario|course|path|sequence|events|mss|use|case|step|steps|again|above|below|here|there|usual\
+    |normally|before|success|successful|successfully|unsuccessfully|failure|error|it|left|off|was|interrupted|to|through";
 const JOINTS: &str = ",|;|:|and|then|(|>|→|-|before|so";
 
 impl<'a> JumpPhrase<'a> {
     pub fn read(sentence: &'a str) -> Option<Self> {
         let words = Words::new(sentence);
-        let (span, destination) =
-            repeat(&words).or_else(|| to_step(&words)).or_else(|| end(&words)).or_else(|| vague(&words))?;
+        let (span, destination) = locate(&words)?;
         let start = clause_start(&words, span.start);
         let condition = words.position(span.end..words.len(), "if|until|when|while");
         let is_repeat = matches!(destination, Destination::Repeat(_));
         let condition = condition.filter(|&at| words.is(at, if is_repeat { "until" } else { "if" }));
         let rest = words.position(span.end..condition.unwrap_or(words.len()), "and|;").filter(|_| !is_repeat);
+        let before = words.before(words.skip_back(start, JOINTS));
+        let tail = span.end..condition.unwrap_or(words.len());
+        let is_trimming =
+            |at: usize| !words.is_word(at) || words.is(at, TRIMMINGS) || Label::cited(&words, at).is_some();
+        let left = (span.end..rest.unwrap_or(tail.end)).find(|&at| !is_trimming(at));
+        let left = left.filter(|_| !is_repeat && !matches!(destination, Destination::Elsewhere));
+        let is_act = left.is_some_and(|at| words.is(at, "after|once|having|where"));
+        let leftover =
+            left.map_or("", |at| words.slice(if is_act { at + 1 } else { span.end }..rest.unwrap_or(tail.end)));
+        let is_second_jump = |text| locate(&Words::new(text)).is_some();
+        let offers_choice = |at: usize| {
+            let is_near = (words.skip_back(start, JOINTS).saturating_sub(1)..span.start).contains(&at)
+                || (at >= span.end && !is_act && rest.is_none_or(|rest| at < rest));
+            words.is(at, "or|alternatively") && (is_near || words.is(at.wrapping_sub(1), ",|;") || words.has("either"))
+        };
+        let status = if (0..tail.end).any(offers_choice) || is_second_jump(before) || is_second_jump(words.slice(tail))
+        {
+            Status::Unread
+        } else if left.is_some() && !is_act {
+            Status::Assumed
+        } else {
+            Status::Understood
+        };
         Some(Self {
-            before: words.before(words.skip_back(start, JOINTS)),
+            before,
+            leftover,
+            status,
             destination,
             condition: condition.map(|at| words.from(at + 1).trim_end_matches('.')),
             after: rest.map_or("", |at| words.slice(at + 1..condition.unwrap_or(words.len()))),
             in_own_flow: words.phrase(span.end, "of|in this").is_some() || words.is(span.end, "above"),
         })
     }
+}
+
+fn locate(words: &Words) -> Option<(Range<usize>, Destination)> {
+    repeat(words).or_else(|| to_step(words)).or_else(|| end(words)).or_else(|| vague(words))
 }
 
 /// Whether a line does nothing but jump.
@@ -194,10 +233,13 @@ fn vague(words: &Words) -> Option<(Range<usize>, Destination)> {
             (end, Destination::Start)
         } else if let Some(end) = place(&["postconditions|postcondition|post-conditions"]) {
             (end, Destination::End(Some(true)))
+        } else if let Some(end) = place(&["last step"]).filter(|_| !words.has("back|return|returns")) {
+            (end, Destination::Unclear)
         } else if let Some(end) = place(&["previous|same|that|last step", "where", "point|step where|of|at"]) {
             (is_about_flow || has_flow_subject || words.has("step")).then_some((end, Destination::Retry))?
         } else if let Some(end) = place(&["next|following step"]) {
-            (end, Destination::Onward)
+            let skips_it = words.is(verb, "skip|skips") && words.position(verb..target, "to").is_none();
+            (end, if skips_it { Destination::Unclear } else { Destination::Onward })
         } else if place(&["beginning|start|top"]).is_some_and(|end| words.ends_at(end) || words.is(end, "of")) {
             (target + 1, Destination::Start)
         } else if !words.ends_at(words.skip(target, "normally|as|normal|usual|before")) {

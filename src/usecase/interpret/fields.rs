@@ -71,7 +71,7 @@ pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<D
             .reduce(|first, next| Statement { text: format!("{} {}", first.text, next.text), ..first }),
         preconditions: lines(Field::Precondition).flat_map(conditions).collect(),
         postconditions: successful(lines(Field::Postcondition)).flat_map(conditions).collect(),
-        flows: flow::read(drafts.flows, faults),
+        flows: flow::read(drafts.flows, &drafts.remarks, faults),
         includes: lines(Field::Includes).flat_map(listed_references).collect(),
         extends: extensions(group),
         remarks: drafts.remarks.iter().map(|line| statement(&line.text, line)).collect(),

@@ -2,23 +2,26 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::doubt::mark_exempted;
 use super::entry::Entry;
 use super::guess::Guesser;
 use super::numbering::Numbering;
 use super::step::StepReader;
 use crate::diagnostic::Diagnostic;
 use crate::usecase::field::Branches;
+use crate::usecase::format::Block;
 use crate::usecase::grammar::{Point, cited_flows};
 use crate::usecase::label::{Label, Part};
 use crate::usecase::layout::DraftFlow;
 use crate::usecase::model::{Branch, Flow, FlowKind, Jump, Position, Status, Step, Subflows, Target, Timing, When};
 
-pub fn read(mut drafts: Vec<DraftFlow>, faults: &mut Vec<Diagnostic>) -> Vec<Flow> {
+pub fn read(mut drafts: Vec<DraftFlow>, remarks: &[Block], faults: &mut Vec<Diagnostic>) -> Vec<Flow> {
     let main = Entry { name: drafts[0].opening.take().map(|name| name.text), ..Entry::default() };
     let entries: Vec<Entry> = [main].into_iter().chain(drafts[1..].iter_mut().map(Entry::take)).collect();
     let numbering = Numbering::new(&drafts);
     let read_steps = |flow| StepReader { drafts: &drafts, numbering: &numbering, flow, faults }.read();
-    let steps: Vec<Vec<Step>> = (0..drafts.len()).map(read_steps).collect();
+    let mut steps: Vec<Vec<Step>> = (0..drafts.len()).map(read_steps).collect();
+    mark_exempted(&mut steps, remarks, &numbering);
     let mentions = Mentions::new(&steps, &numbering);
     let guesser = Guesser::new(&steps[0], &numbering);
     let flows = drafts.iter().zip(entries).zip(steps).enumerate().map(|(at, ((draft, entry), mut steps))| {
@@ -45,6 +48,10 @@ pub fn read(mut drafts: Vec<DraftFlow>, faults: &mut Vec<Diagnostic>) -> Vec<Flo
             flow.branch = Some(branch);
         }
         flow.ending = stated_ending.unwrap_or(flow.ending);
+        // No step is next after the last.
+        for other in flow.ending.or.iter_mut().filter(|other| **other == Target::Next) {
+            *other = if at == 0 { Target::Success } else { Target::Onward };
+        }
         flow
     });
     flows.collect()
@@ -59,7 +66,7 @@ fn take_ending(steps: &mut Vec<Step>, draft: &DraftFlow) -> Option<Jump> {
     let clause = steps[last].clauses.last_mut().filter(|_| !is_governed)?;
     let jump = match clause.when {
         When::Always => clause.jump.take_if(|jump| jump.to != Target::Next)?,
-        When::Otherwise => return clause.jump.clone(),
+        When::Otherwise => return clause.jump.clone().filter(|jump| jump.to != Target::Next),
         _ => return None,
     };
     if draft.steps[last].loose {

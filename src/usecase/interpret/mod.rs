@@ -1,5 +1,6 @@
 //! Reads the sentences of a use case's fields and flows, and ties each jump to the step that it names.
 
+mod doubt;
 mod entry;
 mod fields;
 mod flow;

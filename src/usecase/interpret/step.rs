@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::doubt::mark_stops;
 use super::entry::shared_steps;
 use super::numbering::Numbering;
 use crate::diagnostic::Diagnostic;
 use crate::usecase::field::Branches;
 use crate::usecase::format::{Block, Style};
 use crate::usecase::grammar::{
-    Citations, Conditional, Destination, JumpPhrase, as_done, cited_flows, unread_destination,
+    Citations, Conditional, Destination, JumpPhrase, as_done, cited_flows, may_jump, unread_destination,
 };
 use crate::usecase::label::Label;
 use crate::usecase::layout::{DraftFlow, DraftStep};
@@ -27,6 +28,7 @@ impl StepReader<'_> {
         let drafts = &self.drafts[self.flow].steps;
         let mut steps: Vec<Step> = drafts.iter().enumerate().map(|(at, draft)| self.step(at, draft)).collect();
         self.close_blocks(&mut steps);
+        mark_stops(&mut steps);
         steps
     }
 
@@ -39,6 +41,7 @@ impl StepReader<'_> {
             role: first.role.clone(),
             status: Status::Understood,
             clauses: Vec::new(),
+            exempted_by: None,
             depth: draft.depth,
         };
         if first.style == Style::Picture {
@@ -56,7 +59,8 @@ impl StepReader<'_> {
         let jumps = step.clauses.iter().flat_map(|clause| &clause.jump);
         let included = step.clauses.iter().flat_map(|clause| &clause.includes);
         let mentions = included.filter(|included| included.explicit && !included.called).map(|_| Status::Assumed);
-        step.status = jumps.map(|jump| jump.status).chain(mentions).fold(step.status, Status::max);
+        let hedges = step.clauses.iter().filter(|clause| clause.when == When::Presumably).map(|_| Status::Assumed);
+        step.status = jumps.map(|jump| jump.status).chain(mentions).chain(hedges).fold(step.status, Status::max);
         step
     }
 
@@ -89,19 +93,20 @@ impl StepReader<'_> {
 
     fn clauses(&mut self, part: Conditional, line: &Block, at: usize) -> Vec<Clause> {
         if Words::new(part.body).is_cut() {
-            let jump = Some(Jump { to: Target::Next, status: Status::Unread, or: vec![Target::Failure] });
-            return vec![Clause { jump, ..self.act(part.when, part.body, line) }];
+            return vec![Clause { jump: Some(unread()), ..self.act(part.when, part.body, line) }];
         }
         let Some(phrase) = JumpPhrase::read(part.body) else {
             let mut clause = self.act(part.when, part.body, line);
             let named = unread_destination(part.body).and_then(|label| self.numbering.step(&label.parts, self.flow));
-            clause.jump =
-                named.map(|step| Jump { to: Target::Next, status: Status::Unread, or: vec![Target::Step(step)] });
+            let jump = named.map(|step| Jump { or: vec![Target::Step(step)], ..unread() });
+            clause.jump = jump.or_else(|| may_jump(part.body).then(unread));
             return vec![clause];
         };
-        let act = [phrase.before, phrase.after].iter().filter(|act| !Words::new(act).ends_at(0)).join(" and ");
+        let act = [phrase.before, phrase.leftover, phrase.after];
+        let act = act.iter().filter(|act| !Words::new(act).ends_at(0)).join(" and ");
         let mut clause = self.act(part.when, &act, line);
-        let jump = Some(self.jump(&phrase, line, at, !act.is_empty()));
+        let jump = self.jump(&phrase, line, at, !act.is_empty());
+        let jump = Some(weaken(jump, phrase.status));
         let condition = phrase.condition.map(str::to_owned);
         let when = match phrase.destination {
             Destination::Repeat(_) if clause.is_conditional() => None,
@@ -171,6 +176,7 @@ impl StepReader<'_> {
                 }
             }
             Destination::Elsewhere => Jump { to: Target::Success, status: Status::Unread, or: vec![Target::Failure] },
+            Destination::Unclear => unread(),
             Destination::Start => Jump::understood(step(0, 0)),
             Destination::Onward if self.flow == 0 => Jump::understood(Target::Next),
             Destination::Onward => Jump::understood(Target::Onward),
@@ -239,6 +245,19 @@ impl StepReader<'_> {
             }
         }
     }
+}
+
+fn unread() -> Jump {
+    Jump { to: Target::Next, status: Status::Unread, or: vec![Target::Failure] }
+}
+
+/// A jump whose sentence was not wholly understood may not be made, or the use case may end instead.
+fn weaken(mut jump: Jump, status: Status) -> Jump {
+    if status > jump.status {
+        jump.status = status;
+        jump.or.extend([Target::Next, Target::Failure].into_iter().filter(|other| *other != jump.to));
+    }
+    jump
 }
 
 fn govern(step: &mut Step, following: usize) {

@@ -4,6 +4,7 @@ use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
 use super::line::{Line, NEARBY};
+use super::notes;
 use super::sections::Section;
 use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
@@ -19,10 +20,13 @@ pub fn read(group: &Group) -> Drafts {
         let missing = Block { style: Style::Picture, ..group.main.head.with_text("") };
         drafts.flows[0].push_step(None, missing, 0);
     }
-    for section in group.sections.iter().filter(|section| matches!(section.field(), Some(Field::Branches { .. }))) {
+    let in_notes: Vec<Section> = group.sections.iter().filter_map(notes::extensions).collect();
+    let branches = group.sections.iter().filter(|section| matches!(section.field(), Some(Field::Branches { .. })));
+    for section in branches.chain(&in_notes) {
         let first = drafts.flows.len();
         Reader { drafts: &mut drafts, section, current: None, first }.read();
     }
+    drafts.remarks.extend(group.sections.iter().flat_map(notes::exemptions).cloned());
     drafts
 }
 
@@ -52,7 +56,10 @@ impl Reader<'_> {
         for (at, block) in body.iter().enumerate() {
             let line = Line::new(block, &body[at + 1..]);
             match (block.style, self.current) {
-                (Style::Picture, Some(flow)) if !has_text => self.drafts.flows[flow].push_step(None, block.clone(), 0),
+                (Style::Picture, current) if !has_text => {
+                    let flow = current.unwrap_or_else(|| self.open(None, block));
+                    self.drafts.flows[flow].push_step(None, block.clone(), 0);
+                }
                 (Style::Picture, _) => {}
                 _ if is_blank(line.body) && !line.label.as_ref().is_some_and(|l| l.is_keyed() || l.is_tag()) => {}
                 _ => self.place(&line),

@@ -173,6 +173,7 @@ fn belongs_to(scope: &[Section], next: &Section) -> bool {
 fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
     let has = |field| scope.iter().any(|section| section.field() == Some(field));
     let has_conditions = has(Field::Precondition) && has(Field::Postcondition);
+    let is_described = has_conditions || has(Field::PrimaryActor) || has(Field::Actors);
     let list = scope.iter().enumerate().find_map(|(at, section)| {
         let may_hold_steps = match section.field() {
             None | Some(Field::Description) => true,
@@ -184,7 +185,7 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
     });
     let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
     list.or_else(|| {
-        Some((scope.iter().position(is_prose).filter(|_| has_conditions && scope[0].kind == Kind::Title)?, 0))
+        Some((scope.iter().position(is_prose).filter(|_| is_described && scope[0].kind == Kind::Title)?, 0))
     })
 }
 

@@ -5,6 +5,7 @@ mod flows;
 mod grouping;
 mod heading;
 mod line;
+mod notes;
 mod sections;
 
 pub use draft::{DraftFlow, DraftStep};
