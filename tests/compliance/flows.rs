@@ -49,6 +49,7 @@ fn a_jump_keeps_every_outcome_open() {
         ("Back to step 2 (twice at most).", NeedsReview),
         ("Proceed to the last step.", NeedsReview),
         ("Resume at the handover.", NeedsReview),
+        ("The clerk shows an error. Resume at the stamping step.", NeedsReview),
     ];
     for (jump, verdict) in cases {
         assert_verdicts(&[("The clerk looks.", &format!("Extensions:|2a. It rains.|2a1. {jump}"), verdict)]);

@@ -75,18 +75,17 @@ impl<'a> Builder<'a> {
     /// Lays down one flow, and returns the jumps that lead out of it.
     pub fn flow(&mut self, run: &mut Run<'a>, at: usize, entry: PlaceId) -> Result<Vec<Exit>, Diagnostic> {
         let flow = &run.use_case.flows[at];
-        self.check_size(run.use_case)?;
         self.depth += 1;
         run.open.push(at);
         let (mut here, mut exits, mut points, mut blocks) = (entry, Vec::new(), Vec::new(), Blocks::new(at, flow));
         for step in 0..=flow.steps.len() {
+            self.check_size(run.use_case, exits.len())?;
             if at == 0 {
                 here = self.attachments(step, here, &mut exits)?;
             }
             points.push(here);
             self.offer_any_time(run, here, &mut exits)?;
             if step < flow.steps.len() {
-                self.check_size(run.use_case)?;
                 self.offer_exemption(flow, at, step, here, &mut exits);
                 here = self.step_and_alternatives(run, &mut blocks, step, here, &mut exits)?;
             }
@@ -103,10 +102,10 @@ impl<'a> Builder<'a> {
         Ok(exits)
     }
 
-    fn check_size(&self, use_case: &UseCase) -> Result<(), Diagnostic> {
+    fn check_size(&self, use_case: &UseCase, pending: usize) -> Result<(), Diagnostic> {
         let excess = match () {
-            () if self.depth >= DEEPEST => format!("are nested more than {DEEPEST} deep"),
-            () if self.machine.moves.len() > MOST_MOVES => format!("add up to more than {MOST_MOVES} moves"),
+            () if self.depth > DEEPEST => format!("are nested more than {DEEPEST} deep"),
+            () if self.machine.moves.len() + pending > MOST_MOVES => format!("add up to more than {MOST_MOVES} moves"),
             () => return Ok(()),
         };
         let error = Diagnostic::at(
@@ -228,9 +227,13 @@ impl<'a> Builder<'a> {
     ) -> Option<PlaceId> {
         let (name, to) = (self.name(), &jump.to);
         let doubt = (jump.status != Status::Understood).then(|| {
-            let lack = if jump.status == Status::Unread { "it cannot be made out" } else { "it is not said" };
+            let (lack, always) = if jump.status == Status::Unread {
+                ("it cannot be made out", " always")
+            } else {
+                ("it is not said", "")
+            };
             self.assume(location, format!("{lack} what follows \"{words}\" in {name}; assumed: it {to}"));
-            Doubt(format!("Is it right that, after \"{words}\", {name} {to}?"))
+            Doubt(format!("Is it right that, after \"{words}\", {name}{always} {to}?"))
         });
         let mut others = jump.or.clone();
         if jump.status == Status::Unread {

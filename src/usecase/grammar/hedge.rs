@@ -22,7 +22,7 @@ const LIMITS: &str = "optional|only|not|unless|except|apply|applies|if|when|unne
 const STOPS: &str = "stop|stops|stopped|halts|halted|cancel|cancels|cancelled|canceled|abort|aborts|aborted|abandon\
     |abandons|abandoned|reject|rejects|rejected|refuses|refused|declines|declined|denies|denied|quit|quits|exit|exits\
     |leave|leaves|ends|ended|terminates|terminated|fails|error|closes|closed|blocks|blocked|discards|discarded\
-    |withdraws|suspends|suspended|away|further";
+    |withdraws|suspends|suspended|away";
 
 /// Whether a sentence may not apply to every run. "When the parcel comes, ..." may also just tell the time.
 pub fn is_hedged(sentence: &str) -> bool {
@@ -53,7 +53,7 @@ pub fn is_hedged(sentence: &str) -> bool {
 /// Whether an act sounds as if nothing comes after it.
 pub fn may_stop(act: &str) -> bool {
     let words = Words::new(act);
-    words.has(STOPS) || words.find(&["gives|logs|signs|hangs up|out|off"]).is_some()
+    words.has(STOPS) || words.find(&["gives|logs|signs|hangs up|out|off", "no|nothing further"]).is_some()
 }
 
 /// Whether a sentence that is no known jump still seems to say where the flow goes.

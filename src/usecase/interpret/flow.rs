@@ -25,7 +25,7 @@ pub fn read(mut drafts: Vec<DraftFlow>, remarks: &[Block], faults: &mut Vec<Diag
     let mentions = Mentions::new(&steps, &numbering);
     let guesser = Guesser::new(&steps[0], &numbering);
     let flows = drafts.iter().zip(entries).zip(steps).enumerate().map(|(at, ((draft, entry), mut steps))| {
-        let stated_ending = take_ending(&mut steps, draft);
+        let stated_ending = take_ending(&mut steps, draft, at > 0);
         let mut flow = Flow {
             kind: if at == 0 { FlowKind::Main } else { FlowKind::Alternative },
             label: numbering.label(at).to_owned(),
@@ -58,13 +58,20 @@ pub fn read(mut drafts: Vec<DraftFlow>, remarks: &[Block], faults: &mut Vec<Diag
 }
 
 /// The jump that a flow's last step always makes.
-fn take_ending(steps: &mut Vec<Step>, draft: &DraftFlow) -> Option<Jump> {
+fn take_ending(steps: &mut Vec<Step>, draft: &DraftFlow, is_alternative: bool) -> Option<Jump> {
     let last = steps.len().checked_sub(1)?;
     let governed =
         |(at, step): (usize, &Step)| step.clauses.iter().any(|clause| at < last && at + clause.governs >= last);
     let is_governed = steps.iter().enumerate().any(governed);
     let clause = steps[last].clauses.last_mut().filter(|_| !is_governed)?;
     let jump = match clause.when {
+        // An unread jump stands in for the guessed ending, so that not every reading of it is a failure.
+        When::Always if is_alternative && clause.jump.as_ref().is_some_and(|jump| jump.status == Status::Unread) => {
+            clause
+                .jump
+                .take()
+                .map(|jump| if jump.to == Target::Next { Jump { to: Target::Onward, ..jump } } else { jump })?
+        }
         When::Always => clause.jump.take_if(|jump| jump.to != Target::Next)?,
         When::Otherwise => return clause.jump.clone().filter(|jump| jump.to != Target::Next),
         _ => return None,
