@@ -132,7 +132,7 @@ fn stated(wording: &Wording) -> Option<Timing> {
     let own = frames.iter().flat_map(|&frame| frame.durations.iter().filter_map(move |&it| timing(it, Some(frame))));
     // The parse of "waits ten days for the reply to come" may put the duration in the inner clause.
     let waiting = frames.iter().copied().find(|frame| frame.verb == "wait" && frame.durations.is_empty());
-    let is_loose = frames.is_empty() || waiting.is_some();
+    let is_loose = frames.is_empty() || waiting.is_some() || says(&["later"]);
     let loose = all.into_iter().filter(|_| is_loose).filter_map(|duration| timing(duration, waiting));
     own.chain(loose).max_by_key(|timing| match timing {
         Timing::Wait(seconds) => (2, *seconds),

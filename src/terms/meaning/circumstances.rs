@@ -132,7 +132,17 @@ impl Scene<'_> {
             is_affirmed &= here.iter().any(|&(_, end, _)| end > at + 1) || !DENIALS.contains(&text.words[at].as_str());
             at = here.iter().map(|&(_, end, _)| end).max().unwrap_or(at + 1);
         }
-        found.extend(self.matters_in(text).into_iter().filter(|_| end == text.words.len()));
+        // In "the breach is unlikely to be a risk", the denial belongs to the risk.
+        let is_taken =
+            found.iter().any(|&(term, holds)| !holds && self.dictionary.is_listed(term, TermId::CIRCUMSTANCE));
+        let is_denied_elsewhere =
+            |&(term, holds): &(TermId, bool)| is_taken && !holds && found.iter().all(|it| it.0 != term);
+        let matters = self
+            .matters_in(text)
+            .into_iter()
+            .filter(|it| end == text.words.len() && !is_denied_elsewhere(it))
+            .collect_vec();
+        found.extend(matters);
         found
     }
 
@@ -156,7 +166,8 @@ impl Scene<'_> {
 
     /// How the step's acts are done: "automatically", "in plain text".
     pub fn manners(&self) -> Mentions {
-        let found = self.text.affirmed(self.dictionary, TermId::MANNER);
+        let mut found = self.text.affirmed(self.dictionary, TermId::MANNER);
+        found.extend((self.wording.form == Form::State).then_some(TermId::STATED_CONDITION));
         found.into_iter().map(|term| Arc::new(Mention { origin: Origin::Content, ..self.implied(term) })).collect()
     }
 

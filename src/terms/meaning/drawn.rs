@@ -1,19 +1,25 @@
 //! The acts that a diagram shows with message flows and links to data stores.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::scene::Scene;
-use super::sense::{Cases, Grounds, Mentions, Sense};
+use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
 use super::steps::Act;
-use crate::terms::dictionary::{Case, TermId};
+use crate::language::{Form, noun_phrase};
+use crate::terms::dictionary::{Case, TermId, Trait};
 
 impl Scene<'_> {
     /// Adds what is drawn to what the label says: receiving comes first, and sending last.
     pub fn add_drawn_acts(&self, acts: &mut Vec<Act>) {
         let setting = &self.wording.setting;
-        if !setting.senders.is_empty() || !setting.received.is_empty() {
+        let named = if acts.is_empty() { self.named_by_event() } else { Mentions::new() };
+        let arrives = |it: &Arc<Mention>| it.is(TermId::DATA_BREACH) || it.is(TermId::DATA_SUBJECT_REQUEST);
+        if !setting.senders.is_empty() || !setting.received.is_empty() || named.iter().any(arrives) {
             let source = (Case::Source, self.labelled_parties(&setting.senders));
-            let act = self.drawn_act("get", "an incoming message", self.labelled(&setting.received), source, acts);
+            let objects = self.labelled(&setting.received).into_iter().chain(named).collect();
+            let act = self.drawn_act("get", "an incoming message", objects, source, acts);
             merge(acts, act, 0);
         }
         let erase = self.dictionary.class_called("erase");
@@ -33,6 +39,12 @@ impl Scene<'_> {
         }
     }
 
+    /// An event may be named after what arrives: "Erasure request".
+    fn named_by_event(&self) -> Mentions {
+        let phrase = (self.wording.form == Form::Event).then(|| noun_phrase(&self.wording.text)).flatten();
+        self.things(phrase.as_slice(), false)
+    }
+
     /// What has no name of its own in the diagram is what the label speaks of.
     fn drawn_act(
         &self,
@@ -42,7 +54,13 @@ impl Scene<'_> {
         end: (Case, Mentions),
         said: &[Act],
     ) -> Option<Act> {
-        let spoken_of = said.iter().filter_map(|act| act.senses.first()).flat_map(|it| it.cases[Case::Object].clone());
+        // What arrives with "Consent withdrawn" is no consent.
+        let is_handled = |sense: &&Sense| verb != "get" || !self.dictionary.class(sense.class).has(Trait::Reply);
+        let spoken_of = said
+            .iter()
+            .filter_map(|act| act.senses.first())
+            .filter(is_handled)
+            .flat_map(|it| it.cases[Case::Object].clone());
         let mut cases = Cases::default();
         cases[Case::Object] = if objects.is_empty() { spoken_of.collect() } else { objects };
         cases[end.0] = end.1;

@@ -50,9 +50,10 @@ use self::sense::Grounds;
 use self::steps::Step;
 use self::survey::Survey;
 use self::world::World;
-use super::dictionary::Dictionary;
+use super::dictionary::{Case, Dictionary, TermId};
+use super::pattern::Value;
 use super::{Answers, Bindings, Doubt, Match, Pattern};
-use crate::language::{Wording, read_all};
+use crate::language::{Form, Wording, read_all};
 
 /// The parties that a document declares.
 #[derive(Clone, Debug, Default)]
@@ -148,6 +149,12 @@ impl<'d> Meaning<'d> {
 
     fn unread_fit(&self, step: usize, pattern: &Pattern, start: &Fit) -> Option<Fit> {
         let step = &self.steps[step];
+        // English that does not parse still shows its words, and cannot be about what the model never brings up.
+        let is_english = step.quote.split_whitespace().any(|word| word.eq_ignore_ascii_case("the"));
+        let is_absent = |(case, value): &(Case, Value)| matches!(value, Value::Term(term) if *case != Case::Actor && ![TermId::PERSON, TermId::BUSINESS].contains(term) && !self.brings_up(*term));
+        if is_english && step.form != Form::Unread && pattern.arguments.iter().any(is_absent) {
+            return None;
+        }
         let doubt = Doubt(format!("'{}' could not be read. Does it do something that the rules speak of?", step.quote));
         let grounds = Grounds::because("the step could not be read".to_owned());
         // A yes does not say which act it is, so it leads to a question for each.

@@ -6,7 +6,7 @@ use super::naming::{Named, QUOTES, is_indefinite, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
 use super::sides::PERSON_PRONOUNS;
-use crate::language::Phrase;
+use crate::language::{Form, Phrase};
 use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
 
@@ -117,6 +117,7 @@ impl Scene<'_> {
             self.add_guess(&mut mention, term, Basis::Spelling, ownership);
         }
         match named.term {
+            Some(term) if !self.text.is_meant(self.dictionary, term) => {}
             Some(term) => self.add_listed(&mut mention, term, phrase, &named, ownership, company),
             None => self.add_unlisted(&mut mention, phrase, ownership, company),
         }
@@ -175,6 +176,8 @@ impl Scene<'_> {
                     continue;
                 }
                 (Link::Same | Link::KindOf | Link::Conveys, _) => true,
+                // "Customer e-mail received" is about a message, and not an address.
+                (Link::IfPersonal, _) if self.wording.form == Form::Event && is_listed(TermId::MESSAGE) => continue,
                 (Link::IfPersonal, Ownership::Human) => {
                     is_plain
                         || RECORDS.contains(&phrase.head.as_str())

@@ -167,6 +167,15 @@ impl Scene<'_> {
                     .collect();
             }
         }
+        // The parent's consent comes from the parent.
+        let senders = owners(sense).filter(|it| it.is(TermId::PERSON)).collect_vec();
+        if case == Case::Source
+            && counterpart == TermId::PERSON
+            && has(Case::Object, TermId::MESSAGE)
+            && !senders.is_empty()
+        {
+            return senders;
+        }
         self.of_side(counterpart, case)
     }
 

@@ -4,7 +4,7 @@ use super::Meaning;
 use super::steps::Step;
 use super::text::Text;
 use crate::language::Form;
-use crate::terms::dictionary::Case;
+use crate::terms::dictionary::{Case, TermId};
 use crate::terms::{Concept, Dictionary, Doubt, Entity};
 
 const DENIALS: [&str; 10] = ["no", "not", "never", "without", "neither", "nor", "none", "unlikely", "cannot", "false"];
@@ -17,12 +17,14 @@ impl Meaning<'_> {
     /// Whether the words occur anywhere, even in a denial.
     pub fn mentions(&self, concept: &Concept) -> bool {
         match concept.term {
-            Some(term) => {
-                let survey = &self.world.survey;
-                [&survey.mentioned, &survey.cued, &self.candidates.handled].iter().any(|terms| terms.contains(&term))
-            }
+            Some(term) => self.brings_up(term),
             None => self.steps.iter().any(|step| concept.is_quoted_in(&step.quote)),
         }
+    }
+
+    pub(super) fn brings_up(&self, term: TermId) -> bool {
+        let survey = &self.world.survey;
+        [&survey.mentioned, &survey.cued, &self.candidates.handled].iter().any(|terms| terms.contains(&term))
     }
 
     /// The preconditions, postconditions and branch conditions that speak of it, and do not deny it.

@@ -133,7 +133,15 @@ impl Survey {
             let sides = dictionary.sides(dictionary.named(self.labels.get(pool)?).term);
             let may_be_business = sides.is_empty() || sides.contains(&TermId::BUSINESS);
             let is_organisation = !sides.contains(&TermId::PERSON);
-            (sides != [TermId::PERSON]).then_some((count > 0, is_organisation, may_be_business, count, pool))
+            // "Roamwell Campers" is a firm, though a camper is a person.
+            let is_trade_name = count > 0 && pool.contains(' ') && pool.ends_with('s');
+            (sides != [TermId::PERSON] || is_trade_name).then_some((
+                count > 0,
+                is_organisation,
+                may_be_business,
+                count,
+                pool,
+            ))
         });
         ranked.max().map(|(.., pool)| pool)
     }
@@ -185,6 +193,7 @@ impl Survey {
             let Some(owner) = phrase.owner.as_deref().filter(|_| !starts_with(phrase, &["its"])) else {
                 continue;
             };
+            self.serves_someone |= is_only_person(dictionary, owner);
             let reached = dictionary.named(phrase).term.map(|term| dictionary.broader(term)).unwrap_or_default();
             if reached.iter().any(|it| it.term == TermId::PERSONAL_INFORMATION) {
                 self.data_owners.insert(name_of(owner));

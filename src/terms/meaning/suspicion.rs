@@ -12,6 +12,9 @@ use super::verbs::Clause;
 use crate::language::{self, Form, Frame};
 use crate::terms::dictionary::{Case, TermId, Trait};
 
+/// Acts that have a breach as their object only once there is one.
+const HANDLING: [&str; 7] = ["assess", "check", "contain", "report", "notify", "record", "detect"];
+
 impl Scene<'_> {
     /// What is only said of a noun is not done, but "a tracker that sends it to an advertiser" is worth asking.
     pub fn disclosure_aside(&self, frame: &Frame) -> Option<Act> {
@@ -75,7 +78,7 @@ impl Scene<'_> {
         let mut cases = Cases::default();
         // What the business is known to draft or to look for is not in doubt.
         let understood = step.acts.iter().flat_map(|act| &act.literal).filter(|it| it.is_by_business());
-        let understood = understood.flat_map(Sense::mentions).filter(|it| it.origin == Origin::Phrase);
+        let understood = understood.flat_map(Sense::mentions);
         cases[Case::Object] = self.topics_in(&self.wording.text, &understood.cloned().collect());
         cases[Case::Object].first()?;
         cases[Case::Actor] = said.cases[Case::Actor].clone();
@@ -92,7 +95,7 @@ impl Scene<'_> {
             said.class == sense.class && sense.is_by_business()
                 || !sense.is_by_business() && self.memory.has_seen(sense.class, false)
                 || self.dictionary.term(TermId::DATA_BREACH).act == Some(sense.class)
-                    && self.memory.has_leaked(self.dictionary)
+                    && (self.memory.has_leaked(self.dictionary) || !self.world.has_people())
                 || step
                     .senses()
                     .any(|it| it.is_certain() && is_alike(it) && it.class != class && self.covers(it, sense))
@@ -108,14 +111,17 @@ impl Scene<'_> {
     pub fn presupposed_leak(&self, step: &Step) -> Option<Act> {
         let class = self.dictionary.term(TermId::DATA_BREACH).act?;
         let is_told = step.senses().any(|sense| sense.class == class && sense.is_certain());
+        let is_data = |term| self.dictionary.broader(term).iter().any(|it| it.term == TermId::PERSONAL_INFORMATION);
+        let speaks_of_data = || self.text.terms(self.dictionary).into_iter().any(is_data);
         let is_handled = |sense: &Sense| {
-            let is_breach = |it: &Arc<Mention>| it.origin == Origin::Phrase && it.is(TermId::DATA_BREACH);
+            let is_breach =
+                |it: &Arc<Mention>| it.is(TermId::DATA_BREACH) && (it.origin == Origin::Phrase || speaks_of_data());
             let verb = self.dictionary.class(sense.class).name.as_str();
-            (step.form == Form::Event || ["assess", "check", "contain"].contains(&verb))
-                && sense.cases[Case::Object].iter().any(is_breach)
+            (step.form == Form::Event || HANDLING.contains(&verb)) && sense.cases[Case::Object].iter().any(is_breach)
         };
         let is_news = !is_told && !self.memory.has_leaked(self.dictionary);
-        step.acts.iter().flat_map(|act| &act.literal).find(|sense| is_news && is_handled(sense))?;
+        let is_open = self.text.has_any(&["for", "whether", "if", "no", "not", "would", "will"]);
+        step.acts.iter().flat_map(|act| &act.literal).find(|sense| is_news && !is_open && is_handled(sense))?;
         let mut cases = Cases::default();
         cases[Case::Actor] = self.of_side(TermId::BUSINESS, Case::Actor);
         cases[Case::Object].push(Arc::new(self.implied(TermId::PERSONAL_INFORMATION)));

@@ -95,6 +95,11 @@ impl Text {
         found.filter(|&term| dictionary.is_kind_of(term, broad)).unique().collect()
     }
 
+    /// Whether a term's name stands for that term here.
+    pub fn is_meant(&self, dictionary: &Dictionary, term: TermId) -> bool {
+        !dictionary.is_listed(term, TermId::NAMED_WITH_DATA) || self.speaks_of_data(dictionary, &(0..self.keys.len()))
+    }
+
     fn speaks_of_data(&self, dictionary: &Dictionary, within: &Range<usize>) -> bool {
         let is_data = |(term, _)| dictionary.broader(term).iter().any(|reach| reach.term == TermId::DATA);
         // In a passive, the data is named before the verb.
@@ -111,6 +116,7 @@ impl Text {
                 cues.filter_map(|cue| Some((cue, self.follow(&cue.rest, at + 1..within.end)?))).collect();
             let named = self.term_at(dictionary, at..within.end);
             let topic = named.filter(|&(term, _)| dictionary.is_kind_of(term, TermId::TOPIC));
+            let topic = topic.filter(|&(term, _)| self.is_meant(dictionary, term));
             let applies =
                 |term| !dictionary.is_listed(term, TermId::ABOUT_DATA) || self.speaks_of_data(dictionary, &within);
             let cues = cued.iter().map(|&(cue, end)| (cue.term, end)).filter(|&(term, _)| applies(term));

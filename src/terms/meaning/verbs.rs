@@ -49,7 +49,8 @@ impl Scene<'_> {
         let sense = |verb: Verb| Sense { class: verb.class, cases: self.cases(clause, &verb), grounds: verb.grounds };
         let mut verbs = self.verbs(clause);
         // A verb that takes no target and has one all the same is used in a way that the dictionary does not know.
-        let takes_target = |verb: &Verb| self.dictionary.class(verb.class).cases.contains(&Case::Target);
+        let takes_target =
+            |verb: &Verb| self.dictionary.class(verb.class).cases.contains(&Case::Target) || verb.idiom.len() > 1;
         if !clause.frame.case(language::Case::Target).is_empty() && !verbs.iter().any(takes_target) {
             verbs.extend(self.unknown_verb(&clause.frame.verb));
         }
@@ -73,7 +74,10 @@ impl Scene<'_> {
 
     fn verbs(&self, clause: &Clause) -> Vec<Verb> {
         let written = &clause.frame.verb;
-        let words: Vec<_> = key_words(written).collect();
+        // To "auto-reject" is to reject, in the manner that the prefix says.
+        let stem = written.strip_prefix("auto").map(|stem| stem.trim_start_matches('-'));
+        let stem = stem.filter(|stem| self.dictionary.class_called(stem).is_some());
+        let words: Vec<_> = key_words(stem.unwrap_or(written)).collect();
         let Some((first, particles)) = words.split_first() else { return Vec::new() };
         let fits = |saying: &&Saying| {
             let follows = |words: &Range<usize>| self.text.follow(&saying.rest, words.start + 1..words.end).is_some();

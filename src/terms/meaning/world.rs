@@ -22,7 +22,9 @@ impl World<'_> {
 
     /// In a model with no people and no personal data, vague words raise no questions.
     pub fn has_people(&self) -> bool {
-        self.people.are_specific || self.survey.mentioned.contains(&TermId::PERSONAL_INFORMATION)
+        let signs = [TermId::PERSONAL_INFORMATION, TermId::DATA_SUBJECT_REQUEST];
+        self.people.are_specific
+            || signs.iter().any(|term| self.survey.mentioned.contains(term) || self.survey.cued.contains(term))
     }
 
     /// Adds a doubt, unless a saved answer settles it. `None` if the answer is no.
