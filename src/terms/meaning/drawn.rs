@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::nouns::bare;
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
 use super::steps::Act;
@@ -18,7 +19,12 @@ impl Scene<'_> {
         let arrives = |it: &Arc<Mention>| it.is(TermId::DATA_BREACH) || it.is(TermId::DATA_SUBJECT_REQUEST);
         if !setting.senders.is_empty() || !setting.received.is_empty() || named.iter().any(arrives) {
             let source = (Case::Source, self.labelled_parties(&setting.senders));
-            let objects = self.labelled(&setting.received).into_iter().chain(named).collect();
+            let mut objects: Mentions = self.labelled(&setting.received).into_iter().chain(named).collect();
+            // "Request for erasure received" says what the request is for.
+            if self.wording.form == Form::Event && objects.is_empty() && self.text.has_any(&["request"]) {
+                objects = self.things(&[bare("request")], false);
+                objects.extend(self.topics_in(&self.wording.text, &objects));
+            }
             let act = self.drawn_act("get", "an incoming message", objects, source, acts);
             merge(acts, act, 0);
         }

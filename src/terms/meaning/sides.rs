@@ -67,7 +67,7 @@ impl Survey {
             self.pools.contains(&name) || self.other_actors.contains(&name) && self.addressed.contains(&name);
         let is_addressed = self.addressed.contains(&name) && !self.primary_actors.contains(&name);
         if let [_, other, ..] = *listed {
-            let is_host = self.is_at_home(&name) && !is_addressed && !is_apart;
+            let is_host = (self.is_at_home(&name) || is(TermId::STAFF)) && !is_addressed && !is_apart;
             return vec![if is_host { BUSINESS } else { other }];
         }
         if is(TermId::ORGANISATION) {
