@@ -146,6 +146,14 @@ impl Scene<'_> {
             _ if !has(Case::Actor, TermId::BUSINESS) && side != TermId::THIRD_PARTY => TermId::BUSINESS,
             _ if has(Case::Actor, TermId::PERSON) => TermId::BUSINESS,
             _ if is_exchange && class.has(Trait::Addressed) => TermId::PERSON,
+            // "The inquiry shows that the address is right" tells nobody.
+            Case::Target
+                if class.has(Trait::OnScreen)
+                    && self.text.has_any(&["that"])
+                    && sense.cases[Case::Actor].iter().any(|it| !it.head.is_empty() && !it.is(TermId::SYSTEM)) =>
+            {
+                TermId::BUSINESS
+            }
             Case::Target
                 if class.has(Trait::OnScreen)
                     && !has(Case::Object, TermId::TOPIC)

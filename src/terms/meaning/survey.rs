@@ -162,7 +162,13 @@ impl Survey {
         let sides = actor.map(|actor| dictionary.sides(dictionary.named(actor).term));
         let is_by_person = sides.as_ref().is_some_and(|sides| sides == &[TermId::PERSON]);
         self.user_is_operator |= actor.is_some_and(|actor| actor.head == "user") && manages_people(dictionary, frame);
+        // "A firm" that turns to the hospital does not make the hospital an outsider.
+        let is_some_firm = |actor: &Phrase| {
+            let term = dictionary.named(actor).term;
+            is_indefinite(actor) && term.is_some_and(|term| dictionary.is_kind_of(term, TermId::ORGANISATION))
+        };
         let is_by_business = sides.is_none_or(|sides| sides == [TermId::BUSINESS]) || actor.is_some_and(|it| it.proper);
+        let is_by_business = is_by_business && !actor.is_some_and(is_some_firm);
         for case in PARTY_CASES {
             for phrase in frame.case(case) {
                 if case == Case::Actor || is_by_person {
