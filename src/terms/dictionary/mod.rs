@@ -25,7 +25,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 13] = embedded![
+const SHIPPED: [(&str, &str); 16] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -36,6 +36,9 @@ const SHIPPED: [(&str, &str); 13] = embedded![
     "circumstances.terms",
     "data-protection.terms",
     "rights.terms",
+    "provision.terms",
+    "selling.terms",
+    "incidents.terms",
     "health.terms",
     "payments.terms",
     "countries.terms"
