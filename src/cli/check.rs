@@ -32,6 +32,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
+    // Handing a small job to another thread takes longer than the job. If this fails, the usual pool serves.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let mut settings = arguments.run.overrides.settings(&arguments.run.paths)?;
     if !arguments.only.is_empty() {
         settings.only = arguments.only;
