@@ -73,6 +73,12 @@ fn words_about_other_steps_are_questions() {
 }
 
 #[test]
+fn skipping_a_later_step_keeps_the_steps_before_it() {
+    let model = "1. If it rains, skip step 3.|2. The driver asks for a van.|3. The clerk stamps the form.|4. The driver leaves.";
+    assert_eq!(check(RULE, model).verdict, NeedsReview);
+}
+
+#[test]
 fn no_act_is_lost() {
     let models = [
         "1. The customer enters her address.|2. The use case ends once the system sells the address to an advertiser.",

@@ -2,7 +2,7 @@
 
 use super::numbering::Numbering;
 use crate::usecase::format::Block;
-use crate::usecase::grammar::{JumpPhrase, exempted_steps, may_stop};
+use crate::usecase::grammar::{Destination, JumpPhrase, exempted_steps, may_stop};
 use crate::usecase::model::{Jump, Status, Step, Target, When};
 use crate::usecase::words::sentences;
 
@@ -34,7 +34,9 @@ pub fn mark_exempted(flows: &mut [Vec<Step>], remarks: &[Block], numbering: &Num
     for (flow, text) in in_steps.chain(remarks.iter().map(|remark| (0, &remark.text))) {
         for sentence in sentences(text) {
             let runs = exempted_steps(sentence);
-            if runs.is_empty() || JumpPhrase::read(sentence).is_some() {
+            // "Skip step 5" may go past it at once, or leave it out only when the run gets there.
+            let goes_to_step = |jump: JumpPhrase| !matches!(jump.destination, Destination::After(_));
+            if runs.is_empty() || JumpPhrase::read(sentence).is_some_and(goes_to_step) {
                 continue;
             }
             for (first, last) in runs {
