@@ -173,7 +173,7 @@ pub struct Phrase {
     /// What follows "of", "about" or "including", or is listed in brackets: "a list of *patients*".
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub of: Vec<Phrase>,
-    /// Written as a name: "Medilink Contacts".
+    /// Written as a name: "Order Desk".
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub proper: bool,
 }
