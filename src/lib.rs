@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod bpmn;
 pub mod cli;
+pub mod code;
 pub mod compliance;
 pub mod ctl;
 pub mod diagnostic;
