@@ -1,5 +1,7 @@
 //! What a dictionary says about nouns: terms, and the links between them.
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
 use super::{ClassId, Dictionary};
@@ -14,6 +16,8 @@ pub struct Term {
     pub links: SmallVec<[(TermId, Link); 2]>,
     /// The act that the term names.
     pub act: Option<ClassId>,
+    /// Where its links lead, worked out on first use.
+    pub(super) reach: OnceLock<Vec<Reach>>,
 }
 
 /// How one term counts as another, the surest first. A chain of links is as weak as its weakest.
@@ -111,7 +115,11 @@ pub struct Reach {
 impl Dictionary {
     /// The term itself and every term that it counts as, each by its surest chain of links.
     /// Doubtful links are not inherited: a notice may be a privacy notice, but a breach notice is not.
-    pub(in crate::terms) fn broader(&self, term: TermId) -> Vec<Reach> {
+    pub(in crate::terms) fn broader(&self, term: TermId) -> &[Reach] {
+        self.term(term).reach.get_or_init(|| self.follow_links(term))
+    }
+
+    fn follow_links(&self, term: TermId) -> Vec<Reach> {
         let mut found = vec![Reach { term, link: Link::Same, first: term }];
         let mut pending = found.clone();
         while let Some(from) = pending.pop() {

@@ -185,6 +185,9 @@ impl Scene<'_> {
             let is = |term, broad| self.dictionary.is_kind_of(term, broad);
             term.is_some_and(|(term, _)| is(term, TermId::PERSON) || is(term, TermId::PERSONAL_INFORMATION))
         });
+        if !counts_people && bound.is_none() {
+            return Vec::new();
+        }
         let settled = self.dictionary.term_keys().filter_map(|key| {
             let threshold: u64 = key.strip_prefix("more than ")?.strip_suffix(" people")?.parse().ok()?;
             let is_more = match (number.cmp(&threshold), bound) {
@@ -194,7 +197,7 @@ impl Scene<'_> {
             };
             Some((self.dictionary.term_with_key(key)?, is_more))
         });
-        if counts_people || bound.is_some() { settled.sorted().collect() } else { Vec::new() }
+        settled.sorted().collect()
     }
 
     fn finding(&self, term: TermId, holds: bool) -> Option<Act> {

@@ -46,7 +46,7 @@ impl Scene<'_> {
         for sense in &acts {
             let nouns = self.dictionary.class(sense.class).nouns.iter();
             for &(noun, _) in nouns.filter(|(_, pattern)| self.is_instance(sense, pattern)) {
-                for reach in self.dictionary.broader(noun).into_iter().filter(|it| it.link.is_sure()) {
+                for reach in self.dictionary.broader(noun).iter().filter(|it| it.link.is_sure()) {
                     let question = (!sense.is_certain()).then_some(noun);
                     mention.add(Kind { term: reach.term, basis: Basis::Context, question });
                 }

@@ -96,7 +96,11 @@ pub fn similar<'k>(typed: &str, known: impl Iterator<Item = &'k str>) -> Option<
         _ => 2,
     };
     let close =
-        known.filter(|key| key.bytes().next() == typed.bytes().next() && key.len().abs_diff(typed.len()) <= slips);
+        known.filter(|key| key.len().abs_diff(typed.len()) <= slips && key.bytes().next() == typed.bytes().next());
+    // A slip drops one letter and brings in one at most, which is far cheaper to see than the distance.
+    let letters = |word: &str| word.chars().fold(0_u64, |seen, letter| seen | 1 << (u32::from(letter) % 64));
+    let own = letters(typed);
+    let close = close.filter(|key| (letters(key) ^ own).count_ones() as usize <= 2 * slips);
     let distances = close.map(|key| (strsim::osa_distance(typed, key), key));
     distances.filter(|&(distance, _)| distance <= slips).min().map(|(_, key)| key)
 }

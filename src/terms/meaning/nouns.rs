@@ -166,7 +166,7 @@ impl Scene<'_> {
         let came_up = |reach: &Reach, steps: usize| {
             starts_with(phrase, &DEFINITE) && self.memory.steps_since(reach.first).is_some_and(|since| since <= steps)
         };
-        for reach in self.dictionary.broader(term) {
+        for &reach in self.dictionary.broader(term) {
             let is_personal = self.dictionary.is_kind_of(reach.first, PERSONAL);
             let is_certain = match (reach.link, ownership) {
                 // The shop's address is nobody's personal information.
@@ -251,7 +251,7 @@ impl Scene<'_> {
         }
         let holds =
             |reach: &Reach| reach.link.is_sure() || reach.link == Link::IfPersonal && ownership == Ownership::Human;
-        for reach in self.dictionary.broader(term).into_iter().filter(holds) {
+        for reach in self.dictionary.broader(term).iter().copied().filter(holds) {
             mention.add(Kind { term: reach.term, basis, question: Some(term) });
         }
     }

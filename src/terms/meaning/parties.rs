@@ -133,7 +133,7 @@ impl Scene<'_> {
             }
         });
         for (&side, reached) in sides.iter().zip(&reached) {
-            for reach in reached {
+            for reach in *reached {
                 mention.add(Kind {
                     term: reach.term,
                     basis: Basis::Context,
@@ -145,7 +145,7 @@ impl Scene<'_> {
 
     /// Adds a term that the mention certainly is, with what follows from it and what the dictionary holds possible.
     pub fn add_term(&self, mention: &mut Mention, term: TermId) {
-        for reach in self.dictionary.broader(term).into_iter().filter(|reach| reach.link != Link::IfPersonal) {
+        for reach in self.dictionary.broader(term).iter().filter(|reach| reach.link != Link::IfPersonal) {
             let question = (!reach.link.is_sure()).then_some(reach.first);
             mention.add(Kind { term: reach.term, basis: Basis::Dictionary(reach.link), question });
         }
