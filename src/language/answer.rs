@@ -1,6 +1,7 @@
 //! Reads the label of a flow that leaves a gateway together with the gateway's question.
 
-use super::frame::{Alternative, Case, Frame, Phrase, Reading};
+use super::case::Case;
+use super::frame::{Alternative, Frame, Phrase, Reading};
 use super::label;
 use super::meaning::{self, Discourse};
 use super::parsed::Parsed;

@@ -6,6 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::case::Case;
 use super::quantity::{Age, Duration};
 
 /// What one wording says.
@@ -121,12 +122,6 @@ impl fmt::Display for Frame {
     }
 }
 
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
 /// The text without its article.
 impl fmt::Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -135,26 +130,6 @@ impl fmt::Display for Phrase {
             self.text.split_once(' ').filter(|(first, _)| is_article(first)).map_or(&self.text, |(_, rest)| rest),
         )
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Case {
-    Actor,
-    Object,
-    /// The recipient or destination.
-    Target,
-    Source,
-    /// "by e-mail", "with a password".
-    Instrument,
-    /// "for marketing".
-    Purpose,
-    /// "in India".
-    Place,
-    /// "within two weeks".
-    Time,
-    /// What a state says of its subject: "is *invalid*".
-    Attribute,
 }
 
 /// A noun phrase. A pronoun whose referent is known is replaced by that referent.

@@ -1,6 +1,7 @@
 //! What is particular to BPMN labels: those that are not prose, and those that name an act with a noun.
 
-use super::frame::{Case, Frame, Phrase};
+use super::case::Case;
+use super::frame::{Frame, Phrase};
 use super::meaning;
 use super::parsed::Parsed;
 use super::words::{self, Tag};

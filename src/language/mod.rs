@@ -4,6 +4,7 @@
 //! grammar, and `meaning` builds frames from the tree. The words and the grammar are in `dictionaries/english`.
 
 mod answer;
+mod case;
 mod frame;
 mod label;
 mod meaning;
@@ -15,7 +16,8 @@ mod wording;
 mod words;
 
 pub use answer::yes_or_no;
-pub use frame::{Alternative, Case, Frame, Link, Phrase, Reading, Subordinate};
+pub use case::Case;
+pub use frame::{Alternative, Frame, Link, Phrase, Reading, Subordinate};
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{noun_phrase, read, read_all};
 pub use wording::{Form, Setting, Wording};

@@ -36,10 +36,12 @@ impl Dictionary {
                 Case::Purpose => "for ",
                 Case::Place => "in ",
                 Case::About => "about ",
+                Case::Time => "at ",
+                Case::Attribute => "as ",
             };
             Some(format!(" {preposition}{words}"))
         };
-        let parts = Case::ALL.into_iter().filter_map(part).join("");
+        let parts = Case::IN_RULES.into_iter().filter_map(part).join("");
         addressee.iter().map(|addressee| format!(" {addressee}")).join("") + &parts
     }
 

@@ -2,7 +2,8 @@
 
 use super::phrase::Mention;
 use super::phrases;
-use crate::language::frame::{Case, Frame};
+use crate::language::case::Case;
+use crate::language::frame::Frame;
 use crate::language::words::{Tag, Tags, governs, takes_particle, verb_tags};
 
 /// A prepositional phrase.

@@ -3,7 +3,8 @@
 use super::cases::Oblique;
 use super::phrase::{Attached, Mention};
 use super::{Act, Builder, phrases};
-use crate::language::frame::{Case, Frame, Link};
+use crate::language::case::Case;
+use crate::language::frame::{Frame, Link};
 use crate::language::syntax::{Node, Role};
 use crate::language::words::{Tag, Word, verb_tags};
 

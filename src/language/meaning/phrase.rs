@@ -4,7 +4,8 @@ use super::cases::{self, Oblique};
 use super::clause::Context;
 use super::discourse::Position;
 use super::{Act, Builder, phrases};
-use crate::language::frame::{Case, Frame, Link, Phrase};
+use crate::language::case::Case;
+use crate::language::frame::{Frame, Link, Phrase};
 use crate::language::syntax::{Node, Role};
 use crate::language::words::{self, Tag, Tags, Word};
 

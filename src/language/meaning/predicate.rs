@@ -4,7 +4,8 @@ use super::cases::{self, Arguments, Oblique};
 use super::clause::Context;
 use super::phrase::{Attached, Mention};
 use super::{Act, Builder, is_state, phrases};
-use crate::language::frame::{Case, Frame, Link, Phrase};
+use crate::language::case::Case;
+use crate::language::frame::{Frame, Link, Phrase};
 use crate::language::syntax::{Node, Role};
 use crate::language::words::{self, Tag, Word, takes_particle};
 

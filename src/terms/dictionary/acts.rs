@@ -1,57 +1,11 @@
 //! What a dictionary says about verbs: classes, their cases, and the rewrites between them.
 
-use std::fmt;
-
 use super::TermId;
+use crate::language::Case;
 use crate::terms::Pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClassId(pub(super) u32);
-
-/// The part that a party or a thing plays in an act.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Case {
-    Actor,
-    Object,
-    Target,
-    Source,
-    Instrument,
-    Purpose,
-    Place,
-    /// The person whom the object is about.
-    About,
-}
-
-impl Case {
-    pub const ALL: [Self; 8] = [
-        Self::Actor,
-        Self::Object,
-        Self::Target,
-        Self::Source,
-        Self::Instrument,
-        Self::Purpose,
-        Self::Place,
-        Self::About,
-    ];
-    /// The cases that hold who takes part.
-    pub const PARTIES: [Self; 3] = [Self::Actor, Self::Target, Self::Source];
-    /// The cases that any act may have, without declaring them.
-    pub const CIRCUMSTANCES: [Self; 5] = [Self::About, Self::Source, Self::Instrument, Self::Purpose, Self::Place];
-
-    pub fn name(self) -> &'static str {
-        ["actor", "object", "target", "source", "instrument", "purpose", "place", "about"][self as usize]
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|case| case.name().eq_ignore_ascii_case(name))
-    }
-}
-
-impl fmt::Display for Case {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.name())
-    }
-}
 
 /// Verbs that say the same thing, with the same cases.
 #[derive(Clone, Debug, Default)]

@@ -288,7 +288,7 @@ fn unknown_labels<'e>(entry: &'e Entry<'_>, subject: Subject) -> impl Iterator<I
 fn case_named(name: &str, at: Piece<'_>) -> Result<Case, Diagnostic> {
     Case::named(name).ok_or_else(|| {
         at.error(format!("unknown case '{name}'"))
-            .with_help(format!("the cases are: {}", Case::ALL.iter().format(", ")))
+            .with_help(format!("the cases are: {}", Case::IN_RULES.iter().format(", ")))
     })
 }
 

@@ -11,12 +11,13 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-pub(super) use acts::{Case, Class, ClassId, LastingFact, Rewrite, Saying, Trait};
+pub(super) use acts::{Class, ClassId, LastingFact, Rewrite, Saying, Trait};
 pub use gloss::Gloss;
 pub(super) use vocabulary::{Cue, Link, Reach, Term, TermId};
 
 use super::spelling::key;
 use crate::diagnostic::{Diagnostic, nearest};
+pub(super) use crate::language::Case;
 use crate::source::Source;
 
 macro_rules! embedded {

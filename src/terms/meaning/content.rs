@@ -15,7 +15,7 @@ use crate::terms::dictionary::{Case, TermId};
 impl Scene<'_> {
     /// A button's caption is a command: "Delete my account".
     pub fn captions(&self, clause: &Clause) -> Mentions {
-        let objects = clause.frame.case(language::Case::Object).iter();
+        let objects = clause.frame.case(Case::Object).iter();
         let captions = objects.filter_map(|object| object.text.split(QUOTES).nth(1));
         let read =
             |text: &str| language::read(&Wording { text: text.to_owned(), form: Form::Activity, ..Wording::default() });

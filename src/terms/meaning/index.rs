@@ -20,7 +20,7 @@ pub struct ActIndex(FxHashMap<ClassId, OfClass>);
 struct OfClass {
     all: Vec<Position>,
     /// Filled when a pattern first has a bound variable in the case.
-    by_case: [OnceLock<ByEntity>; Case::ALL.len()],
+    by_case: [OnceLock<ByEntity>; Case::IN_RULES.len()],
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::naming::name_of;
 use super::nouns::bare;
 use super::sides::{PERSON_PRONOUNS, is_outside};
-use super::survey::{PARTY_CASES, Survey, frames, partners};
+use super::survey::{Survey, frames, partners};
 use crate::language::{Case, Phrase, Reading, Wording};
 use crate::terms::dictionary::{Dictionary, TermId};
 use crate::terms::spelling::key;
@@ -125,7 +125,7 @@ fn ranked_phrases(survey: &Survey, wording: &Wording, reading: &Reading) -> Vec<
     let mut found: Vec<_> = drawn.filter_map(|(rank, label)| Some((rank, survey.labels.get(label)?.clone()))).collect();
     for frame in frames(reading) {
         let is_main = reading.frames.iter().any(|main| std::ptr::eq(main, frame));
-        for case in PARTY_CASES {
+        for case in Case::PARTIES {
             let rank = usize::from(case != Case::Actor || !is_main);
             found.extend(frame.case(case).iter().map(|phrase| (rank, phrase.clone())));
         }

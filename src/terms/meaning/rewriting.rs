@@ -181,7 +181,7 @@ impl Scene<'_> {
 
     /// `send(actor: customer, object: her name + address, target: business)`.
     pub fn describe(&self, sense: &Sense) -> String {
-        let filled = Case::ALL.into_iter().filter(|&case| case != Case::About && !sense.cases[case].is_empty());
+        let filled = Case::IN_RULES.into_iter().filter(|&case| case != Case::About && !sense.cases[case].is_empty());
         let name = |it: &Arc<Mention>| format!("{}{}", it.text, if it.doubt.is_some() { "?" } else { "" });
         let cases = filled.map(|case| format!("{case}: {}", sense.cases[case].iter().map(name).join(" + ")));
         let perhaps = if sense.is_certain() { "" } else { "perhaps " };

@@ -58,7 +58,7 @@ impl Sense {
     pub fn is_same_act(&self, other: &Self) -> bool {
         let is_same = |a: &Arc<Mention>, b: &Arc<Mention>| a.text == b.text && a.doubt == b.doubt;
         self.class == other.class
-            && Case::ALL.iter().all(|&case| {
+            && Case::IN_RULES.iter().all(|&case| {
                 let (ours, theirs) = (&self.cases[case], &other.cases[case]);
                 ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| is_same(a, b))
             })
@@ -68,7 +68,7 @@ impl Sense {
 pub type Mentions = Vec<Arc<Mention>>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Cases([Mentions; Case::ALL.len()]);
+pub struct Cases([Mentions; Case::IN_RULES.len()]);
 
 impl Index<Case> for Cases {
     type Output = Mentions;

@@ -47,7 +47,7 @@ impl Meaning<'_> {
     /// The doubts under which a party or a thing is of a kind, by its surest mention. `None` if it is not.
     pub fn kind_of(&self, entity: &Entity, concept: &Concept) -> Option<Vec<Doubt>> {
         let senses = self.steps.iter().flat_map(Step::senses);
-        let mentions = senses.flat_map(|sense| Case::ALL.into_iter().flat_map(|case| &sense.cases[case]));
+        let mentions = senses.flat_map(|sense| Case::IN_RULES.into_iter().flat_map(|case| &sense.cases[case]));
         let doubts =
             mentions.filter(|it| it.name == entity.0 || it.entity() == *entity).filter_map(|it| match concept.term {
                 Some(term) => Some(self.world.counts_as(it, term)?.doubts),

@@ -89,7 +89,7 @@ impl Scene<'_> {
 
     /// "The data is encrypted" as a state is the act of encrypting it, if the reading does not have that already.
     fn state_as_act(&self, state: &Frame, reading: &Reading) -> Option<Frame> {
-        let participle = state.case(language::Case::Attribute).first().filter(|_| state.verb == "be");
+        let participle = state.case(Case::Attribute).first().filter(|_| state.verb == "be");
         let verb =
             participle.map(|it| verb_lemma(&it.head)).filter(|verb| participle.is_some_and(|it| it.head != *verb));
         let Some(verb) = verb.filter(|verb| self.dictionary.class_called(verb).is_some()) else {
@@ -99,9 +99,9 @@ impl Scene<'_> {
             return None;
         }
         let mut act = Frame { verb, ..state.clone() };
-        act.cases.remove(&language::Case::Attribute);
-        let subject = act.cases.remove(&language::Case::Actor);
-        act.cases.extend(subject.map(|subject| (language::Case::Object, subject)));
+        act.cases.remove(&Case::Attribute);
+        let subject = act.cases.remove(&Case::Actor);
+        act.cases.extend(subject.map(|subject| (Case::Object, subject)));
         Some(act)
     }
 
@@ -145,8 +145,8 @@ impl Scene<'_> {
     fn perform_outright(&self, clause: &Clause, step: &mut Step) {
         let frame = clause.frame;
         let inner = self.complements(clause);
-        let objects = frame.case(language::Case::Object);
-        let is_caused = |it: &Clause| !objects.is_empty() && it.frame.case(language::Case::Actor) == objects;
+        let objects = frame.case(Case::Object);
+        let is_caused = |it: &Clause| !objects.is_empty() && it.frame.case(Case::Actor) == objects;
         let passes_on = !inner.is_empty()
             && !frame.negated
             && !inner.iter().any(|it| is_under_whether(it.frame))
@@ -196,11 +196,11 @@ impl Scene<'_> {
     fn perform_message(&self, clause: &Clause, step: &mut Step) {
         for aim in clause.aims.iter().filter(|_| self.has_trait(clause, Trait::Speech)) {
             let mut frame = Frame::clone(aim);
-            let listeners = [language::Case::Target, language::Case::Object].map(|case| clause.frame.case(case));
+            let listeners = [Case::Target, Case::Object].map(|case| clause.frame.case(case));
             let is_listener = |phrase: &&language::Phrase| self.party(phrase).head.is_empty();
-            if frame.case(language::Case::Target).is_empty() {
+            if frame.case(Case::Target).is_empty() {
                 let listeners = listeners.into_iter().flatten().filter(is_listener).cloned().collect_vec();
-                frame.cases.extend((!listeners.is_empty()).then_some((language::Case::Target, listeners)));
+                frame.cases.extend((!listeners.is_empty()).then_some((Case::Target, listeners)));
             }
             let from = clause.words.as_ref().map_or(0, |words| words.start + 1);
             let words = self.text.find_verb(&frame.verb, from).map(|start| start..self.text.words.len());
@@ -219,10 +219,10 @@ impl Scene<'_> {
     fn perform_means(&self, clause: &Clause, main: &Frame, step: &mut Step) {
         for inner in self.complements(clause) {
             let before = inner.words.as_ref().and_then(|words| self.text.words.get(words.start.checked_sub(1)?));
-            let is_actors_own = clause.frame.case(language::Case::Actor).is_empty() && clause.depth > 0;
+            let is_actors_own = clause.frame.case(Case::Actor).is_empty() && clause.depth > 0;
             if is_actors_own && before.is_some_and(|word| word == "by") {
                 let mut frame = inner.frame.clone();
-                frame.cases.insert(language::Case::Actor, main.case(language::Case::Actor).to_vec());
+                frame.cases.insert(Case::Actor, main.case(Case::Actor).to_vec());
                 step.acts.extend(self.act(self.literal_senses(&Clause { frame: &frame, ..inner })));
             } else {
                 self.perform_means(&inner, main, step);

@@ -44,8 +44,6 @@ pub struct Survey {
     pub labels: FxHashMap<String, Phrase>,
 }
 
-pub const PARTY_CASES: [Case; 3] = [Case::Actor, Case::Target, Case::Source];
-
 /// Every frame of a reading, at any depth.
 pub fn frames(reading: &Reading) -> Vec<&Frame> {
     let subordinate = reading.subordinate.iter().map(|clause| &clause.frame);
@@ -169,7 +167,7 @@ impl Survey {
         };
         let is_by_business = sides.is_none_or(|sides| sides == [TermId::BUSINESS]) || actor.is_some_and(|it| it.proper);
         let is_by_business = is_by_business && !actor.is_some_and(is_some_firm);
-        for case in PARTY_CASES {
+        for case in Case::PARTIES {
             for phrase in frame.case(case) {
                 if case == Case::Actor || is_by_person {
                     self.hosts.insert(name_of(phrase));

@@ -9,7 +9,7 @@ use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Origin, Sense};
 use super::steps::{Act, Step};
 use super::verbs::Clause;
-use crate::language::{self, Form, Frame};
+use crate::language::{Form, Frame};
 use crate::terms::dictionary::{Case, TermId, Trait};
 
 /// Acts that have a breach as their object only once there is one.
@@ -18,7 +18,7 @@ const HANDLING: [&str; 7] = ["assess", "check", "contain", "report", "notify", "
 impl Scene<'_> {
     /// What is only said of a noun is not done, but "a tracker that sends it to an advertiser" is worth asking.
     pub fn disclosure_aside(&self, frame: &Frame) -> Option<Act> {
-        frame.case(language::Case::Target).first()?;
+        frame.case(Case::Target).first()?;
         let has = |sense: &Sense, case: Case, term| sense.cases[case].iter().any(|it| it.is(term));
         let literal = self.literal_senses(&Clause { frame, words: None, aims: Vec::new(), depth: 0 }).into_iter();
         let leaving =

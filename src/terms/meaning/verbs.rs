@@ -9,7 +9,7 @@ use super::naming::similar;
 use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Sense};
-use crate::language::{self, Frame};
+use crate::language::Frame;
 use crate::terms::dictionary::{Case, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
 use crate::terms::wordnet;
@@ -51,7 +51,7 @@ impl Scene<'_> {
         // A verb that takes no target and has one all the same is used in a way that the dictionary does not know.
         let takes_target =
             |verb: &Verb| self.dictionary.class(verb.class).cases.contains(&Case::Target) || verb.idiom.len() > 1;
-        if !clause.frame.case(language::Case::Target).is_empty() && !verbs.iter().any(takes_target) {
+        if !clause.frame.case(Case::Target).is_empty() && !verbs.iter().any(takes_target) {
             verbs.extend(self.unknown_verb(&clause.frame.verb));
         }
         verbs.into_iter().map(sense).collect()
@@ -128,27 +128,27 @@ impl Scene<'_> {
         let (frame, class) = (clause.frame, self.dictionary.class(verb.class));
         let parties = |case| frame.case(case).iter().map(|phrase| Arc::new(self.party(phrase))).collect_vec();
         let mut cases = Cases::default();
-        cases[Case::Actor] = parties(language::Case::Actor);
-        cases[Case::Target] = parties(language::Case::Target);
-        cases[Case::Source] = parties(language::Case::Source);
+        cases[Case::Actor] = parties(Case::Actor);
+        cases[Case::Target] = parties(Case::Target);
+        cases[Case::Source] = parties(Case::Source);
         let actor = cases[Case::Actor].first().cloned().or_else(|| self.performer());
         let is_by_person = actor.is_some_and(|actor| actor.is(TermId::PERSON));
         let things = |case| self.things(frame.case(case), is_by_person);
-        cases[Case::Object] = things(language::Case::Object);
-        cases[Case::Instrument] = things(language::Case::Instrument);
-        cases[Case::Purpose] = things(language::Case::Purpose);
-        cases[Case::Place] = things(language::Case::Place);
+        cases[Case::Object] = things(Case::Object);
+        cases[Case::Instrument] = things(Case::Instrument);
+        cases[Case::Purpose] = things(Case::Purpose);
+        cases[Case::Place] = things(Case::Place);
         // To fill in the regulator's form is to write to the regulator.
         if class.usually.contains(&(Case::Actor, TermId::PERSON))
             && class.cases.contains(&Case::Target)
             && cases[Case::Target].is_empty()
         {
-            let owners = frame.case(language::Case::Object).iter().filter_map(|object| object.owner.as_deref());
+            let owners = frame.case(Case::Object).iter().filter_map(|object| object.owner.as_deref());
             cases[Case::Target] =
                 owners.map(|it| Arc::new(self.party(it))).filter(|it| it.is(TermId::AUTHORITY)).collect();
         }
         if frame.verb == "be" {
-            cases[Case::Object].extend(things(language::Case::Attribute));
+            cases[Case::Object].extend(things(Case::Attribute));
         }
         if let Some(age) = frame.age {
             let is_minor = age.at_most.is_some_and(|years| years < AGE_OF_MAJORITY);
@@ -161,10 +161,9 @@ impl Scene<'_> {
             let inner = complements.remove(at);
             let parties = cases[Case::Object].extract_if(.., |object| object.is(TermId::PARTY)).collect_vec();
             cases[Case::Target].extend(parties);
-            cases[Case::Object].extend(self.things(inner.frame.case(language::Case::Object), false));
+            cases[Case::Object].extend(self.things(inner.frame.case(Case::Object), false));
             if cases[Case::Target].is_empty() {
-                cases[Case::Target] =
-                    inner.frame.case(language::Case::Actor).iter().map(|it| Arc::new(self.party(it))).collect();
+                cases[Case::Target] = inner.frame.case(Case::Actor).iter().map(|it| Arc::new(self.party(it))).collect();
             }
             complements.extend(self.complements(&inner));
         }
