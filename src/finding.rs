@@ -76,6 +76,12 @@ pub struct Finding {
     /// The BPMN id, or the use case and step number.
     pub element: Option<String>,
     pub location: Option<Location>,
+    /// The process variable that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variable: Option<String>,
+    /// The line of Java, or of a script, form or decision, where that is not the element's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<Location>,
     /// All the elements involved, where there are several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub elements: Vec<String>,
@@ -139,6 +145,31 @@ pub struct Evidence {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub elsewhere: bool,
     pub reasons: Vec<String>,
+}
+
+/// One element's access to one process variable.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct VariableUse {
+    pub variable: String,
+    pub element: String,
+    pub label: String,
+    pub kind: UseKind,
+    /// In the model, or in the code, form or decision behind the element.
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum UseKind {
+    Read,
+    Write,
+    Remove,
+}
+
+impl fmt::Display for UseKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
 }
 
 /// Something that the model does not say, and that the verdicts take for granted.

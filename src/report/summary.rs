@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Diagnostic;
-use crate::finding::{Assumption, CheckResult, Verdict};
+use crate::finding::{Assumption, CheckResult, VariableUse, Verdict};
 use crate::rules::Coverage;
 
 /// The version of the JSON's shape.
@@ -29,6 +29,9 @@ pub struct ModelReport {
     pub provisional: bool,
     pub results: Vec<CheckResult>,
     pub assumptions: Vec<Assumption>,
+    /// Who reads, writes and removes each process variable: by name, then along the flow.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<VariableUse>,
 }
 
 /// What a run comes to, mildest first.
@@ -66,7 +69,15 @@ impl Report {
 
 impl ModelReport {
     pub fn new(kind: &'static str, files: Vec<String>) -> Self {
-        Self { kind, files, faults: Vec::new(), provisional: false, results: Vec::new(), assumptions: Vec::new() }
+        Self {
+            kind,
+            files,
+            faults: Vec::new(),
+            provisional: false,
+            results: Vec::new(),
+            assumptions: Vec::new(),
+            variables: Vec::new(),
+        }
     }
 }
 

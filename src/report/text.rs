@@ -144,6 +144,7 @@ pub(super) fn finding(finding: &Finding, out: &mut Formatter<'_>) -> fmt::Result
     writeln!(out)?;
     finding.location.iter().try_for_each(|location| writeln!(out, "    {STRONG}{}{STRONG:#}", Plain(location)))?;
     writeln!(out, "    {}", Plain(&finding.message))?;
+    finding.code.iter().try_for_each(|code| writeln!(out, "    {STRONG}Code:{STRONG:#} {}", Plain(code)))?;
     finding.repair.iter().try_for_each(|repair| writeln!(out, "    {STRONG}Repair:{STRONG:#} {}", Plain(repair)))?;
     write!(out, "{}", Scenario(&finding.trace))?;
     for shown in &finding.matches {
