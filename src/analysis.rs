@@ -20,6 +20,8 @@ pub struct Analysis {
     pub answers: Answers,
     /// Whether BPMN models are checked for soundness and structure.
     pub soundness: bool,
+    /// Whether a soundness check goes on after the faults that settle its verdict.
+    pub all_soundness_faults: bool,
     pub conventions: Conventions,
     pub options: compliance::Options,
 }
@@ -108,7 +110,8 @@ impl Analysis {
         if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {
             let own = if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() };
             report.results.extend(soundness::structure(document));
-            report.results.extend(soundness::behaviour(document, own, &outline, self.options.limits));
+            let behaviour = if self.all_soundness_faults { soundness::behaviour_in_full } else { soundness::behaviour };
+            report.results.extend(behaviour(document, own, &outline, self.options.limits));
         }
         let mut results = Vec::new();
         for (regulations, understanding) in &self.readings(&machine, &cast, false)? {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::source::Location;
 
 /// The answer of one check on one model, gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Violation,
@@ -19,6 +19,8 @@ pub enum Verdict {
     /// A permission or exemption goes unused.
     NonViolation,
     Warning,
+    /// A violation that a waiver covers.
+    Waived,
     /// The rule is broken, but its own remedy always follows.
     Compensated,
     Satisfied,
@@ -28,6 +30,13 @@ pub enum Verdict {
     Manual,
     /// The situation never occurs. Not a pass.
     NotTriggered,
+}
+
+impl Verdict {
+    /// Whether someone should act on it.
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Violation | Self::NeedsReview | Self::Unknown | Self::Warning)
+    }
 }
 
 impl fmt::Display for Verdict {
@@ -46,6 +55,19 @@ pub struct CheckResult {
     pub verdict: Verdict,
     /// A violation has at least one.
     pub findings: Vec<Finding>,
+}
+
+impl CheckResult {
+    /// A check can hold findings that are milder than itself, such as one waived violation beside another.
+    pub fn verdict_of(&self, finding: &Finding) -> Verdict {
+        finding.verdict.unwrap_or(self.verdict)
+    }
+
+    /// The verdict without the findings that the baseline knows. `None` if it knows them all.
+    pub fn new_verdict(&self) -> Option<Verdict> {
+        let new = self.findings.iter().filter(|finding| !finding.known).map(|finding| self.verdict_of(finding));
+        new.chain(self.findings.is_empty().then_some(self.verdict)).min()
+    }
 }
 
 /// The rule behind a compliance result.
@@ -68,6 +90,9 @@ pub struct Provision {
     /// The standing facts that the verdict takes as true or false because nothing tells.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub presumed: Vec<String>,
+    /// What is still open at other steps of a violated rule. It comes up once the violations are waived or known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outranked: Vec<Finding>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -102,6 +127,45 @@ pub struct Finding {
     /// An edit after which the finding is gone, and no new violation has appeared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repair: Option<String>,
+    /// Its own verdict, where that may differ from the verdict of its check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    /// The same in every run, whatever the language, the line numbers and the current folder.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waiver: Option<Grant>,
+    /// The baseline has it too, so it does not fail the run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub known: bool,
+    /// What else tells it from another failure of its check at its element, in words of no language.
+    #[serde(skip)]
+    pub particulars: Vec<String>,
+    /// It stands for every failure of its check, so any edit of the model may make it another one.
+    #[serde(skip)]
+    pub is_of_whole_model: bool,
+}
+
+/// What a finding is about, as waivers and baselines remember it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Site {
+    /// The model's file, from the project's root.
+    pub file: String,
+    /// The words of the step.
+    pub step: String,
+    /// A digest that changes when the step does.
+    pub seal: String,
+}
+
+/// Who accepts a violation, why, and for how long.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Grant {
+    pub owner: String,
+    pub reason: String,
+    /// The last day on which it counts, in UTC.
+    pub expires: jiff::civil::Date,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -177,6 +241,13 @@ impl fmt::Display for UseKind {
 pub struct Assumption {
     pub message: String,
     pub location: Option<Location>,
+}
+
+impl fmt::Display for Grant {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { owner, reason, expires } = self;
+        out.write_str(&tr!("Waived by {owner} until {expires}: {reason}", owner, expires, reason))
+    }
 }
 
 /// Words that open a sentence.

@@ -1,5 +1,8 @@
 //! Checks use cases and BPMN processes against regulations.
 
+#[macro_use]
+pub mod locale;
+
 pub mod analysis;
 pub mod bpmn;
 pub mod cli;
@@ -21,4 +24,5 @@ pub mod rules;
 pub mod soundness;
 pub mod source;
 pub mod terms;
+pub mod triage;
 pub mod usecase;

@@ -1,14 +1,20 @@
 //! `abide check`
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use itertools::Itertools;
 
-use super::common::{self, Format, Run};
+use super::common::{self, Run};
 use super::{Failure, progress};
 use crate::diagnostic::Diagnostic;
-use crate::project::Area;
-use crate::report::{Outcome, Text};
+use crate::locale::Locale;
+use crate::project::{self, Area, Settings, Watch};
+use crate::report::{self, Outcome, Text};
+use crate::triage::Triage;
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,53 +29,164 @@ pub struct Arguments {
     /// Write the report to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// The language of the report [default: en]
+    #[arg(long)]
+    lang: Option<Locale>,
+    /// Fold nothing in the text report
+    #[arg(short, long)]
+    verbose: bool,
     /// Exit with 0 whatever the verdicts; errors still exit with 2
     #[arg(long)]
     exit_zero: bool,
+    /// Fail only on what this earlier JSON report does not have, and show what was fixed
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Look for every failure of each check, as a new baseline needs
+    #[arg(long)]
+    all_findings: bool,
     /// Seek a verified repair for every violation, as abide fix does
     #[arg(long)]
     repairs: bool,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    Junit,
+    Csv,
+}
+
+/// One run, not yet written out.
+struct Checked {
+    format: Format,
+    text: String,
+    faults: Vec<Diagnostic>,
+    outcome: Outcome,
+    /// The models and rule files, with those that were only linked to.
+    files_read: Vec<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     // Handing a small job to another thread takes longer than the job. If this fails, the usual pool serves.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-    let mut settings = arguments.run.overrides.settings(&arguments.run.paths)?;
-    if !arguments.only.is_empty() {
-        settings.only = arguments.only;
+    if arguments.watch {
+        return arguments.watch();
     }
-    let format = match (arguments.format, &settings.format) {
-        (Some(format), _) => format,
-        (None, Some(name)) => Format::from_str(name, true).map_err(|_| {
-            Diagnostic::new(format!("abide.toml names the format '{name}'")).with_help("write \"text\" or \"json\"")
-        })?,
-        (None, None) => Format::Text,
-    };
-    let (analysis, models) =
-        rayon::join(|| settings.analysis(), || common::read_models(&arguments.run.paths, &settings));
-    let (analysis, models) = (analysis?, models?);
-    common::warn_of_conflicts(&analysis.regulations);
-    let mut report = progress::showing(models.len(), |advance| analysis.check_reporting(&models, advance));
-    if arguments.repairs {
-        super::fix::mend(analysis, &models, &arguments.run.paths, &settings)?.0.annotate(&mut report);
+    let checked = arguments.check(&arguments.settings()?)?;
+    arguments.emit(&checked)?;
+    Ok(checked.outcome)
+}
+
+impl Arguments {
+    fn settings(&self) -> Result<Settings, Diagnostic> {
+        let found = self.run.overrides.clone().settings(&self.run.paths)?;
+        // The run that writes the first baseline cannot read it yet.
+        let is_written =
+            |file: &PathBuf| self.output.as_deref().map(project::identity) == Some(project::identity(file));
+        Ok(Settings {
+            only: if self.only.is_empty() { found.only } else { self.only.clone() },
+            lang: self.lang.unwrap_or(found.lang),
+            baseline: self.baseline.clone().or(found.baseline.filter(|file| !is_written(file))),
+            all_findings: self.all_findings || found.all_findings,
+            exit_zero: self.exit_zero || found.exit_zero,
+            ..found
+        })
     }
 
-    let mut outcome = report.outcome();
-    if outcome != Outcome::Failed && report.results().next().is_none() {
-        let help = if settings.covers(Area::Compliance) {
-            "name a regulation, as in --rules appi"
-        } else {
-            "soundness applies to BPMN models only"
+    fn format(&self, settings: &Settings) -> Result<Format, Diagnostic> {
+        let (None, Some(name)) = (self.format, &settings.format) else {
+            return Ok(self.format.unwrap_or(Format::Text));
         };
-        return Err(Diagnostic::new("there is nothing to check").with_help(help).into());
+        Format::from_str(name, true).map_err(|_| {
+            let known = Format::value_variants().iter().filter_map(Format::to_possible_value);
+            let help = format!("write one of: {}", known.map(|value| value.get_name().to_owned()).format(", "));
+            Diagnostic::new(format!("abide.toml names the format '{name}'")).with_help(help)
+        })
     }
-    common::complain(report.models.iter().flat_map(|model| &model.faults));
-    match format {
-        Format::Text => common::emit_styled(&Text(&report).to_string(), arguments.output.as_deref())?,
-        Format::Json => common::emit(&common::json(&report)?, arguments.output.as_deref())?,
+
+    fn check(&self, settings: &Settings) -> Result<Checked, Failure> {
+        settings.lang.speaking(|| self.check_in_current_language(settings))
     }
-    if outcome != Outcome::Failed && (arguments.exit_zero || settings.exit_zero) {
-        outcome = Outcome::Clean;
+
+    fn check_in_current_language(&self, settings: &Settings) -> Result<Checked, Failure> {
+        let (paths, format, triage) = (&self.run.paths, self.format(settings)?, Triage::of(settings)?);
+        let (analysis, models) = rayon::join(|| settings.analysis(), || common::read_models(paths, settings));
+        let (analysis, models) = (triage.prepare(analysis?), models?);
+        common::warn_of_conflicts(&analysis.regulations);
+        let rule_files = analysis.rules().map(|(_, rule)| &*rule.location.file).dedup();
+        let model_files = models.iter().flat_map(|model| &model.files).map(String::as_str);
+        let files_read = rule_files.chain(model_files).map(PathBuf::from).collect();
+        let mut report = progress::showing(models.len(), |advance| analysis.check_reporting(&models, advance));
+        triage.apply(&mut report, &models);
+        if self.repairs {
+            super::fix::mend(analysis, &models, paths, settings)?.0.annotate(&mut report);
+        }
+
+        let outcome = report.outcome();
+        if outcome != Outcome::Failed && report.results().next().is_none() {
+            let help = if settings.covers(Area::Compliance) {
+                "name a regulation, as in --rules appi"
+            } else {
+                "soundness applies to BPMN models only"
+            };
+            return Err(Diagnostic::new("there is nothing to check").with_help(help).into());
+        }
+        let text = match format {
+            Format::Text => Text { report: &report, is_verbose: self.verbose }.to_string(),
+            Format::Json => common::json(&report)?,
+            Format::Sarif => {
+                let root = project::repository(&paths[0]).unwrap_or_else(|| project::identity(Path::new(".")));
+                common::json(&report::sarif(&report, &root, &project::load))?
+            }
+            Format::Junit => report::junit(&report).map_err(unwritable)?,
+            Format::Csv => report::csv(&report).map_err(unwritable)?,
+        };
+        let faults = report.models.iter().flat_map(|model| &model.faults).cloned().collect();
+        let outcome = if settings.exit_zero && outcome != Outcome::Failed { Outcome::Clean } else { outcome };
+        Ok(Checked { format, text, faults, outcome, files_read })
     }
-    Ok(outcome)
+
+    fn emit(&self, checked: &Checked) -> Result<(), Diagnostic> {
+        common::complain(&checked.faults);
+        let emit = if checked.format == Format::Text { common::emit_styled } else { common::emit };
+        emit(&checked.text, self.output.as_deref())
+    }
+
+    /// Runs until it is interrupted. A fault in a file is shown, and waits for the next change like any finding.
+    fn watch(&self) -> Result<Outcome, Failure> {
+        let mut watch = Watch::new()?;
+        self.run.paths.iter().try_for_each(|path| watch.add(path))?;
+        let on_screen = self.output.is_none() && io::stdout().is_terminal();
+        let mut shown = None;
+        loop {
+            self.run.paths.iter().filter_map(|path| Settings::file_for(path)).try_for_each(|file| watch.add(&file))?;
+            let checked = self.settings().map_err(Failure::from).and_then(|settings| {
+                watch.add_settings(&settings)?;
+                self.check(&settings)
+            });
+            // Writing the report can itself be a change, so the same report is not written twice.
+            let said = checked.as_ref().map(|checked| checked.text.clone()).map_err(|Failure(faults)| faults.clone());
+            if shown.replace(said.clone()) != Some(said) {
+                common::emit(if on_screen { CLEAR_SCREEN } else { "" }, None)?;
+                match &checked {
+                    Ok(checked) => self.emit(checked)?,
+                    Err(Failure(faults)) => common::complain(faults),
+                }
+                common::emit(if on_screen { "Watching for changes. Ctrl-C stops.\n" } else { "" }, None)?;
+            }
+            checked.iter().flat_map(|checked| &checked.files_read).try_for_each(|file| watch.add(file))?;
+            if !watch.wait() {
+                return Err(Diagnostic::new("the files can no longer be watched").into());
+            }
+        }
+    }
+}
+
+fn unwritable(error: io::Error) -> Diagnostic {
+    Diagnostic::new(format!("the report cannot be written: {error}"))
 }

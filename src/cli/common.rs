@@ -29,7 +29,7 @@ pub enum Format {
 }
 
 /// Flags that override `abide.toml`.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Overrides {
     /// A shipped regulation or a .rules file; may be given several times
     #[arg(long, value_name = "NAME|FILE")]
@@ -40,6 +40,9 @@ pub struct Overrides {
     /// The file of saved answers [default: abide-answers.toml]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    /// The file of waivers [default: abide-waivers.toml]
+    #[arg(long, value_name = "FILE")]
+    waivers: Option<PathBuf>,
     /// Let a loop go on for ever, instead of assuming that it ends
     #[arg(long)]
     strict_loops: bool,
@@ -65,6 +68,7 @@ impl Overrides {
             rules: or_found(self.rules, found.rules),
             dictionaries: or_found(self.dictionary, found.dictionaries),
             answers: self.answers.or(found.answers),
+            waivers: self.waivers.or(found.waivers),
             strict_loops: self.strict_loops || found.strict_loops,
             repeat_events: self.repeat_events || found.repeat_events,
             skip_loops: self.skip_loops || found.skip_loops,

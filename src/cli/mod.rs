@@ -11,6 +11,7 @@ mod review;
 mod rules;
 mod show;
 mod test;
+mod waive;
 
 use std::process::ExitCode;
 
@@ -50,6 +51,8 @@ enum Command {
     Review(review::Arguments),
     /// Print verified repairs as a diff, or write them
     Fix(fix::Arguments),
+    /// Accept a violation for a time, with an owner and a reason
+    Waive(waive::Arguments),
     /// List the regulations, or explain one or one of its rules
     Rules(rules::Arguments),
     /// Run the examples inside rule files
@@ -87,6 +90,7 @@ pub fn run() -> ExitCode {
         Command::Query(arguments) => query::run(arguments),
         Command::Review(arguments) => review::run(arguments),
         Command::Fix(arguments) => fix::run(arguments),
+        Command::Waive(arguments) => waive::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Test(arguments) => test::run(arguments),
         Command::Init(arguments) => init::run(&arguments),

@@ -153,8 +153,10 @@ impl<'a> Story<'a> {
         let triggering = when.flat_map(|when| evidence::of_steps(self.instance, when, |step| Some(step) == trigger));
         let culprit = culprit.map(|step| &machine[step]).or(machine.steps.first());
         let binding = &self.instance.binding;
+        let is_prohibition = self.instance.rule.norm().is_some_and(|it| matches!(it.demand, Demand::MustNot { .. }));
         Finding {
             message,
+            is_of_whole_model: !is_prohibition && self.instance.trigger_steps().is_empty(),
             element: culprit.map(|step| step.element.clone()),
             location: culprit.map(|step| step.location.clone()),
             matches: triggering.chain(shown).collect(),

@@ -9,8 +9,9 @@ use super::binding::Binding;
 use super::occurrence::{self, Occurrence};
 use super::template::{Claims, Point, Use};
 use crate::ctl::{Atom, Event, Formula};
+use crate::finding::Finding;
 use crate::machine::StepId;
-use crate::rules::{ActId, Regulation, Rule, Speaker, Standing};
+use crate::rules::{ActId, Demand, Proposition, Regulation, Rule, Speaker, Standing};
 use crate::terms::{Doubt, Meaning};
 
 pub struct Instance<'a> {
@@ -30,6 +31,8 @@ pub struct Reading {
     pub harsh: bool,
     /// Only this step triggers the rule.
     pub trigger: Option<StepId>,
+    /// These steps do not count against a prohibition.
+    pub spared: Vec<StepId>,
 }
 
 impl Reading {
@@ -73,7 +76,9 @@ impl<'a> Instance<'a> {
         formula.substitute(&mut |used, positive| {
             let doubtful_counts = positive == reading.harsh;
             let event = |acts: &[ActId], point, doubtful_counts| -> Event {
-                self.counted(acts, reading, doubtful_counts).flat_map(|one| one.moments(subject, point)).collect()
+                let counted = self.counted(acts, reading, doubtful_counts);
+                let counted = counted.filter(|one| point != Point::Start || !reading.spared.contains(&one.step));
+                counted.flat_map(|one| one.moments(subject, point)).collect()
             };
             match used {
                 Use::Act(acts, point) => event(acts, *point, doubtful_counts).now(),
@@ -120,6 +125,22 @@ impl<'a> Instance<'a> {
     /// The steps that can trigger the rule.
     pub fn trigger_steps(&self) -> Vec<StepId> {
         self.triggers().map(|one| one.step).sorted().dedup().collect()
+    }
+
+    /// Takes the step of a finding out of a prohibition. Returns whether other steps could still break it.
+    pub fn spare(&self, finding: &Finding, reading: &mut Reading) -> bool {
+        let Some(norm) = self.rule.norm().filter(|norm| matches!(norm.demand, Demand::MustNot { .. })) else {
+            return false;
+        };
+        let acts = norm.acts.atoms().flat_map(Proposition::acts);
+        let steps = acts.flat_map(|&act| &self.occurrences[act]).map(|one| one.step);
+        let (found, others): (Vec<_>, Vec<_>) =
+            steps.filter(|step| !reading.spared.contains(step)).partition(|&step| {
+                let step = &self.subject.machine[step];
+                finding.element.as_ref() == Some(&step.element) && finding.location.as_ref() == Some(&step.location)
+            });
+        reading.spared.extend(&found);
+        !found.is_empty() && !others.is_empty()
     }
 
     /// The open doubts behind a formula: those whose "yes" helps to make it true, and those whose "no" does.

@@ -16,6 +16,7 @@ mod instance;
 mod occurrence;
 mod standing;
 mod subject;
+mod tally;
 mod template;
 mod trial;
 mod understanding;

@@ -1,12 +1,14 @@
 //! From the outcomes of a rule's instances to its verdict.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use super::binding::{self, MOST_BINDINGS};
 use super::instance::{Instance, Reading};
 use super::template::Template;
 use super::trial::{Outcome, Trial};
-use super::{Subject, deadline, explain};
+use super::{Subject, deadline, explain, tally};
 use crate::ctl::{Atom, Formula, Limit, Limits};
 use crate::finding::{CheckResult, Finding, Provision, Verdict};
 use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Standing};
@@ -60,23 +62,20 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
         exceptions: Vec::new(),
         is_timed: false,
     };
-    let undecided = |reason: String| {
-        let message = format!("The rule could not be decided: {reason}.");
-        vec![(Verdict::Unknown, Some(Finding { message, location: Some(rule.location.clone()), ..Finding::default() }))]
-    };
     let rulings: Vec<Ruling> = match binding::bindings(subject, rule) {
         Some(bindings) => {
             let judged =
                 bindings.into_iter().map(|binding| judge.rulings(&Instance::new(subject, regulation, rule, binding)));
-            judged.flat_map(|rulings| rulings.unwrap_or_else(|limit| undecided(limit.to_string()))).collect()
+            judged.flat_map(|rulings| rulings.unwrap_or_else(|limit| vec![undecided(rule, limit)])).collect()
         }
-        None => undecided(format!("its variables can be bound in more than {MOST_BINDINGS} ways")),
+        None => {
+            vec![undecided(rule, tr!("its variables can be bound in more than {MOST_BINDINGS} ways", MOST_BINDINGS))]
+        }
     };
 
     let gravest = rulings.iter().map(|ruling| ruling.0).min();
     let verdict = gravest.unwrap_or(Verdict::NotTriggered);
-    let findings = rulings.into_iter().filter(|ruling| ruling.0 == verdict).filter_map(|ruling| ruling.1);
-    let findings = findings.sorted_by_key(|finding| finding.trace.len()).unique_by(|finding| finding.element.clone());
+    let (findings, outranked) = tally::findings(rulings, verdict, options.most_findings());
     let is_untimed = !judge.is_timed && matches!(verdict, Verdict::Satisfied | Verdict::NeedsReview);
     let provision = Provision {
         regulation: regulation.title.clone().unwrap_or_else(|| regulation.name.clone()),
@@ -88,9 +87,14 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
         exceptions: judge.exceptions.into_iter().filter(|_| verdict == Verdict::Excepted).unique().collect(),
         deadline_not_shown: rule.norm().and_then(Norm::deadline).filter(|_| is_untimed).map(|it| it.period.to_string()),
         presumed: gravest.map(|verdict| presumed(regulation, rule, verdict)).unwrap_or_default(),
+        outranked,
     };
-    let findings = findings.take(options.most_findings()).collect();
     CheckResult { check: regulation.check_name(rule), provision: Some(provision), verdict, findings }
+}
+
+fn undecided(rule: &Rule, reason: impl Display) -> Ruling {
+    let message = tr!("The rule could not be decided: {reason}.", reason);
+    (Verdict::Unknown, Some(Finding { message, location: Some(rule.location.clone()), ..Finding::default() }))
 }
 
 /// The facts without a setting that may have decided the verdict.
@@ -192,13 +196,16 @@ impl Judge<'_> {
             let settled = if instance.rule.is_binding() { Verdict::Violation } else { Verdict::NonViolation };
             let failures = rulings.iter().filter(|ruling| ruling.0 == settled).count();
             spent += cost;
-            if failures > 0 && (spent > SPARE_COST || (cost > 0 && failures >= self.most_findings)) {
+            if failures > 0 && self.has_enough(failures, cost, spent) {
                 break;
             }
-            let reading = Reading { trigger, ..Reading::default() };
+            let mut reading = Reading { trigger, ..Reading::default() };
             let ruling = match can_fail.then(|| failure(instance, trial, &reading)).transpose() {
                 // Running out of time on a further finding does not undo those that are made.
-                Err(_) if failures > 0 || rulings.iter().any(|ruling| ruling.0 == Verdict::NeedsReview) => break,
+                Err(limit) if failures > 0 || rulings.iter().any(|ruling| ruling.0 == Verdict::NeedsReview) => {
+                    rulings.extend(instance.rule.is_binding().then(|| undecided(instance.rule, limit)));
+                    break;
+                }
                 ruling => ruling?.flatten(),
             };
             if let Some(watch) = template.watch().filter(|_| !matches!(ruling, Some((Verdict::Violation, _)))) {
@@ -206,9 +213,23 @@ impl Judge<'_> {
                 self.is_timed |= timed.is_shown;
                 rulings.extend(timed.ruling);
             }
-            rulings.extend(ruling);
+            // One trigger can be followed by several forbidden steps, and a run shows only the first.
+            let mut latest = ruling;
+            while let Some(ruling) = latest.take() {
+                let is_more = matches!(&ruling, (Verdict::Violation, Some(it)) if instance.spare(it, &mut reading));
+                rulings.push(ruling);
+                if is_more && rulings.len() < self.most_findings && !self.has_enough(0, cost, spent + cost) {
+                    spent += cost;
+                    latest = failure(instance, trial, &reading).unwrap_or_else(|it| Some(undecided(instance.rule, it)));
+                }
+            }
         }
         Ok(rulings)
+    }
+
+    /// Whether further findings are no longer worth their cost.
+    fn has_enough(&self, failures: usize, cost: usize, spent: usize) -> bool {
+        self.most_findings < usize::MAX && (spent > SPARE_COST || (cost > 0 && failures >= self.most_findings))
     }
 }
 

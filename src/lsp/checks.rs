@@ -13,14 +13,18 @@ use super::rule_file::{RuleFile, is_rule_file};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Input, Model};
 use crate::project::{self, Area, Settings, Unsaved, identity};
+use crate::report::Report;
+use crate::triage::Triage;
 use crate::{bpmn, compliance, usecase};
+
+const SETUP_FILES: [&str; 3] = ["abide.toml", "abide-answers.toml", "abide-waivers.toml"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Check {
     Rules(PathBuf),
     /// Apart from `Rules`, so that a fault never waits for them.
     Examples(PathBuf),
-    /// `abide.toml`, saved answers or a dictionary.
+    /// `abide.toml`, saved answers, waivers or a dictionary.
     Setup(PathBuf),
     Diagram(PathBuf),
     /// The models of the use case files that are open in a folder.
@@ -32,7 +36,7 @@ impl Check {
         let name = file.file_name().unwrap_or_default();
         if is_rule_file(file) {
             vec![Self::Rules(file.to_owned()), Self::Examples(file.to_owned())]
-        } else if is_dictionary(file) || name == "abide.toml" || name == "abide-answers.toml" {
+        } else if is_dictionary(file) || SETUP_FILES.iter().any(|known| name == *known) {
             vec![Self::Setup(file.to_owned())]
         } else if bpmn::is_candidate(file) {
             vec![Self::Diagram(file.to_owned())]
@@ -135,6 +139,7 @@ fn setup(file: &Path, buffers: &Buffers, markers: &mut Markers<'_>) {
         if is_dictionary(file) && !settings.dictionaries.iter().any(|named| identity(named) == file) {
             settings.dictionaries.push(file.to_owned());
         }
+        Triage::waivers_of(&settings)?;
         Settings { only: Vec::new(), ..settings }.analysis()
     };
     load().err().iter().flatten().for_each(|fault| markers.fault(file, fault, Severity::Error));
@@ -181,10 +186,16 @@ fn check_models(
         model.files.iter().map(|file| identity(file.as_ref())).filter(|file| open.contains(file)).collect_vec()
     };
 
-    let (analysis, callees) = (settings.analysis()?, Model::callees(&models));
+    let triage = Triage::waivers_of(&settings)?;
+    let (analysis, callees) = (triage.prepare(settings.analysis()?), Model::callees(&models));
     for (model, files) in models.iter().map(|model| (model, open_in(model))).filter(|(_, files)| !files.is_empty()) {
-        let report = analysis.check_one(model, &callees);
-        markers.findings(&files[0], &report, &analysis);
+        let mut run = Report::new(vec![analysis.check_one(model, &callees)]);
+        triage.apply(&mut run, &models);
+        let report = &run.models[0];
+        markers.findings(&files[0], report, &analysis);
+        for idle in &run.idle_waivers {
+            markers.fault(&files[0], &Diagnostic::at(idle.location.clone(), &idle.message), Severity::Warning);
+        }
         for file in &files {
             markers.not_checked(file, &report.faults);
             model.omissions().for_each(|omission| markers.banner(file, Severity::Warning, &omission.message));

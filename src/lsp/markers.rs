@@ -12,7 +12,7 @@ use super::buffers::Buffers;
 use super::text::Text;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
-use crate::finding::{CheckResult, Finding, Verdict};
+use crate::finding::{CheckResult, Finding, Grant, Verdict};
 use crate::project::{Unsaved, identity};
 use crate::report::ModelReport;
 use crate::source::Location;
@@ -71,15 +71,16 @@ impl<'b> Markers<'b> {
     /// What has no place of its own goes to the top of `home`.
     pub fn findings(&mut self, home: &Path, report: &ModelReport, analysis: &Analysis) {
         for result in &report.results {
-            let severity = match result.verdict {
-                Verdict::Violation => Severity::Error,
-                Verdict::NeedsReview | Verdict::Unknown | Verdict::Warning => Severity::Warning,
-                Verdict::NonViolation | Verdict::Compensated => Severity::Information,
-                Verdict::Satisfied | Verdict::Excepted | Verdict::Manual | Verdict::NotTriggered => continue,
-            };
             let rule = analysis.rule(&result.check).map(|(_, rule)| &rule.location);
             let bare = result.findings.is_empty().then(Finding::default);
             for finding in result.findings.iter().chain(&bare) {
+                let severity = match result.verdict_of(finding) {
+                    Verdict::Violation => Severity::Error,
+                    Verdict::NeedsReview | Verdict::Unknown | Verdict::Warning => Severity::Warning,
+                    Verdict::NonViolation | Verdict::Compensated => Severity::Information,
+                    Verdict::Waived => Severity::Hint,
+                    Verdict::Satisfied | Verdict::Excepted | Verdict::Manual | Verdict::NotTriggered => continue,
+                };
                 let place = finding.location.as_ref().and_then(|location| self.place(location, None));
                 let (file, range) = place.unwrap_or_else(|| self.top_of(home));
                 let mut related = self.story(finding);
@@ -155,7 +156,8 @@ fn diagnostic(range: Range, severity: Severity, message: String) -> lsp::Diagnos
 }
 
 fn message(result: &CheckResult, finding: &Finding) -> String {
-    let mut lines = vec![format!("{}: {}", result.verdict, finding.message).trim_end_matches([':', ' ']).to_owned()];
+    let verdict = result.verdict_of(finding);
+    let mut lines = vec![format!("{verdict}: {}", finding.message).trim_end_matches([':', ' ']).to_owned()];
     if let Some(provision) = &result.provision {
         let article = provision.article.iter().map(|article| format!(", article {article}"));
         let summary = provision.summary.iter().map(|summary| format!(": {summary}"));
@@ -164,5 +166,6 @@ fn message(result: &CheckResult, finding: &Finding) -> String {
     }
     lines.extend(finding.questions.iter().map(|question| format!("Question: {question}")));
     lines.extend(finding.repair.iter().map(|repair| format!("Repair: {repair}")));
+    lines.extend(finding.waiver.iter().map(Grant::to_string));
     lines.join("\n")
 }

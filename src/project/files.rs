@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use itertools::Itertools;
 
-use super::{Settings, Unsaved};
+use super::{Settings, Unsaved, identity};
 use crate::diagnostic::Diagnostic;
 use crate::model::Input;
 use crate::source::Source;
@@ -38,6 +38,11 @@ pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>,
         }
     }
     Ok(inputs.into_iter().unique_by(|input| input.path.clone()).collect())
+}
+
+/// The top folder of the Git repository that holds a path.
+pub fn repository(path: &Path) -> Option<PathBuf> {
+    identity(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
 }
 
 pub fn load(path: &Path) -> io::Result<Vec<u8>> {

@@ -7,12 +7,13 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::Unsaved;
 use super::rules::shipped;
+use super::{Unsaved, identity, repository};
 use crate::analysis::Analysis;
 use crate::compliance;
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
+use crate::locale::Locale;
 use crate::machine::Conventions;
 use crate::rules::Regulation;
 use crate::source::Source;
@@ -20,6 +21,7 @@ use crate::terms::{Answers, LazyDictionary};
 
 const FILE_NAME: &str = "abide.toml";
 const ANSWERS_NAME: &str = "abide-answers.toml";
+const WAIVERS_NAME: &str = "abide-waivers.toml";
 
 /// Once loaded, its paths no longer depend on where the file lies.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -31,6 +33,13 @@ pub struct Settings {
     pub only: Vec<Area>,
     pub dictionaries: Vec<PathBuf>,
     pub answers: Option<PathBuf>,
+    pub waivers: Option<PathBuf>,
+    /// An earlier JSON report, whose findings do not fail a run.
+    pub baseline: Option<PathBuf>,
+    /// Look for every failure of a check, however long it takes.
+    pub all_findings: bool,
+    /// The language of reports.
+    pub lang: Locale,
     pub strict_loops: bool,
     pub repeat_events: bool,
     pub skip_loops: bool,
@@ -42,6 +51,9 @@ pub struct Settings {
     pub models: BTreeMap<String, Vec<PathBuf>>,
     /// For each regulation, the standing facts that the project vouches for.
     pub facts: BTreeMap<String, BTreeMap<String, bool>>,
+    /// The folder of `abide.toml`, or else the top of the Git repository.
+    #[serde(skip)]
+    pub root: Option<PathBuf>,
     /// What is read in place of the files that it names.
     #[serde(skip)]
     pub unsaved: Unsaved,
@@ -83,12 +95,15 @@ impl Settings {
         };
         let first = paths.first().map_or(Path::new("."), PathBuf::as_path);
         // A new file goes where later runs on any part of the current folder will find it.
-        let new_file = || match first.canonicalize().ok().zip(Path::new(".").canonicalize().ok()) {
-            Some((checked, here)) if checked.starts_with(&here) => PathBuf::from(ANSWERS_NAME),
-            _ if first.is_dir() => first.join(ANSWERS_NAME),
-            _ => first.with_file_name(ANSWERS_NAME),
+        let new_file = |name| match first.canonicalize().ok().zip(Path::new(".").canonicalize().ok()) {
+            Some((checked, here)) if checked.starts_with(&here) => PathBuf::from(name),
+            _ if first.is_dir() => first.join(name),
+            _ => first.with_file_name(name),
         };
-        settings.answers.get_or_insert_with(|| above(first, ANSWERS_NAME).unwrap_or_else(new_file));
+        for (file, name) in [(&mut settings.answers, ANSWERS_NAME), (&mut settings.waivers, WAIVERS_NAME)] {
+            file.get_or_insert_with(|| above(first, name).unwrap_or_else(|| new_file(name)));
+        }
+        settings.root = settings.root.or_else(|| repository(first));
         Ok(Self { unsaved, ..settings })
     }
 
@@ -97,9 +112,12 @@ impl Settings {
         let mut settings: Self = toml::from_str(source.text())
             .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
         settings.answers.get_or_insert_with(|| ANSWERS_NAME.into());
+        settings.waivers.get_or_insert_with(|| WAIVERS_NAME.into());
+        settings.root = Some(identity(&file.with_file_name(".")));
         let rule_files = settings.rules.iter_mut().filter(|name| shipped(name).is_none());
         let others =
             settings.dictionaries.iter_mut().chain(&mut settings.answers).chain(settings.models.values_mut().flatten());
+        let others = others.chain(&mut settings.waivers).chain(&mut settings.baseline);
         rule_files.chain(others).for_each(|path| *path = file.with_file_name("").join(&*path));
         for member in settings.models.values_mut().flatten() {
             *member =
@@ -160,7 +178,7 @@ impl Settings {
             Diagnostic::new("max-seconds is not a length of time").with_help("give a number such as 30")
         })?;
         let limits = Limits { nodes: self.max_nodes.unwrap_or(usual.nodes), time, ..usual };
-        Ok(compliance::Options { strict_loops: self.strict_loops, limits, all_findings: false })
+        Ok(compliance::Options { strict_loops: self.strict_loops, limits, all_findings: self.all_findings })
     }
 }
 

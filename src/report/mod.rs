@@ -1,20 +1,27 @@
 //! Every output format.
 
+mod junit;
 mod pnml;
 mod portrait;
 mod regulation;
 mod rehearsal;
 mod repairs;
+mod sarif;
 mod smv;
+mod spreadsheet;
 mod summary;
 pub mod terminal;
 mod text;
+pub mod wording;
 
+pub use junit::junit;
 pub use pnml::pnml;
 pub use portrait::{Portrait, StepPortrait};
 pub use regulation::{Contents, Explanation, Listing};
 pub use rehearsal::Rehearsal;
 pub use repairs::Repairs;
+pub use sarif::sarif;
 pub use smv::Smv;
+pub use spreadsheet::csv;
 pub use summary::{ModelReport, Outcome, Report};
 pub use text::{Assumptions, Scenario, Text};

@@ -1,21 +1,35 @@
 //! The outcome of a run. Its serialised form is the published JSON.
 
+use std::path::Path;
+
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Diagnostic;
-use crate::finding::{Assumption, CheckResult, VariableUse, Verdict};
+use crate::finding::{Assumption, CheckResult, Finding, VariableUse, Verdict};
+use crate::locale::Locale;
 use crate::rules::Coverage;
+use crate::triage::{Comparison, IdleWaiver};
 
 /// The version of the JSON's shape.
 const FORMAT: u32 = 1;
+const MOST_FILES_NAMED: usize = 2;
 
 #[derive(Debug, Serialize)]
 pub struct Report {
     format: u32,
+    /// The language of the messages.
+    pub lang: Locale,
     pub models: Vec<ModelReport>,
     /// What each regulation of the run checks, and what it does not.
     pub coverage: Vec<Coverage>,
+    /// Every failure was looked for, however many there are.
+    pub all_findings: bool,
+    /// The waivers that cover nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub idle_waivers: Vec<IdleWaiver>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Comparison>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -45,7 +59,15 @@ pub enum Outcome {
 
 impl Report {
     pub fn new(models: Vec<ModelReport>) -> Self {
-        Self { format: FORMAT, models, coverage: Vec::new() }
+        Self {
+            format: FORMAT,
+            lang: Locale::current(),
+            models,
+            coverage: Vec::new(),
+            all_findings: false,
+            idle_waivers: Vec::new(),
+            baseline: None,
+        }
     }
 
     #[must_use]
@@ -57,8 +79,14 @@ impl Report {
         self.models.iter().flat_map(|model| &model.results)
     }
 
+    /// Each finding, with its check.
+    pub fn findings(&self) -> impl Iterator<Item = (&CheckResult, &Finding)> {
+        self.results().flat_map(|result| result.findings.iter().map(move |finding| (result, finding)))
+    }
+
+    /// What the baseline knows does not count.
     pub fn outcome(&self) -> Outcome {
-        match self.results().map(|result| result.verdict).min() {
+        match self.results().filter_map(CheckResult::new_verdict).min() {
             _ if self.models.iter().any(|model| !model.faults.is_empty()) => Outcome::Failed,
             Some(Verdict::Violation) => Outcome::Violated,
             Some(Verdict::NeedsReview | Verdict::Unknown) => Outcome::Open,
@@ -78,6 +106,16 @@ impl ModelReport {
             assumptions: Vec::new(),
             variables: Vec::new(),
         }
+    }
+
+    /// Its files, or where there are many, the folder that holds them.
+    pub fn title(&self) -> String {
+        if self.files.len() <= MOST_FILES_NAMED {
+            return self.files.join(", ");
+        }
+        let holds_all = |folder: &&Path| self.files.iter().all(|file| Path::new(file).starts_with(folder));
+        let folder = Path::new(&self.files[0]).ancestors().find(holds_all).filter(|it| !it.as_os_str().is_empty());
+        tr!("{folder} ({count} files)", folder = folder.unwrap_or(Path::new(".")).display(), count = self.files.len())
     }
 }
 

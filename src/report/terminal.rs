@@ -17,7 +17,9 @@ pub fn style_of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Violation => AnsiColor::Red.on_default().bold(),
         Verdict::NeedsReview | Verdict::Unknown | Verdict::Warning => AnsiColor::Yellow.on_default().bold(),
-        Verdict::NonViolation | Verdict::Compensated | Verdict::Manual => AnsiColor::Cyan.on_default().bold(),
+        Verdict::NonViolation | Verdict::Waived | Verdict::Compensated | Verdict::Manual => {
+            AnsiColor::Cyan.on_default().bold()
+        }
         Verdict::Satisfied | Verdict::Excepted => AnsiColor::Green.on_default().bold(),
         Verdict::NotTriggered => STRONG,
     }
@@ -30,7 +32,9 @@ impl<T: Display> Display for Plain<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.to_string().chars().try_for_each(|letter| match letter {
             '\t' | '\n' | '\r' => out.write_char(' '),
-            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => write!(out, "{}", letter.escape_unicode()),
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{FFFE}' | '\u{FFFF}' => {
+                write!(out, "{}", letter.escape_unicode())
+            }
             _ if letter.is_control() => write!(out, "{}", letter.escape_unicode()),
             _ => out.write_char(letter),
         })

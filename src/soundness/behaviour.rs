@@ -4,7 +4,7 @@
 //! about exactly, each question on a slice of its own.
 
 use super::examination::Examination;
-use super::{activities, completion, crowding, patterns};
+use super::{activities, completion, crowding, further, patterns};
 use crate::bpmn::Document;
 use crate::ctl::{Limit, Limits};
 use crate::finding::{CheckResult, Finding, Verdict};
@@ -13,7 +13,22 @@ use crate::machine::{Coverage, Machine, Outline, PlaceId, PlaceKind, Wiring};
 /// The faults found, or why it is not known whether there are any.
 pub type Faults = Result<Vec<Finding>, Limit>;
 
-pub fn behaviour(document: &Document, mut machine: Machine, outline: &Outline, limits: Limits) -> Vec<CheckResult> {
+pub fn behaviour(document: &Document, machine: Machine, outline: &Outline, limits: Limits) -> Vec<CheckResult> {
+    examine(document, machine, outline, limits, false)
+}
+
+/// The same verdicts, with every fault that can be found.
+pub fn behaviour_in_full(document: &Document, machine: Machine, outline: &Outline, limits: Limits) -> Vec<CheckResult> {
+    examine(document, machine, outline, limits, true)
+}
+
+fn examine(
+    document: &Document,
+    mut machine: Machine,
+    outline: &Outline,
+    limits: Limits,
+    in_full: bool,
+) -> Vec<CheckResult> {
     let tallies = tally_end_events(&mut machine, outline);
     let wiring = Wiring::new(&machine);
     let model = Examination::new(&wiring, outline, &tallies, limits);
@@ -40,6 +55,9 @@ pub fn behaviour(document: &Document, mut machine: Machine, outline: &Outline, l
         result("unread-messages", unread, Verdict::Warning),
     ];
     patterns::explain(&model.next_check(is_unsafe), document, &mut results);
+    if in_full {
+        further::add(&model, &pools, is_unsafe, &mut results);
+    }
     results
 }
 
@@ -67,14 +85,15 @@ fn tally_end_events(machine: &mut Machine, outline: &Outline) -> Vec<PlaceId> {
     tallies
 }
 
+pub fn undecided(limit: Limit) -> Finding {
+    Finding { message: tr!("This could not be decided: {limit}.", limit), ..Finding::default() }
+}
+
 fn result(name: &str, faults: Faults, if_found: Verdict) -> CheckResult {
     let (verdict, findings) = match faults {
         Ok(findings) => (if findings.is_empty() { Verdict::Satisfied } else { if_found }, findings),
-        Err(limit) => {
-            let finding = Finding { message: format!("This could not be decided: {limit}."), ..Finding::default() };
-            // Not knowing whether to warn is no graver than the warning.
-            (if_found.max(Verdict::Unknown), vec![finding])
-        }
+        // Not knowing whether to warn is no graver than the warning.
+        Err(limit) => (if_found.max(Verdict::Unknown), vec![undecided(limit)]),
     };
     CheckResult { check: format!("soundness/{name}"), provision: None, verdict, findings }
 }

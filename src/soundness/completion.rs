@@ -30,7 +30,7 @@ pub fn faults(model: &Examination<'_>, pools: &[PlaceId], messages: &[PlaceId]) 
     )
 }
 
-fn stuck(model: &Examination<'_>, pools: &[PlaceId], doomed: Run) -> Faults {
+pub fn stuck(model: &Examination<'_>, pools: &[PlaceId], doomed: Run) -> Faults {
     // After that run, finishing is impossible. Playing on shows what stands in the way.
     let mut marking = Marking::after(model.machine, &doomed.moves).ok_or(Limit::Witness)?;
     let (walked, ended) = Walker::new(model.wiring).walk(&mut marking, |_| {});

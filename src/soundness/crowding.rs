@@ -71,7 +71,7 @@ impl Inquiry<'_> {
     }
 }
 
-fn crowded_flow(model: &Examination<'_>, flow: &Flow, settled: &mut [bool]) -> Result<Option<Finding>, Limit> {
+pub fn crowded_flow(model: &Examination<'_>, flow: &Flow, settled: &mut [bool]) -> Result<Option<Finding>, Limit> {
     if settled[flow.place.index()] {
         return Ok(None);
     }

@@ -5,10 +5,11 @@ mod behaviour;
 mod completion;
 mod crowding;
 mod examination;
+mod further;
 pub mod patterns;
 mod reachability;
 mod structure;
 mod walk;
 
-pub use behaviour::behaviour;
+pub use behaviour::{behaviour, behaviour_in_full};
 pub use structure::structure;

@@ -1,0 +1,120 @@
+//! An earlier JSON report, and what has changed since.
+
+use std::fs;
+use std::path::Path;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::fingerprint::{Names, findings_of};
+use super::waivers::is_decided;
+use crate::diagnostic::Diagnostic;
+use crate::finding::{Site, Verdict};
+use crate::report::Report;
+use crate::source::Source;
+
+/// How a run differs from its baseline. The findings that both have are marked `known`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Comparison {
+    pub fixed: Vec<Fixed>,
+    /// The baseline was written without `--all-findings`, so it may have missed findings that now count as new.
+    pub incomplete: bool,
+}
+
+/// A finding of the baseline that is gone.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fixed {
+    pub check: String,
+    pub verdict: Verdict,
+    pub fingerprint: String,
+    pub element: Option<String>,
+    pub site: Site,
+}
+
+pub struct Baseline {
+    findings: Vec<Fixed>,
+    all_findings: bool,
+}
+
+/// As much of the published JSON as is needed.
+#[derive(Deserialize)]
+struct Saved {
+    all_findings: bool,
+    models: Vec<SavedModel>,
+}
+
+#[derive(Deserialize)]
+struct SavedModel {
+    results: Vec<SavedResult>,
+}
+
+#[derive(Deserialize)]
+struct SavedResult {
+    check: String,
+    verdict: Verdict,
+    findings: Vec<SavedFinding>,
+    #[serde(default)]
+    outranked: Vec<SavedFinding>,
+}
+
+#[derive(Deserialize)]
+struct SavedFinding {
+    fingerprint: String,
+    verdict: Option<Verdict>,
+    element: Option<String>,
+    site: Site,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let name = path.to_string_lossy();
+        let help = format!("write one with: abide check --all-findings --format json -o {name}");
+        let bytes = fs::read(path).map_err(|error| Diagnostic::unreadable(&name, &error).with_help(&help))?;
+        let saved: Saved = serde_json::from_str(Source::decode(&*name, &bytes)?.text())
+            .map_err(|error| Diagnostic::new(format!("{name} is no JSON report of abide: {error}")).with_help(help))?;
+        let mut findings = Vec::new();
+        for result in saved.models.into_iter().flat_map(|model| model.results) {
+            for SavedFinding { fingerprint, verdict, element, site } in
+                result.findings.into_iter().chain(result.outranked)
+            {
+                let verdict = verdict.unwrap_or(result.verdict);
+                findings.push(Fixed { check: result.check.clone(), verdict, fingerprint, element, site });
+            }
+        }
+        // A waived violation is new on the day that its waiver ends.
+        findings.retain(|finding| finding.verdict != Verdict::Waived);
+        Ok(Self { findings, all_findings: saved.all_findings })
+    }
+
+    /// A finding is known if its step is unchanged, and it has not become graver.
+    pub fn compare(&self, report: &mut Report, names: &Names<'_>) -> Comparison {
+        let earlier: FxHashMap<&str, &Fixed> = self.findings.iter().map(|it| (&*it.fingerprint, it)).collect();
+        let failed: FxHashSet<_> = self.findings.iter().map(|it| (&*it.check, &*it.site.file)).collect();
+        let (mut present, mut incomplete) = (FxHashSet::default(), false);
+        for result in report.models.iter_mut().flat_map(|model| &mut model.results) {
+            let (check, verdict) = (result.check.clone(), result.verdict);
+            for finding in findings_of(result) {
+                let (verdict, before) = (finding.verdict.unwrap_or(verdict), earlier.get(&*finding.fingerprint));
+                let Some(site) = &finding.site else { continue };
+                present.extend(before.map(|before| &before.fingerprint));
+                finding.known = verdict != Verdict::Waived
+                    && before.is_some_and(|before| before.verdict <= verdict && before.site.seal == site.seal);
+                let is_addition = before.is_none() && verdict <= Verdict::Unknown;
+                incomplete |= is_addition && !self.all_findings && failed.contains(&(&*check, &*site.file));
+            }
+        }
+
+        let files = report.models.iter().flat_map(|model| model.files.iter().map(move |file| (names.of(file), model)));
+        let files: FxHashMap<_, _> = files.collect();
+        let is_fixed = |finding: &&Fixed| match files.get(&finding.site.file) {
+            Some(model) => is_decided(&model.results, &finding.check),
+            None => names.root.is_some_and(|root| !root.join(&finding.site.file).exists()),
+        };
+        let gone = self
+            .findings
+            .iter()
+            .filter(|it| it.verdict.is_fault() && it.verdict != Verdict::Unknown && !present.contains(&it.fingerprint));
+        Comparison { fixed: gone.filter(is_fixed).cloned().collect_vec(), incomplete }
+    }
+}

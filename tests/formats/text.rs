@@ -1,0 +1,38 @@
+//! The text report says each thing once.
+
+use crate::notation::xml;
+use crate::{PAYS, Project, use_case};
+
+#[test]
+fn a_question_is_asked_once_with_the_rules_that_it_holds_up() {
+    let project = Project::with("pay.md", &use_case(&["The manager eyeballs the invoice.", PAYS, "Ship"]));
+    project.edit(
+        "house.rules",
+        "rule approve-first",
+        "terms {\n  act approve\n    maybe: eyeball\n}\nrule approve-first",
+    );
+    project.edit("house.rules", "must step \"Check\" first", "must approve(business, invoice) first");
+    let folded = project.run("check");
+    folded
+        .assert(3, &["It holds up 2 rules:", "pay.md:6  \"The clerk pays the invoice.\"\n      house: approve-first"]);
+    assert_eq!(folded.out.matches("Question:").count(), 1);
+    assert_eq!(project.run("check --verbose").out.matches("Scenario:").count(), 2);
+}
+
+#[test]
+fn among_several_models_a_clean_one_takes_a_line_and_assumptions_stand_once() {
+    let model = |task: &str| xml(&format!("start > xor1 > {task} > end1  xor1 > end2"));
+    let project = Project::with("a.bpmn", &model("Pack"));
+    project.write("b.bpmn", &model("Ship"));
+    let output = project.run("check");
+    assert!(output.out.lines().next().unwrap().ends_with(" satisfied, 3 not triggered"), "{}", output.out);
+    output.assert(1, &["b.bpmn\n\nViolations", "always is (2 times)", "  house: approve-first, no-mail\n"]);
+}
+
+#[test]
+fn further_findings_of_a_rule_take_a_line_each() {
+    let project = Project::with("pay.md", &use_case(&[PAYS; 5]));
+    let output = project.run("check");
+    output.assert(1, &["Also at:\n      pay.md:8  \"The clerk pays", &project.fingerprints("house/approve-first")[4]]);
+    assert_eq!(output.out.matches("Scenario:").count(), 3);
+}

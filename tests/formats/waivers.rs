@@ -1,0 +1,169 @@
+//! A waiver covers one violation, for a time, while its step stays as it is.
+
+use crate::notation::xml;
+use crate::{PAYS, Project, abide, findings, use_case};
+
+const APPROVE: &str = "house/approve-first";
+const FILE: &str = "abide-waivers.toml";
+
+fn waived() -> Project {
+    let project = Project::with("docs/pay.md", &use_case(&["The clerk opens the ledger.", PAYS]));
+    project.run("check").assert(1, &["Fingerprint: "]);
+    project.run("waive").assert(0, &[&project.fingerprints(APPROVE)[0], PAYS]);
+    project.waive_shown(APPROVE);
+    project
+}
+
+#[test]
+fn a_waived_violation_passes_and_is_still_shown() {
+    let project = waived();
+    project.run("check").assert(0, &["Waived by Accounts until 2999-12-31: Trusted", "0 violations, 1 waived"]);
+    abide(project.path("docs"), &["check", "pay.md"]).assert(0, &["1 waived"]);
+    let report = project.run("check --format json").json();
+    assert_eq!(report["models"][0]["results"][0]["verdict"], "waived");
+    assert_eq!(findings(&report, APPROVE)[0]["waiver"]["owner"], "Accounts");
+    for line in
+        ["format = 1", "file = \"docs/pay.md\"", "step = \"The clerk pays the invoice.\"", "expires = 2999-12-31"]
+    {
+        assert!(project.read(FILE).contains(line), "{line}");
+    }
+}
+
+#[test]
+fn it_follows_its_step_and_ends_with_it() {
+    let cases = [
+        ("docs/pay.md", "2. The clerk pays", "2. The clerk sits down.\n3. The clerk pays", 0, "1 waived"),
+        ("docs/pay.md", "pays the invoice", "pays the invoice twice", 1, "has lapsed"),
+        ("docs/pay.md", "opens the ledger", "approves the invoice", 0, "covers no violation, and can be removed"),
+        (FILE, "2999-12-31", "2020-01-31", 1, "expired on 2020-01-31"),
+        (FILE, "2999-12-31", "\"2999-01-31\"", 0, "until 2999-01-31"),
+        (FILE, "docs/pay.md", "docs/gone.md", 1, "covers no violation"),
+    ];
+    for (file, from, to, code, said) in cases {
+        let project = waived();
+        project.edit(file, from, to);
+        project.run("check").assert(code, &[said]);
+    }
+}
+
+#[test]
+fn a_bpmn_waiver_lapses_when_the_task_talks_to_another_party() {
+    let model = |party: &str| xml(&format!("pool1 {{ start > Ship > end }} pool2 pool3 Ship ~> {party}"));
+    let project = Project::with("ship.bpmn", &model("pool2"));
+    project.waive_shown("house/check-first");
+    project.run("check").assert(0, &["1 waived"]);
+    project.write("ship.bpmn", &model("pool3"));
+    project.run("check").assert(1, &["has lapsed"]);
+}
+
+#[test]
+fn a_run_on_other_files_or_rules_calls_no_waiver_unused() {
+    let project = waived();
+    project.write("other/ship.bpmn", &xml("start > Check > Ship > end"));
+    for arguments in ["check other", "check --rules psd2 --exit-zero"] {
+        let output = project.run(arguments);
+        assert!(output.code == 0 && !output.out.contains("aiver"), "{}", output.out);
+    }
+}
+
+#[test]
+fn renewing_keeps_comments_and_line_ends_and_adds_no_second_entry() {
+    let project = waived();
+    project.edit(FILE, "[[waiver]]", "# Agreed in March.\n[[waiver]]");
+    project.edit(FILE, "2999-12-31", "2020-01-31 # after the audit");
+    project.write(FILE, &project.read(FILE).replace('\n', "\r\n"));
+    project.edit("docs/pay.md", "pays the invoice", "pays the invoice twice");
+    project.waive_shown(APPROVE);
+    let text = project.read(FILE);
+    assert!(text.contains("# Agreed in March.\r\n") && text.contains("2999-12-31 # after the audit\r\n"), "{text}");
+    assert_eq!(text.matches("[[waiver]]").count(), 1);
+    project.run("check").assert(0, &["1 waived"]);
+}
+
+/// The model that is waived, and then one with a second violation of the same check.
+#[test]
+fn it_never_hides_a_second_violation() {
+    let halts = |second: &str| {
+        format!(
+            "pool1 {{ start > xor1 > receive1 > end1  xor1 > A > {second} > end2 }} \
+             pool2 {{ start2 > xor2 > send1 > send2 > end3  xor2 > end4 }} start ~> start2 send1 ~> receive1 send2 ~> {second}"
+        )
+    };
+    let cases = [
+        ("house/no-mail", "start > Leave > Mail > end".to_owned(), "start > Leave > Mail > Phone > end".to_owned()),
+        (
+            "soundness/option-to-complete",
+            "start > xor1 > A > B > A  xor1 > end".to_owned(),
+            "start > xor1 > A > B > A  xor1 > end  xor1 > C > D > E > F > E".to_owned(),
+        ),
+        ("soundness/option-to-complete", halts("receive2").replace("send2 ~> receive2", ""), halts("receive2")),
+    ];
+    for (check, first, second) in cases {
+        let project = Project::with("model.bpmn", &xml(&first));
+        project.waive_shown(check);
+        let open = |project: &Project| {
+            let found = findings(&project.run("check --format json").json(), check);
+            (found.len(), found.iter().filter(|finding| finding["waiver"].is_null()).count())
+        };
+        assert_eq!(open(&project), (1, 0), "{first}");
+        project.write("model.bpmn", &xml(&second));
+        assert_eq!(open(&project), (2, 1), "{second}");
+        assert_eq!(project.run("check").code, 1);
+    }
+}
+
+#[test]
+fn it_hides_none_past_the_usual_number_of_findings() {
+    let project = Project::with("pay.md", &use_case(&[PAYS; 21]));
+    assert_eq!(project.fingerprints(APPROVE).len(), 20);
+    project.waive_shown(APPROVE);
+    project.run("check").assert(1, &["pay.md:25"]);
+}
+
+#[test]
+fn it_hides_no_question_at_another_step() {
+    let project = Project::with("pay.md", &use_case(&[PAYS, "The manager eyeballs the invoice.", PAYS]));
+    project.edit(
+        "house.rules",
+        "rule approve-first",
+        "terms {\n  act approve\n    maybe: eyeball\n}\nrule approve-first",
+    );
+    project.waive_shown(APPROVE);
+    project.run("check").assert(3, &["Needs review", "eyeball", "Waived by Accounts"]);
+    let question = &project.fingerprints(APPROVE)[1];
+    let arguments = format!("waive --finding {question} --owner A --reason B --expires 2999-01-01");
+    project.run(&arguments).assert(2, &["is no violation, but needs-review"]);
+}
+
+#[test]
+fn the_waiver_of_a_formula_lapses_with_any_edit() {
+    let project = Project::with("model.bpmn", &xml("start > Mail > end"));
+    project.write("house.rules", "regulation house\nrule quiet { holds AG not (step \"Mail\" or step \"Phone\") }");
+    project.waive_shown("house/quiet");
+    project.run("check").assert(0, &["1 waived"]);
+    project.write("model.bpmn", &xml("start > Mail > Phone > end"));
+    project.run("check").assert(1, &["has lapsed"]);
+}
+
+#[test]
+fn bad_waivers_are_refused_with_their_line() {
+    let cases = [
+        ("format = 1", "format = 2", "abide-waivers.toml:2", "reads only format 1"),
+        ("\"Accounts\"", "\" \"", "abide-waivers.toml:10", "this waiver has no owner"),
+        ("2999-12-31", "\"soon\"", "abide-waivers.toml:12", "this is no date"),
+        ("expires", "expiry", "abide-waivers.toml:12", "unknown field `expiry`"),
+    ];
+    for (from, to, place, said) in cases {
+        let project = waived();
+        project.edit(FILE, from, to);
+        project.run("check").assert(2, &[place, said]);
+    }
+    let project = waived();
+    let (before, known) = (project.read(FILE), &project.fingerprints(APPROVE)[0]);
+    project.run("waive --finding 00 --owner A --reason B --expires 2999-01-01").assert(2, &["no finding has"]);
+    project
+        .run(&format!("waive --finding {known} --owner A --reason B --expires 2020-01-01"))
+        .assert(2, &["in the past"]);
+    project.run(&format!("waive --finding {known} --owner A --reason B")).assert(2, &["--expires"]);
+    assert_eq!(project.read(FILE), before);
+}
