@@ -10,6 +10,7 @@ pub mod code;
 pub mod compliance;
 pub mod ctl;
 pub mod diagnostic;
+pub mod engine;
 pub mod finding;
 pub mod inspection;
 pub mod language;

@@ -28,7 +28,7 @@ pub use node::{
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
-const NAMESPACE: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
+pub(crate) const NAMESPACE: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
 
 /// Whether a file of this name may hold BPMN. Only `read` can tell for `.xml`.
 pub fn is_candidate(path: &Path) -> bool {
