@@ -72,6 +72,11 @@ pub fn in_english<T>(words: impl FnOnce() -> T) -> T {
     made
 }
 
+/// "A and B and C".
+pub fn all_of(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().reduce(|one, other| tr!("{one} and {other}", one, other)).unwrap_or_default()
+}
+
 /// For `tr!`.
 pub(crate) fn translation(english: &str) -> Option<&'static str> {
     match Locale::current() {

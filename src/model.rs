@@ -139,7 +139,7 @@ impl Model {
     /// What any verdict on it must admit about the files that are left out.
     pub fn omissions(&self) -> impl Iterator<Item = Assumption> {
         self.left_out.iter().map(|file| Assumption {
-            message: format!("The use cases in {file} are left out, because that file has errors."),
+            message: tr!("The use cases in {file} are left out, because that file has errors.", file),
             location: None,
         })
     }

@@ -121,16 +121,19 @@ impl Document {
     /// For use in a sentence: the label in quotes. A node without one is known by a neighbour, or else by its id.
     pub fn name_of(&self, id: NodeId) -> String {
         let node = &self[id];
-        let beside = |side: &str, flows: &[FlowId], end: fn(&SequenceFlow) -> Option<NodeId>| {
+        let beside = |flows: &[FlowId], end: fn(&SequenceFlow) -> Option<NodeId>| {
             let label = &self[end(&self[*flows.first().filter(|_| flows.len() == 1)?])?].element.label;
-            (!label.is_empty()).then(|| format!("the {} {side} \"{label}\"", node.noun()))
+            (!label.is_empty()).then_some(label)
         };
         if !node.element.label.is_empty() {
             return format!("\"{}\"", node.element.label);
         }
-        beside("after", &node.incoming, |flow| flow.source)
-            .or_else(|| beside("before", &node.outgoing, |flow| flow.target))
-            .unwrap_or_else(|| format!("the {} {}", node.noun(), node.element.id))
+        let noun = node.noun();
+        match (beside(&node.incoming, |flow| flow.source), beside(&node.outgoing, |flow| flow.target)) {
+            (Some(label), _) => tr!("the {noun} after \"{label}\"", noun, label),
+            (_, Some(label)) => tr!("the {noun} before \"{label}\"", noun, label),
+            _ => tr!("the {noun} {id}", noun, id = node.element.id),
+        }
     }
 
     /// The participant that an end of a message flow lies in or on.

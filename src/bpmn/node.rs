@@ -143,13 +143,13 @@ pub struct Datum {
 }
 
 impl Gateway {
-    pub fn with_article(self) -> &'static str {
+    pub fn with_article(self) -> String {
         match self {
-            Self::Exclusive => "an exclusive gateway",
-            Self::Parallel => "a parallel gateway",
-            Self::Inclusive => "an inclusive gateway",
-            Self::Complex => "a complex gateway",
-            Self::EventBased { .. } => "an event-based gateway",
+            Self::Exclusive => tr!("an exclusive gateway"),
+            Self::Parallel => tr!("a parallel gateway"),
+            Self::Inclusive => tr!("an inclusive gateway"),
+            Self::Complex => tr!("a complex gateway"),
+            Self::EventBased { .. } => tr!("an event-based gateway"),
         }
     }
 }
@@ -244,25 +244,25 @@ impl Node {
     }
 
     /// What the node is, in the words of the notation.
-    pub fn noun(&self) -> &'static str {
+    pub fn noun(&self) -> String {
         match &self.kind {
             NodeKind::Activity(activity) => match activity.kind {
                 ActivityKind::Task
                 | ActivityKind::Automated
                 | ActivityKind::Send { .. }
-                | ActivityKind::Receive { .. } => "task",
-                ActivityKind::Subprocess | ActivityKind::AdHoc => "subprocess",
-                ActivityKind::EventSubprocess => "event subprocess",
-                ActivityKind::Transaction => "transaction",
-                ActivityKind::Call { .. } => "call activity",
+                | ActivityKind::Receive { .. } => tr!("task"),
+                ActivityKind::Subprocess | ActivityKind::AdHoc => tr!("subprocess"),
+                ActivityKind::EventSubprocess => tr!("event subprocess"),
+                ActivityKind::Transaction => tr!("transaction"),
+                ActivityKind::Call { .. } => tr!("call activity"),
             },
             NodeKind::Event(event) => match event.position {
-                Position::Start => "start event",
-                Position::Catch | Position::Throw => "event",
-                Position::Boundary => "boundary event",
-                Position::End => "end event",
+                Position::Start => tr!("start event"),
+                Position::Catch | Position::Throw => tr!("event"),
+                Position::Boundary => tr!("boundary event"),
+                Position::End => tr!("end event"),
             },
-            NodeKind::Gateway(_) => "gateway",
+            NodeKind::Gateway(_) => tr!("gateway"),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Limits on one check. Reaching one is an ordinary outcome, and never a verdict.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use biodivine_lib_bdd::{Bdd, op_function};
@@ -32,23 +33,32 @@ impl Limits {
 }
 
 /// Why a question stayed open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    #[error("its states need a BDD of more than {0} nodes")]
     Nodes(usize),
-    #[error("it took more than {} s", .0.as_secs_f64())]
     Time(Duration),
-    #[error("tokens or messages can pile up beyond {0} in one place")]
     Tokens(u32),
-    #[error("tokens pile up in too many ways; mend the safeness violation first")]
     Unsafe,
-    #[error("its states need more than {0} BDD variables")]
     Variables(usize),
-    #[error("its timed runs pass more than {0} states")]
     States(usize),
-    #[error("no run could be rebuilt to show the answer")]
     Witness,
 }
+
+impl fmt::Display for Limit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&match self {
+            Self::Nodes(count) => tr!("its states need a BDD of more than {count} nodes", count),
+            Self::Time(time) => tr!("it took more than {seconds} s", seconds = time.as_secs_f64()),
+            Self::Tokens(count) => tr!("tokens or messages can pile up beyond {count} in one place", count),
+            Self::Unsafe => tr!("tokens pile up in too many ways; mend the safeness violation first"),
+            Self::Variables(count) => tr!("its states need more than {count} BDD variables", count),
+            Self::States(count) => tr!("its timed runs pass more than {count} states", count),
+            Self::Witness => tr!("no run could be rebuilt to show the answer"),
+        })
+    }
+}
+
+impl std::error::Error for Limit {}
 
 /// The set operations, within the limits.
 #[derive(Clone, Copy, Debug)]

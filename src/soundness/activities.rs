@@ -123,9 +123,9 @@ fn findings(model: &Examination<'_>, mut dead: Vec<StepId>, never: &[MoveId], de
     let mut findings = Vec::new();
     let mut report = |culprit: StepId, group: Vec<StepId>, reason: String| {
         let mut names = group.iter().take(MOST_NAMES).map(|&step| machine[step].name()).join(", ");
-        names.extend((group.len() > MOST_NAMES).then(|| format!(" and {} more", group.len() - MOST_NAMES)));
+        names.extend((group.len() > MOST_NAMES).then(|| tr!(" and {count} more", count = group.len() - MOST_NAMES)));
         let elements = group.iter().map(|&step| machine[step].element.clone()).collect();
-        let message = format!("{names}{} can never run: {reason}.", model.in_pool(culprit));
+        let message = tr!("{names}{pool} can never run: {reason}.", names, pool = model.in_pool(culprit), reason);
         findings.push(Finding { elements, ..model.finding(group[0], message, &Default::default()) });
     };
     let take_behind = |moves: &[MoveId], dead: &mut Vec<StepId>| {
@@ -141,9 +141,9 @@ fn findings(model: &Examination<'_>, mut dead: Vec<StepId>, never: &[MoveId], de
             let culprit = machine[id].origin.unwrap_or(first);
             let (step, element) = (&machine[culprit], Some(&machine[culprit].element));
             let reason = if deadlocks.iter().any(|deadlock| deadlock.element.as_ref() == element) {
-                format!("this follows from the deadlock at {}", step.name())
+                tr!("this follows from the deadlock at {step}", step = step.name())
             } else {
-                format!("what {} waits for never comes together", step.name())
+                tr!("what {step} waits for never comes together", step = step.name())
             };
             report(culprit, group, reason);
         }
@@ -152,7 +152,7 @@ fn findings(model: &Examination<'_>, mut dead: Vec<StepId>, never: &[MoveId], de
         let first = dead.remove(0);
         let moves = machine.move_ids().filter(|&id| machine[id].origin == Some(first)).collect_vec();
         let group = [vec![first], take_behind(&moves, &mut dead)].concat();
-        report(first, group, format!("nothing that can happen leads to {}", machine[first].name()));
+        report(first, group, tr!("nothing that can happen leads to {step}", step = machine[first].name()));
     }
     findings
 }

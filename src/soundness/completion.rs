@@ -7,6 +7,7 @@ use super::examination::{Examination, cannot_empty};
 use super::walk::Walker;
 use crate::ctl::{Atom, Limit, Run};
 use crate::finding::Finding;
+use crate::locale::all_of;
 use crate::machine::outline::Message;
 use crate::machine::{Coverage, Marking, MoveId, PlaceId, PlaceKind, StepId, StepKind, Survey, Trace};
 
@@ -45,7 +46,7 @@ pub fn stuck(model: &Examination<'_>, pools: &[PlaceId], doomed: Run) -> Faults 
     }
     if findings.is_empty() {
         let last = doomed.moves.iter().chain(&walked).rev().find_map(|&id| model.machine[id].origin);
-        let message = "The process can come to a halt without having finished.".to_owned();
+        let message = tr!("The process can come to a halt without having finished.");
         findings.push(model.finding(last.unwrap_or(StepId::new(0)), message, &doomed));
     }
     Ok(findings)
@@ -91,19 +92,28 @@ fn deadlock(model: &Examination<'_>, step: StepId, place: PlaceId, marking: &Mar
     let mut awaited = Vec::new();
     for lacking in missing(model, place, marking) {
         if let Some(flow) = model.outline.flows.iter().find(|flow| flow.place == lacking) {
-            awaited.push(format!("the flow from {}", model.machine[flow.source].name()));
+            awaited.push(tr!("the flow from {source}", source = model.machine[flow.source].name()));
             elements.push(flow.id.clone());
         } else if let Some(message) = model.outline.messages.iter().find(|message| message.place == Some(lacking)) {
-            awaited
-                .push(format!("the message \"{}\"", if message.name.is_empty() { &message.id } else { &message.name }));
+            awaited.push(tr!(
+                "the message \"{name}\"",
+                name = if message.name.is_empty() { &message.id } else { &message.name }
+            ));
             elements.push(message.id.clone());
         }
     }
     let (name, pool) = (model.machine[step].name(), model.in_pool(step));
-    let awaited = if awaited.is_empty() { String::new() } else { format!(" for {}", awaited.join(" and ")) };
-    let mut finding =
-        Finding { elements, ..model.finding(step, format!("Deadlock: {name}{pool} can wait for ever{awaited}."), run) };
-    finding.trace.iter_mut().last().into_iter().for_each(|last| last.note = Some(format!("now {name} waits in vain")));
+    let awaited = if awaited.is_empty() { String::new() } else { tr!(" for {awaited}", awaited = all_of(awaited)) };
+    let mut finding = Finding {
+        elements,
+        ..model.finding(step, tr!("Deadlock: {name}{pool} can wait for ever{awaited}.", name, pool, awaited), run)
+    };
+    finding
+        .trace
+        .iter_mut()
+        .last()
+        .into_iter()
+        .for_each(|last| last.note = Some(tr!("now {name} waits in vain", name)));
     finding
 }
 
@@ -115,7 +125,8 @@ fn endless(model: &Examination<'_>, mut run: Run, walked: &[MoveId]) -> Result<F
     let entry = walked.iter().position(|&id| model.machine[id].origin == Some(first)).map_or(0, |at| at + 1);
     run.moves.extend(&walked[..entry]);
     let names = steps.iter().take(MOST_NAMES).map(|&step| model.machine[step].name()).join(", ");
-    let message = format!("The loop through {names}{} can go on with no way left to finish.", model.in_pool(first));
+    let message =
+        tr!("The loop through {names}{pool} can go on with no way left to finish.", names, pool = model.in_pool(first));
     let elements = steps.iter().map(|&step| model.machine[step].element.clone()).unique().collect();
     Ok(Finding { elements, ..model.finding(first, message, &run) })
 }
@@ -129,9 +140,9 @@ fn unread(model: &Examination<'_>, mut run: Run) -> Faults {
         let name = if message.name.is_empty() { &message.id } else { &message.name };
         let sender =
             run.moves.iter().rev().find(|id| message.sending.contains(id)).and_then(|&id| model.machine[id].origin);
-        let from = sender.map(|step| format!(" from {}", model.machine[step].name())).unwrap_or_default();
+        let from = sender.map(|step| tr!(" from {sender}", sender = model.machine[step].name())).unwrap_or_default();
         Finding {
-            message: format!("Every pool can finish while the message \"{name}\"{from} is still unread."),
+            message: tr!("Every pool can finish while the message \"{name}\"{from} is still unread.", name, from),
             element: Some(message.id.clone()),
             location: Some(message.location.clone()),
             trace: Trace::new(model.machine, &run.moves).steps,

@@ -82,11 +82,11 @@ pub fn crowded_flow(model: &Examination<'_>, flow: &Flow, settled: &mut [bool]) 
     model.note_unsafe();
     model.mark_downstream([flow.place], settled);
     let [source, target] = [flow.source, flow.target].map(|step| &model.machine[step]);
-    let message = format!(
-        "Two tokens can be on the flow from {} to {}{} at once, so what follows can run twice.",
-        source.name(),
-        target.name(),
-        model.in_pool(flow.source)
+    let message = tr!(
+        "Two tokens can be on the flow from {source} to {target}{pool} at once, so what follows can run twice.",
+        source = source.name(),
+        target = target.name(),
+        pool = model.in_pool(flow.source)
     );
     let elements = vec![source.element.clone(), flow.id.clone(), target.element.clone()];
     Ok(Some(Finding { elements, ..model.finding(flow.source, message, &run) }))
@@ -96,7 +96,11 @@ fn reentered_scopes(model: &Examination<'_>) -> Faults {
     any_of(&model.outline.reentries, |scope| {
         Ok(model.reach(Goal::Both([&scope.entries, &scope.inside]))?.map(|run| {
             let (name, pool) = (model.machine[scope.step].name(), model.in_pool(scope.step));
-            model.finding(scope.step, format!("A second token can reach {name}{pool} while it is still running."), &run)
+            model.finding(
+                scope.step,
+                tr!("A second token can reach {name}{pool} while it is still running.", name, pool),
+                &run,
+            )
         }))
     })
 }
@@ -106,7 +110,7 @@ pub fn improper_ends(model: &Examination<'_>, suspects: Option<&[PlaceId]>) -> F
     any_of(ends.filter(|(_, tally)| suspects.is_none_or(|suspects| suspects.contains(tally))), |(end, &tally)| {
         Ok(model.reach(Goal::Crowded(tally))?.map(|run| {
             let (name, pool) = (model.machine[end.step].name(), model.in_pool(end.step));
-            model.finding(end.step, format!("One instance can reach the end event {name}{pool} twice."), &run)
+            model.finding(end.step, tr!("One instance can reach the end event {name}{pool} twice.", name, pool), &run)
         }))
     })
 }

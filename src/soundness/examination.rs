@@ -116,14 +116,16 @@ impl<'a> Examination<'a> {
     /// Says which pool is meant, where there are several.
     pub fn in_pool(&self, step: StepId) -> String {
         let pool = self.outline.pools.iter().find(|pool| pool.steps.contains(&step));
-        pool.filter(|_| self.outline.pools.len() > 1).map(|pool| format!(" in \"{}\"", pool.name)).unwrap_or_default()
+        pool.filter(|_| self.outline.pools.len() > 1)
+            .map(|pool| tr!(" in \"{pool}\"", pool = pool.name))
+            .unwrap_or_default()
     }
 
     pub fn naming_pool(&self, mut finding: Finding) -> Finding {
         let is_culprit = |step: &Step| Some(&step.element) == finding.element.as_ref();
         let culprit = (self.outline.pools.len() > 1).then(|| self.machine.steps.iter().position(is_culprit));
         if let Some(pool) = culprit.flatten().map(|at| self.in_pool(StepId::new(at))).filter(|pool| !pool.is_empty()) {
-            finding.message += &format!(" This is{pool}.");
+            finding.message += &tr!(" This is{pool}.", pool);
         }
         finding
     }

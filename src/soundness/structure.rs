@@ -45,24 +45,32 @@ pub fn structure(document: &Document) -> Vec<CheckResult> {
 
 fn dangling_flows(document: &Document) -> Faults<'_> {
     let problem = |flow: &SequenceFlow| match (flow.source, flow.target) {
-        (Some(source), _) => format!("a sequence flow from {} leads nowhere", document[source].description()),
-        (_, Some(target)) => format!("a sequence flow into {} comes from nowhere", document[target].description()),
-        (None, None) => format!("sequence flow \"{}\" touches no node", flow.element.title()),
+        (Some(source), _) => {
+            tr!("a sequence flow from {source} leads nowhere", source = document[source].description())
+        }
+        (_, Some(target)) => {
+            tr!("a sequence flow into {target} comes from nowhere", target = document[target].description())
+        }
+        (None, None) => tr!("sequence flow \"{flow}\" touches no node", flow = flow.element.title()),
     };
-    document.dangling_flows().map(|flow| (&flow.element, problem(flow) + "; connect it or delete it")).collect()
+    document.dangling_flows().map(|flow| (&flow.element, unconnected(problem(flow)))).collect()
+}
+
+fn unconnected(problem: String) -> String {
+    tr!("{problem}; connect it or delete it", problem)
 }
 
 fn crossing_flows(document: &Document) -> Faults<'_> {
     flow_faults(document, document.crossing_flows(), |source, target| match source.process == target.process {
-        true => "crosses the border of a subprocess; connect it to the subprocess itself".to_owned(),
-        false => "runs between two pools; use a message flow".to_owned(),
+        true => tr!("crosses the border of a subprocess; connect it to the subprocess itself"),
+        false => tr!("runs between two pools; use a message flow"),
     })
 }
 
 fn forbidden_flows(document: &Document) -> Faults<'_> {
     flow_faults(document, document.forbidden_flows(), |source, target| match source.forbids_outgoing() {
-        true => format!("is not allowed: no flow may leave the {}", source.noun()),
-        false => format!("is not allowed: no flow may enter the {}", target.noun()),
+        true => tr!("is not allowed: no flow may leave the {noun}", noun = source.noun()),
+        false => tr!("is not allowed: no flow may enter the {noun}", noun = target.noun()),
     })
 }
 
@@ -74,34 +82,37 @@ fn flow_faults<'a>(
     let fault = |flow: &'a SequenceFlow| {
         let (source, target) = document.ends(flow)?;
         let (from, to) = (source.description(), target.description());
-        Some((&flow.element, format!("the sequence flow from {from} to {to} {}", problem(source, target))))
+        Some((
+            &flow.element,
+            tr!("the sequence flow from {from} to {to} {problem}", from, to, problem = problem(source, target)),
+        ))
     };
     flows.filter_map(fault).collect()
 }
 
-fn node_faults<'a>(nodes: impl Iterator<Item = &'a Node>, problem: &str) -> Faults<'a> {
+fn node_faults<'a>(nodes: impl Iterator<Item = &'a Node>, problem: String) -> Faults<'a> {
     nodes.map(|node| (&node.element, format!("{} {problem}", node.description()))).collect()
 }
 
 fn links_without_target(document: &Document) -> Faults<'_> {
     let problem =
-        "throws a link that nothing catches; add a link catch of the same name to the same process or subprocess";
+        tr!("throws a link that nothing catches; add a link catch of the same name to the same process or subprocess");
     node_faults(document.links_without_target(), problem)
 }
 
 fn unattached_boundaries(document: &Document) -> Faults<'_> {
-    node_faults(document.unattached_boundaries(), "is attached to no activity; place it on the border of one")
+    node_faults(document.unattached_boundaries(), tr!("is attached to no activity; place it on the border of one"))
 }
 
 fn complex_gateways(document: &Document) -> Faults<'_> {
     let complex = document.nodes.iter().filter(|node| node.gateway() == Some(Gateway::Complex));
-    node_faults(complex, "is complex, and is checked as an inclusive gateway: its own rule is not read")
+    node_faults(complex, tr!("is complex, and is checked as an inclusive gateway: its own rule is not read"))
 }
 
 fn duplicate_ids(document: &Document) -> Faults<'_> {
     let message = |first: &Element| {
         let line = document.location(first).line;
-        format!("the id \"{}\" is already used on line {line}; give each element its own", first.id)
+        tr!("the id \"{id}\" is already used on line {line}; give each element its own", id = first.id, line)
     };
     document.duplicate_ids().into_iter().map(|(element, first)| (element, message(first))).collect()
 }
@@ -111,12 +122,16 @@ fn unreachable_nodes(document: &Document) -> Faults<'_> {
         let node: &Node = &document[head];
         let others = match followers {
             0 => String::new(),
-            1 => ", nor to the node after it".to_owned(),
-            _ => format!(", nor to the {followers} nodes after it"),
+            1 => tr!(", nor to the node after it"),
+            _ => tr!(", nor to the {followers} nodes after it", followers),
         };
         (
             &node.element,
-            format!("no path leads from a start to {}{others}; connect it or delete it", node.description()),
+            tr!(
+                "no path leads from a start to {node}{others}; connect it or delete it",
+                node = node.description(),
+                others
+            ),
         )
     };
     unreachable_parts(document).into_iter().map(fault).collect()
@@ -135,21 +150,24 @@ fn message_flow_problem(document: &Document, flow: &MessageFlow) -> Option<Strin
     });
     let is_event = |node: &&Node| node.event().is_some();
     let problem = if flow.source == Endpoint::Missing || flow.target == Endpoint::Missing {
-        "has an end that touches no node or pool; connect it or delete it".to_owned()
+        tr!("has an end that touches no node or pool; connect it or delete it")
     } else if let Some(gateway) = source.into_iter().chain(target).find(|node| node.gateway().is_some()) {
-        format!("touches {}, where it has no effect; attach it to a task or a message event", gateway.description())
+        tr!(
+            "touches {gateway}, where it has no effect; attach it to a task or a message event",
+            gateway = gateway.description()
+        )
     } else if source.zip(target).is_some_and(|(source, target)| source.process == target.process) {
-        "stays within one pool; use a sequence flow".to_owned()
+        tr!("stays within one pool; use a sequence flow")
     } else if let Some(event) = source.filter(is_event).filter(|event| !event.throws(Trigger::Message)) {
-        format!("leaves {}, which throws no message; it is checked as if it did", event.description())
+        tr!("leaves {event}, which throws no message; it is checked as if it did", event = event.description())
     } else {
         let event = target.filter(is_event).filter(|event| !event.catches(Trigger::Message))?;
-        format!("enters {}, which catches no message; it is checked as if it did", event.description())
+        tr!("enters {event}, which catches no message; it is checked as if it did", event = event.description())
     };
-    Some(format!("message flow \"{name}\" {problem}"))
+    Some(tr!("message flow \"{name}\" {problem}", name, problem))
 }
 
 fn emptiness(document: &Document) -> Faults<'_> {
-    let message = "the file holds no task, event or gateway, so there is nothing to check";
-    document.nodes.is_empty().then(|| (&document.element, message.to_owned())).into_iter().collect()
+    let message = tr!("the file holds no task, event or gateway, so there is nothing to check");
+    document.nodes.is_empty().then_some((&document.element, message)).into_iter().collect()
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a failed unwrap is a failed test")]
 
 mod baseline;
+mod catalogue;
 mod fingerprints;
 mod hostile;
 mod machines;
@@ -20,6 +21,8 @@ use assert_cmd::cargo::cargo_bin_cmd;
 use itertools::Itertools;
 use serde_json::Value;
 use tempfile::TempDir;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 const HOUSE: &str = r#"regulation house "House rules"
 rule approve-first article "4" {

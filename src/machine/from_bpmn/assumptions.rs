@@ -41,35 +41,43 @@ pub(super) enum Assumed {
 }
 
 impl Assumed {
-    fn message(self) -> &'static str {
+    fn message(self) -> String {
         match self {
-            Self::SomeConditionHolds => "any exit of a decision can be taken, and one always is",
-            Self::TokenOnEachEntry => "a parallel join needs a token on each incoming flow; two on one flow do not do",
-            Self::OrJoin => "an inclusive join waits for each token that can reach an empty entry and no marked one",
-            Self::ComplexGateway => "a complex gateway behaves as an inclusive one",
-            Self::ImplicitStart => "without a start event, all nodes that have no incoming flow start together",
-            Self::ImplicitEnd => "a node without an outgoing flow ends its path",
-            Self::SeveralEnds => "one instance may reach several end events, each of them once",
-            Self::OneEntryAtATime => "a second token waits until a running subprocess has finished, and is unsafe",
-            Self::OpaqueCall => "a call to a process that is missing, computed or recursive behaves as a task",
-            Self::AtLeastOneRound => "a loop or sequential multi-instance activity runs at least once",
-            Self::OneRepresentative => "one instance stands for all parallel instances of an activity or pool",
-            Self::AdHoc => "an ad-hoc subprocess runs one path at a time, and may finish whenever it is idle",
-            Self::FiresAnyTime => "a timer or conditional event may fire whenever it is waited for",
-            Self::TimerMayWin => "a timer may win at an event-based gateway even when a message is pending",
-            Self::NonInterruptingOnce => "a non-interrupting event fires at most once each time its host runs",
-            Self::TasksMayFail => "an activity whose inside is not shown may raise what is caught around it",
-            Self::UncaughtError => "an error or cancellation that nothing catches ends the whole instance as failed",
-            Self::Compensation => "each finished activity is compensated once, in any order",
-            Self::SignalFromEnvironment => "a signal that nothing in the model throws may come at any time",
-            Self::MessagesWait => "a message waits until it is read; messages are not ordered and never lost",
-            Self::AnyOneMessage => "a node with several incoming message flows needs a message on one of them",
-            Self::SendAndReceive => "an activity that both sends and receives may do so in either order",
-            Self::PairedMessage => "without a message flow, a message goes to the other pool that names it",
-            Self::MessageFromEnvironment => "a message that nothing in the model sends may come at any time",
-            Self::BlackBoxSends => "a message flow from a black-box pool or a pool's border can always deliver",
-            Self::LaunchedAtMostOnce => "the environment starts a pool at most once, and need not start it",
-            Self::OneInstanceAtATime => "a pool that another one starts runs one instance at a time, or not at all",
+            Self::SomeConditionHolds => tr!("any exit of a decision can be taken, and one always is"),
+            Self::TokenOnEachEntry => {
+                tr!("a parallel join needs a token on each incoming flow; two on one flow do not do")
+            }
+            Self::OrJoin => {
+                tr!("an inclusive join waits for each token that can reach an empty entry and no marked one")
+            }
+            Self::ComplexGateway => tr!("a complex gateway behaves as an inclusive one"),
+            Self::ImplicitStart => tr!("without a start event, all nodes that have no incoming flow start together"),
+            Self::ImplicitEnd => tr!("a node without an outgoing flow ends its path"),
+            Self::SeveralEnds => tr!("one instance may reach several end events, each of them once"),
+            Self::OneEntryAtATime => tr!("a second token waits until a running subprocess has finished, and is unsafe"),
+            Self::OpaqueCall => tr!("a call to a process that is missing, computed or recursive behaves as a task"),
+            Self::AtLeastOneRound => tr!("a loop or sequential multi-instance activity runs at least once"),
+            Self::OneRepresentative => tr!("one instance stands for all parallel instances of an activity or pool"),
+            Self::AdHoc => tr!("an ad-hoc subprocess runs one path at a time, and may finish whenever it is idle"),
+            Self::FiresAnyTime => tr!("a timer or conditional event may fire whenever it is waited for"),
+            Self::TimerMayWin => tr!("a timer may win at an event-based gateway even when a message is pending"),
+            Self::NonInterruptingOnce => tr!("a non-interrupting event fires at most once each time its host runs"),
+            Self::TasksMayFail => tr!("an activity whose inside is not shown may raise what is caught around it"),
+            Self::UncaughtError => {
+                tr!("an error or cancellation that nothing catches ends the whole instance as failed")
+            }
+            Self::Compensation => tr!("each finished activity is compensated once, in any order"),
+            Self::SignalFromEnvironment => tr!("a signal that nothing in the model throws may come at any time"),
+            Self::MessagesWait => tr!("a message waits until it is read; messages are not ordered and never lost"),
+            Self::AnyOneMessage => tr!("a node with several incoming message flows needs a message on one of them"),
+            Self::SendAndReceive => tr!("an activity that both sends and receives may do so in either order"),
+            Self::PairedMessage => tr!("without a message flow, a message goes to the other pool that names it"),
+            Self::MessageFromEnvironment => tr!("a message that nothing in the model sends may come at any time"),
+            Self::BlackBoxSends => tr!("a message flow from a black-box pool or a pool's border can always deliver"),
+            Self::LaunchedAtMostOnce => tr!("the environment starts a pool at most once, and need not start it"),
+            Self::OneInstanceAtATime => {
+                tr!("a pool that another one starts runs one instance at a time, or not at all")
+            }
         }
     }
 }
@@ -81,7 +89,7 @@ pub(super) struct Assumptions<'a>(BTreeMap<Assumed, ((bool, usize), &'a Unit<'a>
 impl Assumptions<'_> {
     pub fn into_list(self) -> Vec<Assumption> {
         let listed = |(assumed, (_, unit)): (Assumed, (_, &Unit<'_>))| Assumption {
-            message: assumed.message().to_owned(),
+            message: assumed.message(),
             location: Some(unit.document.location(&unit.node.element)),
         };
         self.0.into_iter().map(listed).collect()

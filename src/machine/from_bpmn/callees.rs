@@ -48,10 +48,11 @@ impl<'a> Callees<'a> {
             let is_rival =
                 |other: &&Document| !ptr::eq(*other, chosen) && distance(caller, other) == distance(caller, chosen);
             let rival = namesakes.find(is_rival)?;
-            let message = format!(
-                "the call to \"{callee}\" means the process in {}, not its namesake in {}",
-                chosen.source.name(),
-                rival.source.name()
+            let message = tr!(
+                "the call to \"{callee}\" means the process in {chosen}, not its namesake in {rival}",
+                callee,
+                chosen = chosen.source.name(),
+                rival = rival.source.name()
             );
             Some(Assumption { message, location: Some(caller.location(&node.element)) })
         })

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::bpmn::{Document, FlowId, Gateway, NodeId};
+use crate::locale::all_of;
 use crate::soundness::patterns::retyping;
 
 #[derive(Clone, Debug, Default)]
@@ -68,8 +69,12 @@ impl Editor<'_> {
         let [_, target] = self.ends(*flows.first()?)?;
         let sources: Vec<_> = flows.iter().map(|&flow| self.0[flow].source).collect::<Option<_>>()?;
         let (gateway, names) = (kind.with_article(), self.names(&sources));
-        let mut edit =
-            Edit::new(format!("Join the flows from {names} with {gateway} before {}.", self.0.name_of(target)));
+        let mut edit = Edit::new(tr!(
+            "Join the flows from {names} with {gateway} before {target}.",
+            names,
+            gateway,
+            target = self.0.name_of(target)
+        ));
         let join = edit.add(NewKind::Gateway(kind), target);
         edit.rewired.extend(flows.iter().zip(sources).map(|(&flow, source)| (flow, [End::Old(source), join])));
         edit.flows.push([join, End::Old(target)]);
@@ -81,8 +86,12 @@ impl Editor<'_> {
         let [source, _] = self.ends(*flows.first()?)?;
         let targets: Vec<_> = flows.iter().map(|&flow| self.0[flow].target).collect::<Option<_>>()?;
         let (gateway, names) = (kind.with_article(), self.names(&targets));
-        let mut edit =
-            Edit::new(format!("Split the flows to {names} with {gateway} after {}.", self.0.name_of(source)));
+        let mut edit = Edit::new(tr!(
+            "Split the flows to {names} with {gateway} after {source}.",
+            names,
+            gateway,
+            source = self.0.name_of(source)
+        ));
         let split = edit.add(NewKind::Gateway(kind), source);
         edit.rewired.extend(flows.iter().zip(targets).map(|(&flow, target)| (flow, [split, End::Old(target)])));
         edit.flows.push([End::Old(source), split]);
@@ -92,7 +101,8 @@ impl Editor<'_> {
     pub fn end_branch(self, flow: FlowId) -> Option<Edit> {
         let [source, target] = self.ends(flow)?;
         let (branch, target) = (self.name_flow(flow)?, self.0.name_of(target));
-        let mut edit = Edit::new(format!("Give {branch} an end event of its own, instead of leading it to {target}."));
+        let mut edit =
+            Edit::new(tr!("Give {branch} an end event of its own, instead of leading it to {target}.", branch, target));
         let end = edit.add(NewKind::End, source);
         edit.rewired.push((flow, [End::Old(source), end]));
         Some(edit)
@@ -102,14 +112,14 @@ impl Editor<'_> {
         let [source, target] = self.ends(flow)?;
         let (branch, new, old) = (self.name_flow(flow)?, self.0.name_of(to), self.0.name_of(target));
         let rewired = vec![(flow, [source, to].map(End::Old))];
-        Some(Edit { rewired, ..Edit::new(format!("Lead {branch} to {new} instead of {old}.")) })
+        Some(Edit { rewired, ..Edit::new(tr!("Lead {branch} to {new} instead of {old}.", branch, new, old)) })
     }
 
     /// Redirects a flow to a new exclusive gateway on another, since a join would wait for both.
     pub fn merge_into(self, flow: FlowId, other: FlowId) -> Option<Edit> {
         let ([source, _], [before, join]) = (self.ends(flow)?, self.ends(other)?);
         let (branch, other_name) = (self.name_flow(flow)?, self.name_flow(other)?);
-        let mut edit = Edit::new(format!("Lead {branch} to a new exclusive gateway on {other_name}."));
+        let mut edit = Edit::new(tr!("Lead {branch} to a new exclusive gateway on {other_name}.", branch, other_name));
         let merge = edit.add(NewKind::Gateway(Gateway::Exclusive), before);
         edit.rewired.extend([(flow, [End::Old(source), merge]), (other, [End::Old(before), merge])]);
         edit.flows.push([merge, End::Old(join)]);
@@ -117,12 +127,12 @@ impl Editor<'_> {
     }
 
     pub fn connect(self, from: NodeId, to: NodeId) -> Edit {
-        let description = format!("Add a flow from {} to {}.", self.0.name_of(from), self.0.name_of(to));
+        let description = tr!("Add a flow from {from} to {to}.", from = self.0.name_of(from), to = self.0.name_of(to));
         Edit { flows: vec![[from, to].map(End::Old)], ..Edit::new(description) }
     }
 
     pub fn add_exit(self, from: NodeId) -> Edit {
-        let mut edit = Edit::new(format!("Add a flow from {} to a new end event.", self.0.name_of(from)));
+        let mut edit = Edit::new(tr!("Add a flow from {from} to a new end event.", from = self.0.name_of(from)));
         let end = edit.add(NewKind::End, from);
         edit.flows.push([End::Old(from), end]);
         edit
@@ -132,7 +142,8 @@ impl Editor<'_> {
     pub fn bridge(self, from: FlowId, to: FlowId) -> Option<Edit> {
         let ([split_after, onward], [merge_after, join]) = (self.ends(from)?, self.ends(to)?);
         let [start, next, end] = [split_after, onward, join].map(|node| self.0.name_of(node));
-        let mut edit = Edit::new(format!("Add a flow that goes on to {end} whenever {start} leads to {next}."));
+        let mut edit =
+            Edit::new(tr!("Add a flow that goes on to {end} whenever {start} leads to {next}.", end, start, next));
         let split = edit.add(NewKind::Gateway(Gateway::Parallel), split_after);
         let merge = edit.add(NewKind::Gateway(Gateway::Exclusive), merge_after);
         edit.rewired.extend([(from, [End::Old(split_after), split]), (to, [End::Old(merge_after), merge])]);
@@ -142,10 +153,14 @@ impl Editor<'_> {
 
     /// Puts tasks on flows that enter one node, in the lane of `beside`. Optional ones get a way around them.
     pub fn insert(self, labels: &[String], flows: &[FlowId], beside: NodeId, is_optional: bool) -> Option<Edit> {
-        let tasks = labels.iter().map(|label| format!("\"{label}\"")).join(" and ");
-        let noun = if labels.len() == 1 { "task" } else { "tasks" };
-        let optional = if is_optional { "optional " } else { "" };
-        let mut edit = Edit::new(format!("Insert the {optional}{noun} {tasks} {}.", self.name_place(flows)?));
+        let tasks = all_of(labels.iter().map(|label| format!("\"{label}\"")));
+        let place = self.name_place(flows)?;
+        let mut edit = Edit::new(match (is_optional, labels.len()) {
+            (true, 1) => tr!("Insert the optional task {tasks} {place}.", tasks, place),
+            (true, _) => tr!("Insert the optional tasks {tasks} {place}.", tasks, place),
+            (false, 1) => tr!("Insert the task {tasks} {place}.", tasks, place),
+            (false, _) => tr!("Insert the tasks {tasks} {place}.", tasks, place),
+        });
         let choice = is_optional.then_some(NewKind::Gateway(Gateway::Exclusive));
         let kinds = choice.iter().cloned().chain(labels.iter().cloned().map(NewKind::Task)).chain(choice.clone());
         let chain = kinds.map(|kind| edit.add(kind, beside)).collect_vec();
@@ -166,7 +181,11 @@ impl Editor<'_> {
         if flows.contains(&inward) || flows.contains(&outward) {
             return None;
         }
-        let mut edit = Edit::new(format!("Move {} so that it runs {}.", self.0.name_of(node), self.name_place(flows)?));
+        let mut edit = Edit::new(tr!(
+            "Move {node} so that it runs {place}.",
+            node = self.0.name_of(node),
+            place = self.name_place(flows)?
+        ));
         edit.rewired.push((inward, [self.0[inward].source?, self.0[outward].target?].map(End::Old)));
         edit.rewired.push((outward, [node, self.0[flows[0]].target?].map(End::Old)));
         for &flow in flows {
@@ -176,15 +195,15 @@ impl Editor<'_> {
     }
 
     fn names(self, nodes: &[NodeId]) -> String {
-        nodes.iter().unique().map(|&node| self.0.name_of(node)).join(" and ")
+        all_of(nodes.iter().unique().map(|&node| self.0.name_of(node)))
     }
 
     fn name_flow(self, flow: FlowId) -> Option<String> {
         let (label, source) = (&self.0[flow].element.label, self.0.name_of(self.0[flow].source?));
         Some(if label.is_empty() {
-            format!("the flow from {source}")
+            tr!("the flow from {source}", source)
         } else {
-            format!("the branch \"{label}\" of {source}")
+            tr!("the branch \"{label}\" of {source}", label, source)
         })
     }
 
@@ -193,10 +212,10 @@ impl Editor<'_> {
         let is_named = !self.0[target].element.label.is_empty();
         Some(match (self.0[target].incoming.len() == flows.len(), self.0[source].outgoing.len() == flows.len()) {
             (true, is_only_exit) if is_named || !is_only_exit || flows.len() > 1 => {
-                format!("before {}", self.0.name_of(target))
+                tr!("before {step}", step = self.0.name_of(target))
             }
-            (_, true) => format!("after {}", self.0.name_of(source)),
-            _ => format!("on {}", self.name_flow(flows[0])?),
+            (_, true) => tr!("after {step}", step = self.0.name_of(source)),
+            _ => tr!("on {flow}", flow = self.name_flow(flows[0])?),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::locale::all_of;
 use crate::repair::need::NewStep;
 use crate::source::Location;
 use crate::usecase::{Clause, Flow, Jump, Position, Status, Step, Target, UseCase, When};
@@ -37,30 +38,31 @@ impl Operation {
         let flow = &use_case.flows[self.flow];
         let quoted = |text: &str| format!("\"{}\"", text.trim_end_matches(['.', ':']));
         let part = if self.flow == 0 {
-            "the main flow".to_owned()
+            tr!("the main flow")
         } else {
-            format!("the alternative {}", quoted(flow.opening()))
+            tr!("the alternative {opening}", opening = quoted(flow.opening()))
         };
         match &self.action {
             Action::Insert { at, steps, is_optional, .. } => {
-                let new = steps.iter().map(|step| quoted(&step.sentence(*is_optional))).join(" and ");
+                let new = all_of(steps.iter().map(|step| quoted(&step.sentence(*is_optional))));
                 let place = match flow.steps.get(*at).filter(|step| !is_only_jump(step)) {
-                    Some(next) => format!("before {}", quoted(&next.text)),
-                    None => "at the end".to_owned(),
+                    Some(next) => tr!("before {step}", step = quoted(&next.text)),
+                    None => tr!("at the end"),
                 };
-                format!("In {part}, insert {new} {place}.")
+                tr!("In {part}, insert {new} {place}.", part, new, place)
             }
             Action::Move { from, to } => {
-                format!(
-                    "In {part}, move {} ahead of {}.",
-                    quoted(&flow.steps[*from].text),
-                    quoted(&flow.steps[*to].text)
+                tr!(
+                    "In {part}, move {step} ahead of {other}.",
+                    part,
+                    step = quoted(&flow.steps[*from].text),
+                    other = quoted(&flow.steps[*to].text)
                 )
             }
             Action::Resume(Target::Step(to)) => {
-                format!("Let {part} resume at {}.", quoted(&use_case.flows[to.flow].steps[to.step].text))
+                tr!("Let {part} resume at {step}.", part, step = quoted(&use_case.flows[to.flow].steps[to.step].text))
             }
-            Action::Resume(_) => format!("Let {part} end the use case."),
+            Action::Resume(_) => tr!("Let {part} end the use case.", part),
         }
     }
 

@@ -81,6 +81,6 @@ pub fn retyping(document: &Document, gateway: NodeId, kind: Gateway) -> String {
     let exits = &document[gateway].outgoing;
     let lacks_conditions =
         kind == Gateway::Exclusive && exits.len() > 1 && exits.iter().all(|&it| !document[it].is_conditional);
-    let reminder = if lacks_conditions { " Its branches then need conditions." } else { "" };
-    format!("Make {} {}.{reminder}", document.name_of(gateway), kind.with_article())
+    let reminder = if lacks_conditions { tr!(" Its branches then need conditions.") } else { String::new() };
+    tr!("Make {gateway} {kind}.{reminder}", gateway = document.name_of(gateway), kind = kind.with_article(), reminder)
 }

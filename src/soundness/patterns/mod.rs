@@ -60,7 +60,7 @@ pub(super) fn explain(model: &Examination<'_>, document: &Document, results: &mu
             }
         } else if let Some(&symptom) = flaw.symptoms(document).first().filter(|_| flaw.is_certain) {
             let mut finding = flaw.finding(document, symptom);
-            finding.message += " Another error may keep runs from getting this far.";
+            finding.message += &tr!(" Another error may keep runs from getting this far.");
             hidden.push(finding);
         }
     }
@@ -83,7 +83,7 @@ fn failing_run(
         |symptom: Symptom| results.iter().position(|it| it.check == symptom.check() && it.verdict <= Verdict::Unknown);
     let own = stage.show(flaw, &symptoms).and_then(|(symptom, moves)| {
         let mut trace = Trace::new(stage.machine(), &moves);
-        trace.note(moves.len(), symptom.note());
+        trace.note(moves.len(), &symptom.note());
         Some((failed(symptom)?, symptom, trace.steps))
     });
     own.or_else(|| {

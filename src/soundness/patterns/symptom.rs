@@ -26,10 +26,10 @@ impl Symptom {
     }
 
     /// For the last step of a run that shows it.
-    pub fn note(self) -> &'static str {
+    pub fn note(self) -> String {
         match self {
-            Self::Crowding(_) | Self::SecondEnd(_) => "for the second time",
-            Self::Deadlock(_) => "nothing can happen after this",
+            Self::Crowding(_) | Self::SecondEnd(_) => tr!("for the second time"),
+            Self::Deadlock(_) => tr!("nothing can happen after this"),
         }
     }
 

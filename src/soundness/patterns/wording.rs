@@ -56,52 +56,78 @@ impl Flaw {
     fn message(&self, document: &Document, symptom: Symptom) -> String {
         let graph = &*self.fragment;
         let [first, second] = self.ends().map(|node| graph.nodes[node?].owner.map(|owner| document.name_of(owner)));
-        let (split, other) = (first.unwrap_or_else(|| "the start".to_owned()), second.unwrap_or_default());
+        let (split, other) = (first.unwrap_or_else(|| tr!("the start")), second.unwrap_or_default());
         let flow_from = |edge: Option<&usize>| {
             let source = edge.and_then(|&edge| document[*graph.edges[edge].flows.last()?].source);
-            source.map_or("another flow".to_owned(), |source| format!("the flow from {}", document.name_of(source)))
+            source
+                .map_or(tr!("another flow"), |source| tr!("the flow from {source}", source = document.name_of(source)))
         };
         let towards = |edge: usize| graph.edges[edge].flows.first().and_then(|&flow| document[flow].target);
         let stuck = document.name_of(symptom.node());
-        let there = if stuck == other { "there".to_owned() } else { format!("at {stuck}") };
+        let there = if stuck == other { tr!("there") } else { tr!("at {stuck}", stuck) };
         let sentence = match (&self.shape, symptom) {
-            (Shape::EmptySiphon { siphon, .. }, _) => format!(
-                "{stuck} waits for {}, but no token can get there before one has passed {stuck}, so it waits for ever",
-                flow_from(siphon.first())
+            (Shape::EmptySiphon { siphon, .. }, _) => tr!(
+                "{stuck} waits for {flow}, but no token can get there before one has passed {stuck}, so it waits for ever",
+                stuck,
+                flow = flow_from(siphon.first())
             ),
             (Shape::XorAnd { handle, awaited, .. }, _)
                 if graph.edges[awaited[0]].from == graph.edges[handle[0]].from =>
             {
-                format!(
-                    "{split} takes only one of its branches, but {other} waits for more than one, so the process can get stuck {there}"
+                tr!(
+                    "{split} takes only one of its branches, but {other} waits for more than one, so the process can get stuck {there}",
+                    split,
+                    other,
+                    there
                 )
             }
-            (Shape::XorAnd { handle, awaited, .. }, _) => format!(
-                "once {split} has taken the branch{}, no token is left for {}, which {other} needs, so the process can get stuck {there}",
-                towards(handle[0]).map(|next| format!(" to {}", document.name_of(next))).unwrap_or_default(),
-                flow_from(awaited.last())
+            (Shape::XorAnd { handle, awaited, .. }, _) => tr!(
+                "once {split} has taken the branch{branch}, no token is left for {flow}, which {other} needs, so the process can get stuck {there}",
+                split,
+                branch =
+                    towards(handle[0]).map(|next| tr!(" to {next}", next = document.name_of(next))).unwrap_or_default(),
+                flow = flow_from(awaited.last()),
+                other,
+                there
             ),
             (Shape::AndXor { meeting: Meeting::Completion { .. }, .. }, _) => {
-                format!(
-                    "one of the branches that split at {split} can turn away at {other}, so {stuck} can wait for ever"
+                tr!(
+                    "one of the branches that split at {split} can turn away at {other}, so {stuck} can wait for ever",
+                    split,
+                    other,
+                    stuck
                 )
             }
-            (Shape::AndXor { path, meeting: Meeting::Behind(_), .. }, _) => format!(
-                "{split} starts another branch in every round of the loop through {other}, so {}",
-                match symptom {
-                    Symptom::Deadlock(_) => format!("{stuck} can wait for ever"),
-                    _ => format!("{} can run again before it has finished", next_activity(document, towards(path[0]))),
+            (Shape::AndXor { path, meeting: Meeting::Behind(_), .. }, _) => tr!(
+                "{split} starts another branch in every round of the loop through {other}, so {effect}",
+                split,
+                other,
+                effect = match symptom {
+                    Symptom::Deadlock(_) => tr!("{stuck} can wait for ever", stuck),
+                    _ => tr!(
+                        "{activity} can run again before it has finished",
+                        activity = next_activity(document, towards(path[0]))
+                    ),
                 }
             ),
-            (Shape::AndXor { .. }, Symptom::Deadlock(_)) => format!(
-                "one of the branches that split at {split} can reach {other} without passing {stuck}, which can then wait for ever"
+            (Shape::AndXor { .. }, Symptom::Deadlock(_)) => tr!(
+                "one of the branches that split at {split} can reach {other} without passing {stuck}, which can then wait for ever",
+                split,
+                other,
+                stuck
             ),
             (Shape::AndXor { .. }, Symptom::SecondEnd(_)) => {
-                format!("the branches that split at {split} both run into {other}, so one instance can end there twice")
+                tr!(
+                    "the branches that split at {split} both run into {other}, so one instance can end there twice",
+                    split,
+                    other
+                )
             }
-            (Shape::AndXor { .. }, Symptom::Crowding(merge)) => format!(
-                "the branches that split at {split} merge at {other} without waiting, so {} can run twice",
-                next_activity(document, Some(merge))
+            (Shape::AndXor { .. }, Symptom::Crowding(merge)) => tr!(
+                "the branches that split at {split} merge at {other} without waiting, so {activity} can run twice",
+                split,
+                other,
+                activity = next_activity(document, Some(merge))
             ),
         };
         capitalised(&sentence) + "."
@@ -112,5 +138,5 @@ impl Flaw {
 fn next_activity(document: &Document, from: Option<NodeId>) -> String {
     let onward = std::iter::successors(from, |&node| document[*document[node].outgoing.first()?].target);
     let activity = onward.take(FURTHEST).find(|&node| document[node].activity().is_some());
-    activity.map_or("what follows".to_owned(), |activity| document.name_of(activity))
+    activity.map_or(tr!("what follows"), |activity| document.name_of(activity))
 }
