@@ -103,6 +103,7 @@ impl Analysis {
             return Ok(());
         }
         let Built { mut machine, cast, outline } = self.build(model, callees)?;
+        machine.shows_tokens = self.options.evidence;
         report.assumptions = std::mem::take(&mut machine.assumptions);
         report.assumptions.extend(model.omissions());
         report.provisional = outline.as_ref().is_some_and(|outline| outline.provisional);

@@ -93,6 +93,18 @@ pub struct Provision {
     /// What is still open at other steps of a violated rule. It comes up once the violations are waived or known.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outranked: Vec<Finding>,
+    /// Only where the rule holds, and evidence was asked for.
+    #[serde(skip)]
+    pub grounds: Grounds,
+}
+
+/// Why a rule holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Grounds {
+    /// The steps at which some run brings the situation about.
+    pub triggers: Vec<Evidence>,
+    /// The steps that do what is demanded, in some run that triggers the rule.
+    pub discharges: Vec<Evidence>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -194,6 +206,16 @@ pub struct TraceStep {
     /// A gateway or an unnamed event: reports for people leave it out unless it has a note.
     #[serde(skip)]
     pub routine: bool,
+    /// Only where evidence was asked for.
+    #[serde(skip)]
+    pub tokens: Option<Box<Tokens>>,
+}
+
+/// The flows and activities that gain and lose a token, from the start of one step to the start of the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tokens {
+    pub reached: Vec<String>,
+    pub left: Vec<String>,
 }
 
 /// One step, read as one act of a rule.

@@ -77,7 +77,7 @@ pub fn mend(
     let scope = if analysis.soundness { Scope::All } else { Scope::Compliance };
     // A repair for a rule must not make a diagram unsound, whatever is being repaired.
     analysis.soundness |= !analysis.regulations.is_empty();
-    analysis.options.all_findings = true;
+    (analysis.options.all_findings, analysis.options.evidence) = (true, false);
     let started = Instant::now();
     let (report, inputs) = (analysis.check(models), project::find_inputs(paths, settings)?);
     // An edit after which the model takes far longer to check is not worth waiting for.

@@ -50,7 +50,7 @@ fn acts_of(condition: &Condition) -> Vec<ActId> {
 }
 
 /// In the order of `rank`, without the occurrences that have none.
-fn describe<R: Ord>(
+pub fn describe<R: Ord>(
     instance: &Instance<'_>,
     acts: Vec<ActId>,
     rank: impl Fn(&Occurrence) -> Option<R>,

@@ -12,6 +12,7 @@ mod evidence;
 mod example;
 mod explain;
 mod facts;
+mod grounds;
 mod instance;
 mod occurrence;
 mod standing;

@@ -131,7 +131,7 @@ impl<'r> Template<'r> {
     }
 
     /// Those of them that no exception lifts.
-    fn live(self) -> Formula<Use> {
+    pub fn live(self) -> Formula<Use> {
         let exceptions = self.rule.norm().into_iter().flat_map(|norm| &norm.exceptions);
         self.situation().and(!Formula::any(exceptions.map(|it| self.uses(&it.condition, Point::Throughout))))
     }

@@ -91,6 +91,14 @@ impl<'a> Trial<'a> {
         Ok((applies || self.holds(&scenario, &claims, &claims.occurs)?, applies))
     }
 
+    /// Whether a claim of the form `EF ...` is true, with the flows as they are assumed to go.
+    pub fn is_possible(&mut self, claim: Formula<Atom>) -> Result<bool, Limit> {
+        let scenario =
+            Scenario { reading: Reading::default(), serial: false, flows: Some(true), relies_on_outside: false };
+        let claims = Claims { breach: Formula::Const(false), applies: claim, occurs: Formula::Const(false) };
+        self.holds(&scenario, &claims, &claims.applies)
+    }
+
     pub fn outcome(&mut self, reading: &Reading) -> Result<Outcome, Limit> {
         let Some(failing) = self.failing(reading)? else { return Ok(Outcome::Holds) };
         if let Some(sure) = self.sure_failure(reading)? {

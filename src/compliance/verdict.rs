@@ -8,7 +8,7 @@ use super::binding::{self, MOST_BINDINGS};
 use super::instance::{Instance, Reading};
 use super::template::Template;
 use super::trial::{Outcome, Trial};
-use super::{Subject, deadline, explain, tally};
+use super::{Subject, deadline, explain, grounds, tally};
 use crate::ctl::{Atom, Formula, Limit, Limits};
 use crate::finding::{CheckResult, Finding, Provision, Verdict};
 use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Standing};
@@ -25,6 +25,8 @@ pub struct Options {
     pub limits: Limits,
     /// Report every step at which a rule fails. Otherwise, mending one finding can bring up another.
     pub all_findings: bool,
+    /// Also find out why each rule holds, and how the tokens of each failing run move.
+    pub evidence: bool,
 }
 
 impl Options {
@@ -86,6 +88,7 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
         reading: rule.reading.clone(),
         exceptions: judge.exceptions.into_iter().filter(|_| verdict == Verdict::Excepted).unique().collect(),
         deadline_not_shown: rule.norm().and_then(Norm::deadline).filter(|_| is_untimed).map(|it| it.period.to_string()),
+        grounds: grounds::of(subject, regulation, template, verdict, options),
         presumed: gravest.map(|verdict| presumed(regulation, rule, verdict)).unwrap_or_default(),
         outranked,
     };

@@ -24,6 +24,8 @@ pub struct Machine {
     pub turn: Option<PlaceId>,
     /// The timers that a running process waits for, each with its duration as written.
     pub timers: Vec<(StepId, String)>,
+    /// Whether its traces say how the tokens move.
+    pub shows_tokens: bool,
 }
 
 /// A counter of tokens. The checker finds out how high it must count.

@@ -47,6 +47,7 @@ impl Step {
             label: self.label.clone(),
             location: self.location.clone(),
             note: None,
+            tokens: None,
             routine: self.kind == StepKind::Gateway || (self.kind != StepKind::Action && self.label.is_empty()),
         }
     }

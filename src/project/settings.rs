@@ -178,7 +178,12 @@ impl Settings {
             Diagnostic::new("max-seconds is not a length of time").with_help("give a number such as 30")
         })?;
         let limits = Limits { nodes: self.max_nodes.unwrap_or(usual.nodes), time, ..usual };
-        Ok(compliance::Options { strict_loops: self.strict_loops, limits, all_findings: self.all_findings })
+        Ok(compliance::Options {
+            strict_loops: self.strict_loops,
+            limits,
+            all_findings: self.all_findings,
+            evidence: false,
+        })
     }
 }
 
