@@ -12,6 +12,7 @@ pub mod ctl;
 pub mod diagnostic;
 pub mod engine;
 pub mod finding;
+pub mod geometry;
 pub mod inspection;
 pub mod language;
 pub mod lsp;

@@ -5,6 +5,7 @@
 
 mod defects;
 mod document;
+pub mod interchange;
 mod label;
 mod node;
 mod reader;

@@ -17,7 +17,7 @@ use crate::source::Source;
 /// Bounds the recursion of everything that walks the tree or the subprocesses in it.
 const DEEPEST_NESTING: usize = 100;
 
-/// Tags that nothing reads, and that make up most of a file. They are checked for balance and not kept.
+/// Tags that no check reads, and that make up most of a file. They are checked for balance and not kept.
 const PASSED_OVER: [&str; 4] = ["BPMNDiagram", "incoming", "outgoing", "documentation"];
 
 const EXPORT_AGAIN: &str = "repair the XML here, or export the diagram again";
@@ -48,9 +48,13 @@ pub(super) struct Tag<'a> {
 impl<'a> Tree<'a> {
     /// `None` if the root is not that of a BPMN file.
     pub fn parse(source: &'a Source) -> Result<Option<Self>, Diagnostic> {
-        let reader = Reader::from_str(source.text());
-        Parser { source, reader, namespaces: NamespaceResolver::default(), open: Vec::new(), tree: Self::default() }
-            .run()
+        Self::parse_without(source, &PASSED_OVER)
+    }
+
+    /// Keeps all tags but those named.
+    pub fn parse_without(source: &'a Source, passed_over: &'a [&'a str]) -> Result<Option<Self>, Diagnostic> {
+        let (reader, namespaces) = (Reader::from_str(source.text()), NamespaceResolver::default());
+        Parser { source, reader, namespaces, passed_over, open: Vec::new(), tree: Self::default() }.run()
     }
 
     pub fn root(&'a self) -> Tag<'a> {
@@ -107,7 +111,7 @@ impl<'a> Tag<'a> {
         self.children_named("extensionElements").flat_map(Self::all_children)
     }
 
-    fn all_children(self) -> impl Iterator<Item = Self> {
+    pub fn all_children(self) -> impl Iterator<Item = Self> {
         let within = move |at| (at < self.entry().end).then_some(Self { tree: self.tree, at });
         std::iter::successors(within(self.at + 1), move |child| within(child.entry().end))
     }
@@ -117,6 +121,7 @@ struct Parser<'a> {
     source: &'a Source,
     reader: Reader<&'a [u8]>,
     namespaces: NamespaceResolver,
+    passed_over: &'a [&'a str],
     /// The entries not closed yet, and whether each declares namespaces.
     open: Vec<(usize, bool)>,
     tree: Tree<'a>,
@@ -130,7 +135,7 @@ impl<'a> Parser<'a> {
             match &event {
                 Event::Start(start) | Event::Empty(start) => {
                     let has_content = matches!(event, Event::Start(_));
-                    if !self.open.is_empty() && PASSED_OVER.contains(&start.local_name().into_inner()) {
+                    if !self.open.is_empty() && self.passed_over.contains(&start.local_name().into_inner()) {
                         if has_content {
                             self.reader.read_to_end(start.name()).map_err(|error| self.unreadable(&error))?;
                         }

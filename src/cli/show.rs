@@ -1,6 +1,6 @@
 //! `abide show`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use itertools::Itertools;
@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::Failure;
 use super::common::{self, Overrides};
 use crate::inspection::{portrait, smv};
-use crate::model::{Content, Model};
-use crate::report::{Outcome, pnml};
+use crate::model::{Content, Model, tidy};
+use crate::report::{Outcome, drawing, pnml};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,6 +32,8 @@ enum Format {
     Smv,
     /// The machine as a Petri net
     Pnml,
+    /// The diagrams, or each use case as a flow chart
+    Svg,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
@@ -59,6 +61,11 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         Format::Pnml => {
             let built = analysis.build(common::only_model(&models, &paths[0])?, &callees)?;
             common::emit(&pnml(&built.machine)?, output)?;
+        }
+        Format::Svg => {
+            let mut sheets = drawing::sheets(common::only_model(&models, &paths[0])?);
+            sheets.retain(|sheet| tidy(Path::new(&*sheet.file)).starts_with(tidy(&paths[0])));
+            common::emit(&drawing::standalone(&sheets), output)?;
         }
         Format::Smv => common::emit(&smv(common::only_model(&models, &paths[0])?, &callees, &analysis)?, output)?,
     }

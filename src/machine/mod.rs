@@ -14,7 +14,7 @@ mod trace;
 mod wiring;
 
 pub use from_bpmn::{Callees, Conventions, Outline, from_bpmn, outline};
-pub use from_usecases::from_use_cases;
+pub use from_usecases::{from_use_cases, use_case_names};
 pub use marking::Marking;
 pub use net::{Duty, Guard, Machine, Move, MoveId, Phase, Place, PlaceId, PlaceKind, Zone, ZoneId};
 pub use search::{Coverage, Goal, Search, Survey, can_pile_up};

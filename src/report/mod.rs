@@ -1,5 +1,6 @@
 //! Every output format.
 
+pub mod drawing;
 mod junit;
 mod pnml;
 mod portrait;

@@ -41,6 +41,11 @@ pub fn from_use_cases(
     Ok((machine, cast))
 }
 
+/// What the elements of each use case start with, in the order of `documents`.
+pub fn use_case_names(documents: &[Document]) -> Vec<String> {
+    Catalogue::new(documents).names
+}
+
 fn cast(use_cases: &[&UseCase]) -> Cast {
     let all = |names: fn(&UseCase) -> &Vec<String>| {
         use_cases.iter().flat_map(|&use_case| names(use_case)).unique().cloned().collect_vec()

@@ -7,13 +7,11 @@ use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{End, NewKind};
-use super::geometry::{GAP, Obstacles, Point, Rect, middle};
 use super::markup::{self, Splices, children, unprefixed};
 use super::write::Writer;
 use crate::bpmn::Gateway;
+use crate::geometry::{GAP, Obstacles, Point, Rect, coordinate, middle};
 
-/// Coordinates beyond this are taken for nonsense, which keeps the arithmetic in range.
-const FURTHEST: f64 = 1e8;
 /// Their namespace, for a diagram that has none yet.
 const WAYPOINTS: &str = "http://www.omg.org/spec/DD/20100524/DI";
 
@@ -234,6 +232,5 @@ fn shown_by<'a>(drawn: Node<'a, '_>) -> Option<&'a str> {
 }
 
 fn point(tag: Node<'_, '_>, names: [&str; 2]) -> Option<Point> {
-    let number = |name| tag.attribute(name)?.trim().parse::<f64>().ok().filter(|number| number.abs() < FURTHEST);
-    Some([number(names[0])?.round() as i64, number(names[1])?.round() as i64])
+    Some([coordinate(tag.attribute(names[0])?)?, coordinate(tag.attribute(names[1])?)?])
 }

@@ -4,7 +4,6 @@
 
 mod compliance;
 mod edit;
-mod geometry;
 mod layout;
 mod markup;
 mod soundness;

@@ -5,6 +5,8 @@ use itertools::{Itertools, iproduct};
 /// Coordinates in whole pixels, with `y` growing downwards.
 pub type Point = [i64; 2];
 
+/// Coordinates beyond this are taken for nonsense, which keeps the arithmetic in range.
+const FURTHEST: f64 = 1e8;
 /// The least distance between two shapes.
 pub const GAP: i64 = 20;
 /// How far a shape may stand from where it belongs.
@@ -26,7 +28,7 @@ impl Rect {
         Self { corner: [0, 1].map(|axis| centre[axis] - size[axis] / 2), size }
     }
 
-    fn spanning(one: Point, other: Point) -> Self {
+    pub fn spanning(one: Point, other: Point) -> Self {
         Self {
             corner: [0, 1].map(|axis| one[axis].min(other[axis])),
             size: [0, 1].map(|axis| (one[axis] - other[axis]).abs()),
@@ -45,11 +47,17 @@ impl Rect {
         (0..2).all(|axis| self.corner[axis] <= other.corner[axis] && other.far(axis) <= self.far(axis))
     }
 
-    fn grown(self, by: i64) -> Self {
+    /// The smallest rectangle that holds both.
+    pub fn with(self, other: Self) -> Self {
+        let near = [0, 1].map(|axis| self.corner[axis].min(other.corner[axis]));
+        Self::spanning(near, [0, 1].map(|axis| self.far(axis).max(other.far(axis))))
+    }
+
+    pub fn grown(self, by: i64) -> Self {
         Self { corner: self.corner.map(|start| start - by), size: self.size.map(|length| length + 2 * by) }
     }
 
-    fn meets(self, other: Self) -> bool {
+    pub fn meets(self, other: Self) -> bool {
         (0..2).all(|axis| self.corner[axis] < other.far(axis) && other.corner[axis] < self.far(axis))
     }
 
@@ -128,17 +136,22 @@ impl Obstacles {
     }
 }
 
+/// A number as diagrams write it.
+pub fn coordinate(written: &str) -> Option<i64> {
+    written.trim().parse::<f64>().ok().filter(|number| number.abs() < FURTHEST).map(|number| number.round() as i64)
+}
+
 /// The middle of the longest line of a route.
 pub fn middle(route: &[Point]) -> Option<Point> {
     segments(route).max_by_key(|line| line.size[0] + line.size[1]).map(Rect::centre)
 }
 
-fn segments(route: &[Point]) -> impl Iterator<Item = Rect> {
+pub fn segments(route: &[Point]) -> impl Iterator<Item = Rect> {
     route.windows(2).map(|pair| Rect::spanning(pair[0], pair[1]))
 }
 
 /// Without the points at which the route does not turn.
-fn straightened(points: &[Point]) -> Vec<Point> {
+pub fn straightened(points: &[Point]) -> Vec<Point> {
     let mut route: Vec<Point> = Vec::new();
     for &point in points {
         while let [.., before, last] = route[..]
