@@ -11,7 +11,7 @@ use super::{Failure, progress};
 use crate::diagnostic::Diagnostic;
 use crate::locale::Locale;
 use crate::project::{self, Area, Settings, Watch};
-use crate::report::{self, Outcome, Text};
+use crate::report::{self, Outcome, Text, html};
 use crate::triage::Triage;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
@@ -59,6 +59,7 @@ enum Format {
     Sarif,
     Junit,
     Csv,
+    Html,
 }
 
 /// One run, not yet written out.
@@ -116,14 +117,17 @@ impl Arguments {
     fn check_in_current_language(&self, settings: &Settings) -> Result<Checked, Failure> {
         let (paths, format, triage) = (&self.run.paths, self.format(settings)?, Triage::of(settings)?);
         let (analysis, models) = rayon::join(|| settings.analysis(), || common::read_models(paths, settings));
-        let (analysis, models) = (triage.prepare(analysis?), models?);
+        let (mut analysis, models) = (triage.prepare(analysis?), models?);
+        analysis.options.evidence = format == Format::Html;
         common::warn_of_conflicts(&analysis.regulations);
         let rule_files = analysis.rules().map(|(_, rule)| &*rule.location.file).dedup();
         let model_files = models.iter().flat_map(|model| &model.files).map(String::as_str);
         let files_read = rule_files.chain(model_files).map(PathBuf::from).collect();
         let mut report = progress::showing(models.len(), |advance| analysis.check_reporting(&models, advance));
         triage.apply(&mut report, &models);
-        if self.repairs {
+        let circumstances = (format == Format::Html)
+            .then(|| super::html::circumstances(&report, &analysis, paths, settings, self.repairs));
+        if self.repairs || circumstances.as_ref().is_some_and(|it| it.repairs_sought) {
             super::fix::mend(analysis, &models, paths, settings)?.0.annotate(&mut report);
         }
 
@@ -144,6 +148,7 @@ impl Arguments {
                 common::json(&report::sarif(&report, &root, &project::load))?
             }
             Format::Junit => report::junit(&report).map_err(unwritable)?,
+            Format::Html => html::page(&html::Views::new(&report, &models, circumstances.unwrap_or_default()))?,
             Format::Csv => report::csv(&report).map_err(unwritable)?,
         };
         let faults = report.models.iter().flat_map(|model| &model.faults).cloned().collect();

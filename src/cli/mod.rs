@@ -4,6 +4,7 @@ mod check;
 mod common;
 mod fix;
 mod frames;
+mod html;
 mod init;
 mod progress;
 mod query;

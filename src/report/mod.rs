@@ -1,6 +1,7 @@
 //! Every output format.
 
 pub mod drawing;
+pub mod html;
 mod junit;
 mod pnml;
 mod portrait;

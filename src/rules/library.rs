@@ -1,6 +1,7 @@
 //! The declarations of a rule file, together with those of the files that it imports or extends.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -65,6 +66,11 @@ impl<'s> Library<'s> {
         };
         library.add_file(root, true);
         library
+    }
+
+    /// The names of the rule files and dictionaries that went into it.
+    pub fn files(&self) -> Vec<Arc<str>> {
+        self.read.iter().map(|&(source, _)| source).chain(&self.terms).map(|source| source.name().clone()).collect()
     }
 
     /// The definition, template or fact that is in force under a name.

@@ -85,6 +85,7 @@ pub fn load(source: &Source, dictionary: &LazyDictionary, fetch: Fetch<'_>) -> L
         title: header.and_then(Part::string),
         edition: header.and_then(|header| header.quoted(Syntax::edition)),
         location: header.map_or_else(|| source.location(0), Part::location),
+        files: library.files(),
         left_out: std::mem::take(&mut library.left_out),
         rules,
         facts,

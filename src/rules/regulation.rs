@@ -16,6 +16,8 @@ pub struct Regulation {
     pub title: Option<String>,
     pub edition: Option<String>,
     pub location: Location,
+    /// Its own file, and all that it draws on.
+    pub files: Vec<Arc<str>>,
     /// Those that are checked, and the manual ones.
     pub rules: Vec<Rule>,
     pub left_out: Vec<Entry>,
