@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::source::Location;
 
 /// The answer of one check on one model, gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Violation,
@@ -46,7 +47,7 @@ impl fmt::Display for Verdict {
 }
 
 /// One check on one model.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct CheckResult {
     /// `REGULATION/RULE`, `soundness/NAME` or `structure/NAME`.
     pub check: String,
@@ -71,7 +72,7 @@ impl CheckResult {
 }
 
 /// The rule behind a compliance result.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Provision {
     pub regulation: String,
     pub edition: Option<String>,
@@ -107,7 +108,7 @@ pub struct Grounds {
     pub discharges: Vec<Evidence>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Finding {
     pub message: String,
     /// The BPMN id, or the use case and step number.
@@ -161,7 +162,7 @@ pub struct Finding {
 }
 
 /// What a finding is about, as waivers and baselines remember it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Site {
     /// The model's file, from the project's root.
     pub file: String,
@@ -172,22 +173,23 @@ pub struct Site {
 }
 
 /// Who accepts a violation, why, and for how long.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Grant {
     pub owner: String,
     pub reason: String,
     /// The last day on which it counts, in UTC.
+    #[schemars(with = "String", extend("format" = "date"))]
     pub expires: jiff::civil::Date,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Pattern {
     pub kind: PatternKind,
     /// The nodes that disagree, then the nodes and flows between them.
     pub elements: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum PatternKind {
     EmptySiphon,
@@ -195,7 +197,7 @@ pub enum PatternKind {
     XorAndHandle,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct TraceStep {
     pub element: String,
     pub label: String,
@@ -219,7 +221,7 @@ pub struct Tokens {
 }
 
 /// One step, read as one act of a rule.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Evidence {
     pub element: String,
     pub label: String,
@@ -234,7 +236,7 @@ pub struct Evidence {
 }
 
 /// One element's access to one process variable.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct VariableUse {
     pub variable: String,
     pub element: String,
@@ -244,7 +246,7 @@ pub struct VariableUse {
     pub location: Location,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum UseKind {
     Read,
@@ -259,7 +261,7 @@ impl fmt::Display for UseKind {
 }
 
 /// Something that the model does not say, and that the verdicts take for granted.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Assumption {
     pub message: String,
     pub location: Option<Location>,

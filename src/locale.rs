@@ -9,6 +9,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// `format!` in the current language: `tr!("{step} waits for {other}", step, other = name(join))`.
@@ -26,7 +27,7 @@ macro_rules! tr {
     };
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 pub enum Locale {
     #[default]
     #[serde(rename = "en")]

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Diagnostic;
@@ -15,8 +17,10 @@ use crate::triage::{Comparison, IdleWaiver};
 const FORMAT: u32 = 1;
 const MOST_FILES_NAMED: usize = 2;
 
-#[derive(Debug, Serialize)]
+/// The report of `abide check`. Fields may be added while `format` stays the same.
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Report {
+    #[schemars(extend("const" = FORMAT))]
     format: u32,
     /// The language of the messages.
     pub lang: Locale,
@@ -32,12 +36,14 @@ pub struct Report {
     pub baseline: Option<Comparison>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ModelReport {
+    #[schemars(extend("enum" = ["bpmn", "use-cases"]))]
     pub kind: &'static str,
     pub files: Vec<String>,
     /// Why it was not checked.
     #[serde(rename = "error", serialize_with = "as_text")]
+    #[schemars(with = "Option<String>")]
     pub faults: Vec<Diagnostic>,
     /// The diagram has a structural error, so the other verdicts may change once that is mended.
     pub provisional: bool,
@@ -68,6 +74,11 @@ impl Report {
             idle_waivers: Vec::new(),
             baseline: None,
         }
+    }
+
+    /// As published in `schemas/report.schema.json`.
+    pub fn schema() -> Schema {
+        SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Self>()
     }
 
     #[must_use]

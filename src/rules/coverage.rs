@@ -1,11 +1,12 @@
 //! Which provisions of a regulation are checked, which take judgement, and which are left out.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Body, Regulation, Rule};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Coverage {
     pub name: String,
     pub title: Option<String>,
@@ -17,7 +18,7 @@ pub struct Coverage {
 }
 
 /// One provision.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 pub struct Entry {
     /// Absent for a provision that never had a rule.
     pub name: Option<String>,

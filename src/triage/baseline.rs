@@ -5,6 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::{Names, findings_of};
@@ -15,7 +16,7 @@ use crate::report::Report;
 use crate::source::Source;
 
 /// How a run differs from its baseline. The findings that both have are marked `known`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Comparison {
     pub fixed: Vec<Fixed>,
     /// The baseline was written without `--all-findings`, so it may have missed findings that now count as new.
@@ -23,7 +24,7 @@ pub struct Comparison {
 }
 
 /// A finding of the baseline that is gone.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Fixed {
     pub check: String,
     pub verdict: Verdict,

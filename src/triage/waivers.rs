@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fingerprint::{home, relative};
@@ -19,7 +20,7 @@ use crate::report::{ModelReport, Report};
 use crate::source::{Location, Source};
 
 /// A waiver that covers nothing.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct IdleWaiver {
     pub state: Idleness,
     pub check: String,
@@ -30,7 +31,7 @@ pub struct IdleWaiver {
     pub fingerprint: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Idleness {
     Expired,

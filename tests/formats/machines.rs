@@ -1,12 +1,13 @@
 //! SARIF, JUnit XML and CSV, as the programs that read them need them.
 
 use std::fs;
+use std::path::Path;
 
 use itertools::Itertools;
 use serde_json::json;
 
 use crate::notation::xml;
-use crate::{PAYS, Project, abide, list, use_case};
+use crate::{PAYS, Project, ROOT, abide, list, use_case};
 
 /// A violation, a waived one, a satisfied rule and an unreadable file.
 pub fn mixed() -> Project {
@@ -20,6 +21,17 @@ pub fn mixed() -> Project {
 pub fn rows(text: &str) -> Vec<Vec<String>> {
     let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
     reader.records().map(|row| row.unwrap().iter().map(str::to_owned).collect()).collect()
+}
+
+/// `tools/validate_reports.py` checks real reports against it.
+#[test]
+fn the_published_schema_is_current() {
+    let file = Path::new(ROOT).join("schemas/report.schema.json");
+    let current = serde_json::to_string_pretty(&::abide::report::Report::schema()).unwrap() + "\n";
+    if std::env::var_os("ABIDE_UPDATE").is_some() {
+        fs::write(&file, &current).unwrap();
+    }
+    assert!(fs::read_to_string(file).unwrap() == current, "run: ABIDE_UPDATE=1 cargo test --test formats schema");
 }
 
 #[test]

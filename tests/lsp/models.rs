@@ -44,6 +44,18 @@ fn a_violation_stands_at_its_step_with_its_scenario_until_the_buffer_mends_it() 
 }
 
 #[test]
+fn a_waived_violation_is_a_hint_until_its_step_changes() {
+    let waivers = "format = 1\n[[waiver]]\ncheck = 'house/approve-first'\nfile = 'pay.md'\nelement = 'Pay step 2'\n\
+        seal = 'a50aab008eed3fc3'\nowner = 'Accounts'\nreason = 'Trusted'\nexpires = 2999-12-31\n";
+    let mut editor = Editor::start(&[PROJECT[0], PROJECT[1], ("abide-waivers.toml", waivers)]);
+    editor.open("pay.md", UNAPPROVED);
+    assert_holds(&brief(&editor.diagnostics("pay.md", 1)[0]), &["hint: waived: ", "by Accounts until 2999-12-31"]);
+    editor.change("pay.md", &UNAPPROVED.replace("clerk pays", "manager pays"));
+    assert_holds(&brief(&editor.diagnostics("abide-waivers.toml", 1)[0]), &["warning: ", "has lapsed"]);
+    assert_holds(&brief(&editor.diagnostics("pay.md", 1)[0]), &["error: violation: "]);
+}
+
+#[test]
 fn an_open_question_is_a_warning_that_asks_it() {
     let terms = "regulation house\nterms {\n  act approve\n    maybe: eyeball\n}";
     let mut editor =
