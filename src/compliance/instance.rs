@@ -14,6 +14,9 @@ use crate::machine::StepId;
 use crate::rules::{ActId, Demand, Proposition, Regulation, Rule, Speaker, Standing};
 use crate::terms::{Doubt, Meaning};
 
+/// How many doubtful steps a glance takes in.
+const GLANCE: usize = 4;
+
 pub struct Instance<'a> {
     pub subject: &'a Subject<'a>,
     pub regulation: &'a Regulation,
@@ -21,6 +24,8 @@ pub struct Instance<'a> {
     pub binding: Binding,
     /// For each act of the rule.
     pub occurrences: Vec<Vec<Occurrence>>,
+    /// The steps of the occurrences that are in doubt, sorted.
+    doubtful: Vec<StepId>,
 }
 
 /// How the open questions are answered.
@@ -33,6 +38,8 @@ pub struct Reading {
     pub trigger: Option<StepId>,
     /// These steps do not count against a prohibition.
     pub spared: Vec<StepId>,
+    /// Only at these steps can a doubtful match count.
+    pub doubted: Option<Vec<StepId>>,
 }
 
 impl Reading {
@@ -47,7 +54,7 @@ impl Reading {
 
 impl<'a> Instance<'a> {
     pub fn new(subject: &'a Subject<'a>, regulation: &'a Regulation, rule: &'a Rule, binding: Binding) -> Self {
-        let mut instance = Self { subject, regulation, rule, binding, occurrences: Vec::new() };
+        let mut instance = Self { subject, regulation, rule, binding, occurrences: Vec::new(), doubtful: Vec::new() };
         let binders = rule.binders();
         for (id, act) in rule.acts.iter().enumerate() {
             let is_binder = binders.iter().any(|atom| atom.acts().contains(&id));
@@ -55,6 +62,8 @@ impl<'a> Instance<'a> {
             let cast = found.filter_map(|one| instance.cast(act, is_binder, one)).collect();
             instance.occurrences.push(cast);
         }
+        let doubtful = instance.occurrences.iter().flatten().filter(|one| !one.doubts.is_empty());
+        instance.doubtful = doubtful.map(|one| one.step).sorted().dedup().collect();
         instance
     }
 
@@ -114,7 +123,24 @@ impl<'a> Instance<'a> {
 
     fn counted(&self, acts: &[ActId], reading: &Reading, doubtful_counts: bool) -> impl Iterator<Item = &Occurrence> {
         let all = acts.iter().flat_map(|&act| &self.occurrences[act]);
-        all.filter(move |one| reading.admits(&one.doubts, doubtful_counts))
+        let is_in_view = |step| reading.doubted.as_ref().is_none_or(|steps| steps.contains(&step));
+        all.filter(move |one| reading.admits(&one.doubts, doubtful_counts && is_in_view(one.step)))
+    }
+
+    /// The same reading with only a few doubtful steps, from the trigger on, if there are many.
+    ///
+    /// It is less harsh, or less lenient, so a claim that already goes the reading's way need not be checked in
+    /// full. Where every step may be any act, the full check would leave nothing to reduce.
+    pub fn glance(&self, reading: &Reading) -> Option<Reading> {
+        let first = self.doubtful.partition_point(|&step| Some(step) < reading.trigger);
+        let doubted = self.doubtful.iter().cycle().skip(first).take(GLANCE).copied();
+        (self.doubtful.len() > GLANCE).then(|| Reading { doubted: Some(doubted.collect()), ..reading.clone() })
+    }
+
+    /// What is asked about a step that triggers the rule only because it could not be read. Empty for any other.
+    pub fn unread_doubts(&self, step: StepId) -> &[Doubt] {
+        let own = self.triggers().filter(|one| one.step == step && self.subject.is_unread(step));
+        own.map(|one| &one.doubts[..]).min_by_key(|doubts| doubts.len()).unwrap_or_default()
     }
 
     fn triggers(&self) -> impl Iterator<Item = &Occurrence> {

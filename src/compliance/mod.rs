@@ -6,6 +6,7 @@
 //! a finding (`explain`).
 
 mod binding;
+mod breaches;
 mod bystanders;
 mod deadline;
 mod evidence;
@@ -14,6 +15,7 @@ mod explain;
 mod facts;
 mod grounds;
 mod instance;
+mod memory;
 mod occurrence;
 mod standing;
 mod subject;
@@ -21,6 +23,7 @@ mod tally;
 mod template;
 mod trial;
 mod understanding;
+mod unread;
 mod verdict;
 
 pub use evidence::{misspelt_steps, performers};

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Understanding;
 use super::deadline::Timings;
+use super::memory::Memory;
 use crate::machine::{Duty, Machine, Marking, MoveId, PlaceId, PlaceKind, StepId, Wiring};
 use crate::terms::{Answers, Doubt, Meaning};
 
@@ -23,6 +24,11 @@ pub struct Subject<'a> {
     pub launches: Vec<MoveId>,
     /// Whether nothing happens until someone chooses to start it.
     pub(super) waits_for_launch: bool,
+    /// Whether some move waits for a party that the model does not show.
+    pub(super) waits_for_outside: bool,
+    /// How many steps could not be read.
+    pub(super) unread: usize,
+    pub(super) memory: Memory,
     timings: OnceLock<Timings>,
     /// The moves that exist under only one answer to a question.
     pub(super) readings: Vec<(MoveId, &'a Doubt, bool)>,
@@ -55,6 +61,12 @@ impl<'a> Subject<'a> {
             machine,
             waits_for_launch: !launches.is_empty() && enabled.all(|step| step.duty == Duty::Optional),
             launches,
+            waits_for_outside: machine.moves.iter().any(|step| step.duty == Duty::Outside),
+            unread: understanding
+                .meaning
+                .as_ref()
+                .map_or(0, |it| (0..machine.steps.len()).filter(|&at| it.is_unread(at)).count()),
+            memory: Memory::default(),
             timings: OnceLock::new(),
             readings: readings.collect(),
             serial,
@@ -73,6 +85,10 @@ impl<'a> Subject<'a> {
 
     pub(super) fn can_overlap(&self) -> bool {
         self.overlapping.is_some()
+    }
+
+    pub(super) fn is_unread(&self, step: StepId) -> bool {
+        self.meaning.is_some_and(|meaning| meaning.is_unread(step.index()))
     }
 
     pub fn moves_of(&self, step: StepId) -> &[MoveId] {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::bystanders::bystanders;
 use super::instance::{Instance, Reading};
+use super::memory::Manner;
 use super::template::{Claims, Use};
 use crate::ctl::{self, Atom, Checker, Formula, Instants, Limit, Limits, Run};
 use crate::machine::{Cone, Focus, MoveId, StepId};
@@ -35,10 +36,7 @@ pub struct Trial<'a> {
 #[derive(Clone)]
 pub struct Scenario {
     reading: Reading,
-    serial: bool,
-    /// Which of the moves that depend on a question exist: the assumed ones, the others, or both.
-    flows: Option<bool>,
-    relies_on_outside: bool,
+    manner: Manner,
 }
 
 pub enum Outcome {
@@ -84,11 +82,10 @@ impl<'a> Trial<'a> {
                 return Ok((occurs, false));
             }
         }
-        let scenario =
-            Scenario { reading: reading.clone(), serial: false, flows: Some(true), relies_on_outside: false };
-        let claims = self.instance.ground_all(self.claims, reading);
-        let applies = self.holds(&scenario, &claims, &claims.applies)?;
-        Ok((applies || self.holds(&scenario, &claims, &claims.occurs)?, applies))
+        let manner = Manner { serial: false, flows: Some(true), relies_on_outside: false };
+        let scenario = Scenario { reading: reading.clone(), manner };
+        let applies = self.settle(&scenario, |claims| &claims.applies)?.is_some();
+        Ok((applies || self.settle(&scenario, |claims| &claims.occurs)?.is_some(), applies))
     }
 
     /// Whether a claim of the form `EF ...` is true, with the flows as they are assumed to go.
@@ -118,13 +115,18 @@ impl<'a> Trial<'a> {
         })
     }
 
+    /// Whether the rule holds under any reading, whatever the order of the steps.
+    pub fn is_plainly_kept(&self, trigger: Option<StepId>) -> bool {
+        self.instance.ground(&self.claims.breach, &Reading { trigger, ..Reading::harsh() }) == Formula::Const(false)
+    }
+
     /// A scenario in which the rule fails, if there is one.
     pub fn failing(&mut self, reading: &Reading) -> Result<Option<Scenario>, Limit> {
         let reading = Reading { harsh: true, ..reading.clone() };
-        for (flows, relies_on_outside) in [Some(true), Some(false), None].into_iter().cartesian_product([false, true]) {
-            let scenario = Scenario { reading: reading.clone(), serial: false, flows, relies_on_outside };
+        for manner in self.manners(false, &[Some(true), Some(false), None]) {
+            let scenario = Scenario { reading: reading.clone(), manner };
             if self.fails(&scenario)? {
-                let in_turn = Scenario { serial: true, ..scenario.clone() };
+                let in_turn = scenario.with(Manner { serial: true, ..manner });
                 return Ok(Some(if self.fails(&in_turn)? { in_turn } else { scenario }));
             }
         }
@@ -135,22 +137,29 @@ impl<'a> Trial<'a> {
     fn sure_failure(&mut self, reading: &Reading) -> Result<Option<Scenario>, Limit> {
         let reading = Reading { harsh: false, ..reading.clone() };
         let mut scenario = None;
-        for (flows, relies_on_outside) in [Some(false), Some(true)].into_iter().cartesian_product([false, true]) {
-            if !self.fails(scenario.insert(Scenario {
-                reading: reading.clone(),
-                serial: true,
-                flows,
-                relies_on_outside,
-            }))? {
+        for manner in self.manners(true, &[Some(false), Some(true)]) {
+            if !self.fails(scenario.insert(Scenario { reading: reading.clone(), manner }))? {
                 return Ok(None);
             }
         }
         Ok(scenario)
     }
 
+    /// Those of these manners that make a difference to the model.
+    fn manners(&self, serial: bool, flows: &[Option<bool>]) -> Vec<Manner> {
+        let subject = self.instance.subject;
+        let flows = if subject.readings.is_empty() { &[Some(true)] } else { flows };
+        let reliance = [false, true].into_iter().filter(|&relies| subject.waits_for_outside || !relies);
+        let manner = |(&flows, relies_on_outside)| Manner { serial, flows, relies_on_outside };
+        flows.iter().cartesian_product(reliance).map(manner).collect()
+    }
+
     pub fn witness(&mut self, scenario: &Scenario) -> Result<Run, Limit> {
-        let claims = self.instance.ground_all(self.claims, &scenario.reading);
-        self.checker(scenario, &claims)?.witness(&claims.breach)?.ok_or(Limit::Witness)
+        let claims = self.settle(scenario, |claims| &claims.breach)?.ok_or(Limit::Witness)?;
+        let run = self.instance.subject.memory.breaches.recall((claims, scenario.manner), |(claims, manner)| {
+            self.checker(*manner, claims)?.witness(&claims.breach)
+        });
+        run?.ok_or(Limit::Witness)
     }
 
     /// What to ask a person about a failure that is open, the most decisive first. The second list holds
@@ -162,19 +171,23 @@ impl<'a> Trial<'a> {
         run: &Run,
     ) -> Result<(Vec<Doubt>, Vec<&'static str>), Limit> {
         let subject = self.instance.subject;
+        let (manner, mut decisive) = (failing.manner, Vec::new());
+        // Nothing else is worth asking until the step that triggers the rule has been read.
+        if let Some(doubts @ [_, ..]) = reading.trigger.map(|step| self.instance.unread_doubts(step)) {
+            return Ok((doubts.to_vec(), Vec::new()));
+        }
         let [for_it, against_it] = self.instance.doubts(&self.claims.breach, reading);
-        let mut decisive = Vec::new();
         let candidates = for_it.iter().map(|doubt| (doubt, false)).chain(against_it.iter().map(|doubt| (doubt, true)));
         for (doubt, relief) in candidates.take(MOST_CANDIDATES) {
-            let relieved = Scenario { reading: suppose(&failing.reading, doubt, relief), ..failing.clone() };
+            let relieved = Scenario { reading: suppose(&failing.reading, doubt, relief), manner };
             decisive.extend((!self.fails(&relieved)?).then(|| doubt.clone()));
         }
-        let lenient = Scenario { reading: Reading { harsh: false, ..reading.clone() }, ..failing.clone() };
+        let lenient = Scenario { reading: Reading { harsh: false, ..reading.clone() }, manner };
         if decisive.is_empty() && !self.fails(&lenient)? {
             decisive.extend(for_it.into_iter().chain(against_it));
         }
-        for flows in [Some(true), Some(false)] {
-            if !self.fails(&Scenario { flows, ..failing.clone() })? {
+        for flows in [Some(true), Some(false)].into_iter().filter(|_| !subject.readings.is_empty()) {
+            if !self.fails(&failing.with(Manner { flows, ..manner }))? {
                 let open = || subject.readings.iter().filter(|(_, doubt, _)| subject.answers.answer(doubt).is_none());
                 let on_run = open().filter(|(id, ..)| run.moves.contains(id)).collect_vec();
                 let cone = self.cone(&self.instance.ground_all(self.claims, &failing.reading), Vec::new());
@@ -185,29 +198,49 @@ impl<'a> Trial<'a> {
         }
 
         let mut remarks = Vec::new();
-        if !failing.serial {
+        if !manner.serial {
             remarks.push("It happens only if the steps of separate use cases overlap.");
         }
-        if !self.fails(&Scenario { relies_on_outside: !failing.relies_on_outside, ..failing.clone() })? {
+        let otherwise = failing.with(Manner { relies_on_outside: !manner.relies_on_outside, ..manner });
+        if subject.waits_for_outside && !self.fails(&otherwise)? {
             remarks.push("It depends on whether a party outside the model sends what the process waits for.");
         }
         Ok((decisive, remarks))
     }
 
     fn fails(&mut self, scenario: &Scenario) -> Result<bool, Limit> {
-        let claims = self.instance.ground_all(self.claims, &scenario.reading);
-        self.holds(scenario, &claims, &claims.breach)
+        Ok(self.settle(scenario, |claims| &claims.breach)?.is_some())
     }
 
-    fn holds(&mut self, scenario: &Scenario, claims: &Claims<Atom>, claim: &Formula<Atom>) -> Result<bool, Limit> {
-        if let Formula::Const(value) = claim { Ok(*value) } else { self.checker(scenario, claims)?.holds(claim) }
+    /// If the claim holds, the claims on which that was seen.
+    fn settle(
+        &mut self,
+        Scenario { reading, manner }: &Scenario,
+        claim: fn(&Claims<Atom>) -> &Formula<Atom>,
+    ) -> Result<Option<Claims<Atom>>, Limit> {
+        let subject = self.instance.subject;
+        let manner = Manner { serial: manner.serial && subject.can_overlap(), ..*manner };
+        let mut settled = None;
+        for reading in self.instance.glance(reading).iter().chain([reading]) {
+            let claims = self.instance.ground_all(self.claims, reading);
+            let holds = match claim(&claims) {
+                Formula::Const(holds) => *holds,
+                asked => (subject.memory.truths)
+                    .recall((asked.clone(), manner), |_| self.checker(manner, &claims)?.holds(asked))?,
+            };
+            settled = holds.then_some(claims);
+            if holds == reading.harsh {
+                break;
+            }
+        }
+        Ok(settled)
     }
 
     /// Scenarios that differ only in what the claims cannot see share a checker, and with it their answers.
-    fn checker(&mut self, scenario: &Scenario, claims: &Claims<Atom>) -> Result<&mut Checker<'a>, Limit> {
+    fn checker(&mut self, manner: Manner, claims: &Claims<Atom>) -> Result<&mut Checker<'a>, Limit> {
         let subject = self.instance.subject;
-        let serial = scenario.serial && subject.can_overlap();
-        let mut excluded = subject.excluded_under(scenario.flows);
+        let serial = manner.serial && subject.can_overlap();
+        let mut excluded = subject.excluded_under(manner.flows);
         excluded.extend(bystanders(subject, &claims.all()));
         if !excluded.is_empty() {
             let cone = self.cone(claims, excluded.iter().copied().filter(|id| subject.launches.contains(id)).collect());
@@ -223,7 +256,7 @@ impl<'a> Trial<'a> {
                 slot.insert(Checker::new(wiring, &claims.all(), &options)?)
             }
         };
-        checker.rely_on_outside(scenario.relies_on_outside);
+        checker.rely_on_outside(manner.relies_on_outside);
         Ok(checker)
     }
 
@@ -231,6 +264,12 @@ impl<'a> Trial<'a> {
         let watched = Instants::new(claims.all().into_iter().flat_map(Formula::atoms)).first;
         let focus = Focus { watched, excluded, ..Focus::default() };
         Cone::new(self.instance.subject.concurrent(), &focus)
+    }
+}
+
+impl Scenario {
+    fn with(&self, manner: Manner) -> Self {
+        Self { reading: self.reading.clone(), manner }
     }
 }
 

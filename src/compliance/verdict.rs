@@ -7,16 +7,14 @@ use itertools::Itertools;
 use super::binding::{self, MOST_BINDINGS};
 use super::instance::{Instance, Reading};
 use super::template::Template;
-use super::trial::{Outcome, Trial};
-use super::{Subject, deadline, explain, grounds, tally};
+use super::trial::Trial;
+use super::{Subject, breaches, explain, grounds, tally};
 use crate::ctl::{Atom, Formula, Limit, Limits};
 use crate::finding::{CheckResult, Finding, Provision, Verdict};
 use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Standing};
 
 /// A rule that fails at more steps than this shows the ones with the shortest scenarios.
 const MOST_FINDINGS: usize = 20;
-/// What may go into further findings once the verdict is settled. See `Trial::cost`.
-const SPARE_COST: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -30,7 +28,7 @@ pub struct Options {
 }
 
 impl Options {
-    fn most_findings(self) -> usize {
+    pub(super) fn most_findings(self) -> usize {
         if self.all_findings { usize::MAX } else { MOST_FINDINGS }
     }
 }
@@ -49,21 +47,14 @@ pub type Ruling = (Verdict, Option<Finding>);
 /// Judges the instances of one rule, and keeps what the report says beside the verdict.
 struct Judge<'a> {
     template: Template<'a>,
-    limits: Limits,
-    most_findings: usize,
+    options: Options,
     exceptions: Vec<String>,
     is_timed: bool,
 }
 
 pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, options: Options) -> CheckResult {
     let template = Template::new(rule, subject, options);
-    let mut judge = Judge {
-        template,
-        limits: options.limits,
-        most_findings: options.most_findings(),
-        exceptions: Vec::new(),
-        is_timed: false,
-    };
+    let mut judge = Judge { template, options, exceptions: Vec::new(), is_timed: false };
     let rulings: Vec<Ruling> = match binding::bindings(subject, rule) {
         Some(bindings) => {
             let judged =
@@ -95,7 +86,7 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
     CheckResult { check: regulation.check_name(rule), provision: Some(provision), verdict, findings }
 }
 
-fn undecided(rule: &Rule, reason: impl Display) -> Ruling {
+pub fn undecided(rule: &Rule, reason: impl Display) -> Ruling {
     let message = tr!("The rule could not be decided: {reason}.", reason);
     (Verdict::Unknown, Some(Finding { message, location: Some(rule.location.clone()), ..Finding::default() }))
 }
@@ -152,13 +143,14 @@ pub fn specifications(
 impl Judge<'_> {
     fn rulings(&mut self, instance: &Instance<'_>) -> Result<Vec<Ruling>, Limit> {
         let (rule, claims) = (instance.rule, self.template.claims());
-        let mut trial = Trial::new(instance, &claims, self.limits);
+        let mut trial = Trial::new(instance, &claims, self.options.limits);
         let reading = if rule.is_binding() { Reading::harsh() } else { Reading::default() };
         let mut rulings = self.breaches(instance, self.template, &mut trial)?;
         if !rulings.is_empty() && rule.norm().is_some_and(|norm| norm.remedy.is_some()) {
             let template = Template { remedied: true, ..self.template };
             let claims = template.claims();
-            let unremedied = self.breaches(instance, template, &mut Trial::new(instance, &claims, self.limits))?;
+            let unremedied =
+                self.breaches(instance, template, &mut Trial::new(instance, &claims, self.options.limits))?;
             let compensated = |(_, finding): Ruling| {
                 (Verdict::Compensated, finding.map(|it| explain::with_remedy(instance, it, true)))
             };
@@ -177,80 +169,21 @@ impl Judge<'_> {
         };
         for exception in rule.norm().iter().flat_map(|norm| &norm.exceptions).filter(|_| verdict == Verdict::Excepted) {
             let Some(citation) = &exception.citation else { continue };
-            if Trial::new(instance, &self.template.lifted_by(exception), self.limits).situation(&reading)?.1 {
+            if Trial::new(instance, &self.template.lifted_by(exception), self.options.limits).situation(&reading)?.1 {
                 self.exceptions.push(citation.citation());
             }
         }
         Ok(vec![(verdict, None)])
     }
 
-    fn breaches(
+    fn breaches<'a>(
         &mut self,
-        instance: &Instance<'_>,
+        instance: &Instance<'a>,
         template: Template<'_>,
-        trial: &mut Trial<'_>,
+        trial: &mut Trial<'a>,
     ) -> Result<Vec<Ruling>, Limit> {
-        // Each step that triggers a failure gets its own finding, so that mending one does not uncover the next.
-        let (triggers, whole) = (trial.triggers(), trial.cost(None));
-        let is_cheaper_apart = triggers.iter().map(|trigger| trigger.1).sum::<usize>() < whole;
-        let can_fail = is_cheaper_apart || trial.failing(&Reading::harsh())?.is_some();
-        let (mut rulings, mut spent) = (Vec::<Ruling>::new(), 0);
-        for (trigger, cost) in triggers {
-            let settled = if instance.rule.is_binding() { Verdict::Violation } else { Verdict::NonViolation };
-            let failures = rulings.iter().filter(|ruling| ruling.0 == settled).count();
-            spent += cost;
-            if failures > 0 && self.has_enough(failures, cost, spent) {
-                break;
-            }
-            let mut reading = Reading { trigger, ..Reading::default() };
-            let ruling = match can_fail.then(|| failure(instance, trial, &reading)).transpose() {
-                // Running out of time on a further finding does not undo those that are made.
-                Err(limit) if failures > 0 || rulings.iter().any(|ruling| ruling.0 == Verdict::NeedsReview) => {
-                    rulings.extend(instance.rule.is_binding().then(|| undecided(instance.rule, limit)));
-                    break;
-                }
-                ruling => ruling?.flatten(),
-            };
-            if let Some(watch) = template.watch().filter(|_| !matches!(ruling, Some((Verdict::Violation, _)))) {
-                let timed = deadline::check(instance, &watch, &reading, self.limits)?;
-                self.is_timed |= timed.is_shown;
-                rulings.extend(timed.ruling);
-            }
-            // One trigger can be followed by several forbidden steps, and a run shows only the first.
-            let mut latest = ruling;
-            while let Some(ruling) = latest.take() {
-                let is_more = matches!(&ruling, (Verdict::Violation, Some(it)) if instance.spare(it, &mut reading));
-                rulings.push(ruling);
-                if is_more && rulings.len() < self.most_findings && !self.has_enough(0, cost, spent + cost) {
-                    spent += cost;
-                    latest = failure(instance, trial, &reading).unwrap_or_else(|it| Some(undecided(instance.rule, it)));
-                }
-            }
-        }
-        Ok(rulings)
+        let found = breaches::find(instance, template, trial, self.options)?;
+        self.is_timed |= found.is_timed;
+        Ok(found.rulings)
     }
-
-    /// Whether further findings are no longer worth their cost.
-    fn has_enough(&self, failures: usize, cost: usize, spent: usize) -> bool {
-        self.most_findings < usize::MAX && (spent > SPARE_COST || (cost > 0 && failures >= self.most_findings))
-    }
-}
-
-fn failure(instance: &Instance<'_>, trial: &mut Trial<'_>, reading: &Reading) -> Result<Option<Ruling>, Limit> {
-    let is_binding = instance.rule.is_binding();
-    let (verdict, scenario, is_open) = match trial.outcome(reading)? {
-        Outcome::Fails(scenario) if is_binding => (Verdict::Violation, scenario, false),
-        Outcome::Open(scenario) if is_binding => (Verdict::NeedsReview, scenario, true),
-        Outcome::Fails(scenario) => (Verdict::NonViolation, scenario, false),
-        // Nothing unlawful is at stake, so nobody is asked.
-        Outcome::Open(scenario) if trial.situation(reading)?.1 => (Verdict::NonViolation, scenario, true),
-        Outcome::Open(_) | Outcome::Holds => return Ok(None),
-    };
-    let run = trial.witness(&scenario)?;
-    let mut finding = explain::finding(instance, &run);
-    if is_open {
-        let (questions, remarks) = trial.questions(reading, &scenario, &run)?;
-        finding = explain::as_possible(finding, questions.into_iter().filter(|_| is_binding), remarks);
-    }
-    Ok(Some((verdict, Some(finding))))
 }

@@ -67,10 +67,6 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn start(limits: Limits) -> Self {
-        Self { limits: if limits.since.is_some() { limits } else { limits.starting_now() } }
-    }
-
     pub fn and(&self, left: &Bdd, right: &Bdd) -> Result<Bdd, Limit> {
         self.apply(left, right, op_function::and)
     }

@@ -8,8 +8,9 @@ use biodivine_lib_bdd::{Bdd, BddPartialValuation, BddValuation, BddVariable, Bdd
 use petgraph::unionfind::UnionFind;
 
 use super::budget::Budget;
+use super::space::State;
 use super::{Instants, Limit};
-use crate::machine::{Guard, Label, Marking, PlaceId, Wiring, ZoneId};
+use crate::machine::{Guard, PlaceId, Wiring, ZoneId};
 
 /// The library numbers its variables with 16 bits.
 const MOST_VARIABLES: usize = 65_000;
@@ -36,14 +37,6 @@ pub enum Home {
     /// It holds a token while the register has this value. 0 means that none of the sharers does.
     Shared(Register, u32),
     Counter(Register),
-}
-
-/// One concrete state of a slice.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct State {
-    pub instant: Label,
-    pub history: Vec<bool>,
-    pub marking: Marking,
 }
 
 pub struct Encoding {

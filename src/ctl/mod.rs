@@ -1,4 +1,4 @@
-//! A symbolic CTL checker for machines.
+//! A CTL checker for machines.
 //!
 //! Formulas speak of events, but CTL of states. So a move that a formula names is followed by an
 //! *instant*: a state in which the event is true, and from which the run can only go on to the move's next
@@ -9,10 +9,14 @@ mod atom;
 mod budget;
 mod checker;
 mod encoding;
-mod fixpoints;
+mod evaluator;
 mod formula;
 mod instants;
+mod listing;
+mod space;
+mod symbolic;
 mod transition;
+mod view;
 mod witness;
 
 pub use atom::{Atom, Event, Moment};

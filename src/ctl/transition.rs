@@ -12,15 +12,9 @@ use biodivine_lib_bdd::{Bdd, BddPartialValuation, BddVariable, op_function};
 
 use super::budget::Budget;
 use super::encoding::{Encoding, Home, Literal, Register};
+use super::space::Side;
 use super::{Instants, Limit};
 use crate::machine::{Guard, Label, MoveId, PlaceId, Wiring};
-
-/// Which way to err where the encoding cannot tell.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Side {
-    Surely,
-    Possibly,
-}
 
 pub struct Transition {
     /// The slice's move, or `None` for the passing of an instant.

@@ -1,19 +1,19 @@
 //! The shortest run that shows why a formula holds.
 //!
-//! The search walks the slice and the machine side by side. The BDDs tell it which moves of the slice can
+//! The search walks the slice and the machine side by side. The evaluator tells it which moves of the slice can
 //! still lead to the goal, and `Expander` what each costs in real steps. If the moves can be ordered in too
-//! many ways for that, it follows the BDDs' own shortest way instead.
+//! many ways for that, it follows the slice's own shortest way instead.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use biodivine_lib_bdd::Bdd;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::encoding::State;
-use super::transition::Side;
-use super::{Atom, Checker, Formula, Limit};
+use super::evaluator::Evaluator;
+use super::space::{Side, Space, State};
+use super::view::View;
+use super::{Atom, Formula, Limit};
 use crate::machine::{Expander, Marking, MoveId, Stretch};
 
 /// How many points the exact search may look at.
@@ -42,18 +42,19 @@ struct Node<'f> {
     is_milestone: bool,
 }
 
-struct Search<'c, 'a, 'f> {
-    checker: &'c mut Checker<'a>,
+struct Search<'c, 'f, S: Space> {
+    view: &'c View<'c>,
+    sets: &'c mut Evaluator<S>,
     nodes: Vec<Node<'f>>,
     /// For an "until", the states that are at most 0, 1, 2... transitions from its goal.
-    rings: FxHashMap<Claim<'f>, Vec<Bdd>>,
+    rings: FxHashMap<Claim<'f>, Vec<S::Set>>,
 }
 
-pub fn find(checker: &mut Checker<'_>, formula: &Formula<Atom>) -> Result<Run, Limit> {
-    let stretch = Stretch { moves: Vec::new(), end: Marking::initial(checker.wiring.machine), cost: 0 };
-    let state = checker.space.initial.clone();
+pub fn find<S: Space>(view: &View<'_>, sets: &mut Evaluator<S>, formula: &Formula<Atom>) -> Result<Run, Limit> {
+    let stretch = Stretch { moves: Vec::new(), end: Marking::initial(view.wiring.machine), cost: 0 };
+    let state = view.initial.clone();
     let root = Node { parent: None, claim: Some(formula), state, stretch, is_milestone: false };
-    let mut search = Search { checker, nodes: vec![root], rings: FxHashMap::default() };
+    let mut search = Search { view, sets, nodes: vec![root], rings: FxHashMap::default() };
     let last = match search.exact()? {
         Some(last) => last,
         None => search.guided()?,
@@ -61,14 +62,14 @@ pub fn find(checker: &mut Checker<'_>, formula: &Formula<Atom>) -> Result<Run, L
     search.conclude(last)
 }
 
-impl<'f> Search<'_, '_, 'f> {
+impl<'f, S: Space> Search<'_, 'f, S> {
     fn is_final(&self, at: usize) -> bool {
         matches!(self.nodes[at].claim, None | Some(Formula::Always(_)))
     }
 
     /// Dijkstra's algorithm. `None` if it takes too much work.
     fn exact(&mut self) -> Result<Option<usize>, Limit> {
-        let most = MOST_NODES.min(self.checker.budget.limits.nodes);
+        let most = MOST_NODES.min(self.view.limits.nodes);
         let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), FxHashSet::default());
         while let Some(Reverse((_, at))) = queue.pop().filter(|_| self.nodes.len() < most) {
             if self.is_final(at) {
@@ -111,11 +112,11 @@ impl<'f> Search<'_, '_, 'f> {
             Formula::After(inner) if at_instant => Ok(vec![self.pass_instant(at, inner)]),
             Formula::After(inner) => Ok(vec![self.in_place(at, Some(inner))]),
             Formula::Next(inner) if at_instant => {
-                let is_last = self.checker.instants.next(self.nodes[at].state.instant) == 0;
+                let is_last = self.view.instants.next(self.nodes[at].state.instant) == 0;
                 Ok(vec![self.pass_instant(at, if is_last { claim } else { inner })])
             }
             Formula::Next(inner) => {
-                let targets = self.checker.satisfying(inner)?;
+                let targets = self.sets.satisfying(self.view, inner)?;
                 let next = self.advance(at, inner, &targets, false)?;
                 // Without a move that fits, the run has stopped and its last state follows itself.
                 Ok(if next.is_empty() { vec![self.in_place(at, Some(inner))] } else { next })
@@ -145,29 +146,38 @@ impl<'f> Search<'_, '_, 'f> {
                 return Ok(next);
             }
         }
-        let targets =
-            if guided { Rc::new(self.nearer(at, claim, stay, goal)?) } else { self.checker.satisfying(claim)? };
+        let targets = if guided {
+            Rc::new(self.nearer(at, claim, stay, goal)?)
+        } else {
+            self.sets.satisfying(self.view, claim)?
+        };
         next.extend(self.advance(at, claim, &targets, stay.is_none())?);
         Ok(next)
     }
 
     /// The states that are one transition nearer to the goal than the node is.
-    fn nearer(&mut self, at: usize, claim: Claim<'f>, stay: Option<Claim<'f>>, goal: Claim<'f>) -> Result<Bdd, Limit> {
-        let (allowed, arrived) = (self.checker.satisfying(stay.unwrap_or(claim))?, self.checker.satisfying(goal)?);
-        let (checker, state) = (&*self.checker, &self.nodes[at].state);
+    fn nearer(
+        &mut self,
+        at: usize,
+        claim: Claim<'f>,
+        stay: Option<Claim<'f>>,
+        goal: Claim<'f>,
+    ) -> Result<S::Set, Limit> {
+        let (allowed, arrived) =
+            (self.sets.satisfying(self.view, stay.unwrap_or(claim))?, self.sets.satisfying(self.view, goal)?);
+        let (view, space, state) = (self.view, &self.sets.space, &self.nodes[at].state);
         let rings = self.rings.entry(claim).or_insert_with(|| vec![(*arrived).clone()]);
-        while let Some(outermost) = rings.last().filter(|ring| !checker.space.contains(ring, state)) {
-            let sources =
-                checker.space.before(outermost, &|id| stay.is_some() || checker.is_bound(id), Side::Surely)?;
-            rings.push(checker.budget.or(outermost, &checker.budget.and(&sources, &allowed)?)?);
+        while let Some(outermost) = rings.last().filter(|ring| !space.contains(ring, state)) {
+            let sources = space.before(outermost, &|id| stay.is_some() || view.is_bound(id), Side::Surely)?;
+            rings.push(space.or(outermost, &space.and(&sources, &allowed)?)?);
         }
-        let distance = rings.partition_point(|ring| !checker.space.contains(ring, state));
+        let distance = rings.partition_point(|ring| !space.contains(ring, state));
         rings[..distance].last().cloned().ok_or(Limit::Witness)
     }
 
     fn is_true(&mut self, claim: Claim<'f>, at: usize) -> Result<bool, Limit> {
-        let set = self.checker.satisfying(claim)?;
-        Ok(self.checker.space.contains(&set, &self.nodes[at].state))
+        let set = self.sets.satisfying(self.view, claim)?;
+        Ok(self.sets.space.contains(&set, &self.nodes[at].state))
     }
 
     fn in_place(&self, at: usize, claim: Option<Claim<'f>>) -> Node<'f> {
@@ -177,27 +187,23 @@ impl<'f> Search<'_, '_, 'f> {
     }
 
     fn pass_instant(&self, at: usize, claim: Claim<'f>) -> Node<'f> {
-        let mut next = self.in_place(at, Some(claim));
-        self.checker.instants.updates(next.state.instant).for_each(|(bit, set)| next.state.history[bit] = set);
-        next.state.instant = self.checker.instants.next(next.state.instant);
-        next
+        Node { state: self.nodes[at].state.after_instant(&self.view.instants), ..self.in_place(at, Some(claim)) }
     }
 
     /// The ways into `targets` by one transition of the slice.
-    fn advance(&mut self, at: usize, claim: Claim<'f>, targets: &Bdd, bound: bool) -> Result<Vec<Node<'f>>, Limit> {
-        let (checker, from) = (&*self.checker, &self.nodes[at]);
-        checker.budget.limits.check_time()?;
+    fn advance(&mut self, at: usize, claim: Claim<'f>, targets: &S::Set, bound: bool) -> Result<Vec<Node<'f>>, Limit> {
+        let (view, space, from) = (self.view, &self.sets.space, &self.nodes[at]);
+        view.limits.check_time()?;
         if from.state.instant != 0 {
             let next = self.pass_instant(at, claim);
-            return Ok(checker.space.contains(targets, &next.state).then_some(next).into_iter().collect());
+            return Ok(space.contains(targets, &next.state).then_some(next).into_iter().collect());
         }
-        let (net, expander) = (&checker.slice.net, Expander::new(checker.wiring, &checker.slice));
+        let (net, expander) = (&view.slice.net, Expander::new(view.wiring, &view.slice));
         let routes = expander.routes(&from.stretch.end);
         let mut next = Vec::new();
         for id in net.move_ids().filter(|&id| from.state.marking.enables(net, &net[id])) {
-            let mut state = State { instant: checker.slice.labels[id.index()].unwrap_or(0), ..from.state.clone() };
-            state.marking.fire(net, &net[id]);
-            if (bound && !checker.is_bound(id)) || !checker.space.contains(targets, &state) {
+            let state = from.state.after_move(net, id, view.slice.labels[id.index()]);
+            if (bound && !view.is_bound(id)) || !space.contains(targets, &state) {
                 continue;
             }
             for mut stretch in
@@ -219,12 +225,12 @@ impl<'f> Search<'_, '_, 'f> {
     /// Walks on within `EG`'s states until the run may stop or can repeat. Returns the last node, and the
     /// one at which the repeating part begins.
     fn lasso(&mut self, mut at: usize, claim: Claim<'f>) -> Result<(usize, Option<usize>), Limit> {
-        let (within, at_rest) = (self.checker.satisfying(claim)?, self.checker.at_rest()?);
+        let (within, at_rest) = (self.sets.satisfying(self.view, claim)?, self.sets.at_rest(self.view)?);
         let mut visits: FxHashMap<State, Vec<usize>> = FxHashMap::default();
         loop {
             let Node { state, stretch, .. } = &self.nodes[at];
-            if self.checker.space.contains(&at_rest, state) {
-                let stretch = Expander::new(self.checker.wiring, &self.checker.slice).settle(&stretch.end);
+            if self.sets.space.contains(&at_rest, state) {
+                let stretch = Expander::new(self.view.wiring, &self.view.slice).settle(&stretch.end);
                 self.nodes.push(Node { stretch, ..self.in_place(at, None) });
                 return Ok((self.nodes.len() - 1, None));
             }

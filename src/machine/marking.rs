@@ -1,10 +1,19 @@
 //! One concrete state, and the token game that leads to the next.
 
-use super::{Machine, Move, MoveId, PlaceId, ZoneId};
+use smallvec::SmallVec;
+
+use super::{Machine, Move, MoveId, PlaceId, Wiring, ZoneId};
 
 /// The tokens of a state: a sorted list that holds a place once for each token on it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Marking(Vec<PlaceId>);
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Marking(SmallVec<[PlaceId; 8]>);
+
+impl Clone for Marking {
+    /// Much quicker than the derived one, which copies token by token.
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Marking {
     pub fn initial(machine: &Machine) -> Self {
@@ -46,6 +55,27 @@ impl Marking {
         next.takes.iter().all(|&place| self.has(place)) && next.guard.holds(&|zone| self.occupies(machine, zone))
     }
 
+    /// As `occupies`, but in time that does not grow with the zone.
+    pub fn occupies_in(&self, net: &Wiring<'_>, zone: ZoneId) -> bool {
+        self.0.iter().any(|&place| net.zones(place).contains(&zone))
+    }
+
+    pub fn enables_in(&self, net: &Wiring<'_>, id: MoveId) -> bool {
+        let next = &net.machine[id];
+        next.takes.iter().all(|&place| self.has(place)) && next.guard.holds(&|zone| self.occupies_in(net, zone))
+    }
+
+    pub fn add(&mut self, place: PlaceId) {
+        self.0.insert(self.0.partition_point(|&token| token < place), place);
+    }
+
+    /// Leaves no more than `most` tokens on any place.
+    pub fn cap(&mut self, most: usize) {
+        while let Some(at) = self.0.windows(most + 1).position(|tokens| tokens[0] == tokens[most]) {
+            self.0.remove(at);
+        }
+    }
+
     /// Makes a move that is enabled.
     pub fn fire(&mut self, machine: &Machine, next: &Move) {
         for place in &next.takes {
@@ -56,8 +86,6 @@ impl Marking {
         for &zone in &next.clears {
             self.0.retain(|token| !machine[zone].places.contains(token));
         }
-        for &place in &next.gives {
-            self.0.insert(self.0.partition_point(|&token| token < place), place);
-        }
+        next.gives.iter().for_each(|&place| self.add(place));
     }
 }

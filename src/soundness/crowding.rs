@@ -40,8 +40,8 @@ impl Inquiry<'_> {
                 return Ok(findings);
             }
         }
-        let mut checker =
-            Checker::new(wiring, &[], &Options { limits, counted: counted.to_vec(), ..Options::default() })?;
+        let options = Options { limits, counted: counted.to_vec(), symbolic: true, ..Options::default() };
+        let mut checker = Checker::new(wiring, &[], &options)?;
         loop {
             if let Some(findings) = self.examine(&checker.crowding()?, checker.is_complete())? {
                 return Ok(findings);

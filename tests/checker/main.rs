@@ -43,9 +43,9 @@ fn every_operator_agrees_with_enumeration_and_every_witness_replays() {
             let (expected, formula) = (graph.holds(&ctl), ctl.to_formula());
             compared[usize::from(expected)] += 1;
             let (true_one, true_ctl) = if expected { (formula, ctl) } else { (!formula, Ctl::Not(ctl.into())) };
-            for unreduced in [false, true] {
-                let context = format!("seed {seed}, unreduced {unreduced}: {true_ctl:?}");
-                let options = Options { unreduced, ..Options::default() };
+            for (unreduced, symbolic) in [(false, false), (false, true), (true, false), (true, true)] {
+                let context = format!("seed {seed}, unreduced {unreduced}, symbolic {symbolic}: {true_ctl:?}");
+                let options = Options { unreduced, symbolic, ..Options::default() };
                 let mut checker = Checker::new(&wiring, &[&true_one], &options).expect(&context);
                 checker.rely_on_outside(relies);
                 assert_eq!(checker.holds(&!true_one.clone()), Ok(false), "{context}");
@@ -105,7 +105,8 @@ fn crowding_names_every_place_that_can_hold_two_tokens() {
     for (seed, _, machine, _) in cases() {
         let Some(graph) = Graph::explore(&machine, &Ctl::True, false) else { continue };
         let counted: Vec<PlaceId> = (0..machine.places.len()).map(PlaceId::new).collect();
-        let (wiring, options) = (Wiring::new(&machine), Options { counted: counted.clone(), ..Options::default() });
+        let options = Options { counted: counted.clone(), symbolic: seed % 2 == 0, ..Options::default() };
+        let wiring = Wiring::new(&machine);
         let mut checker = Checker::new(&wiring, &[], &options).unwrap();
         while !checker.is_complete() {
             checker.widen().unwrap();

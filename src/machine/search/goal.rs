@@ -71,10 +71,8 @@ impl Goal<'_> {
             }
             Self::Made(_) => Some(slice.net.move_ids().filter(|id| slice.labels[id.index()].is_some()).collect()),
             Self::Both(_) => {
-                let empty = [0, 1]
-                    .map(|at| slice.observed_zone(at))
-                    .into_iter()
-                    .find(|&zone| !stubborn.occupies(marking, zone));
+                let empty =
+                    [0, 1].map(|at| slice.observed_zone(at)).into_iter().find(|&zone| !marking.occupies_in(net, zone));
                 empty.map(|zone| stubborn.crossers(zone).to_vec())
             }
         }

@@ -55,15 +55,6 @@ impl<'a> Stubborn<'a> {
         &self.crossers[zone.index()]
     }
 
-    pub fn occupies(&self, marking: &Marking, zone: ZoneId) -> bool {
-        marking.tokens().iter().any(|&place| self.net.zones(place).contains(&zone))
-    }
-
-    pub fn is_enabled(&self, marking: &Marking, id: MoveId) -> bool {
-        let step = &self.net.machine[id];
-        step.takes.iter().all(|&place| marking.has(place)) && step.guard.holds(&|zone| self.occupies(marking, zone))
-    }
-
     /// The enabled moves of a stubborn set that holds `seeds`, or `None` once there are more than `most`.
     /// No token leaves a place of `lingering` while another could still join it there.
     pub fn around(
@@ -88,7 +79,7 @@ impl<'a> Stubborn<'a> {
             if let Some(missing) = step.takes.iter().copied().filter(|&place| !marking.has(place)).min_by_key(newcomers)
             {
                 self.pending.extend(net.producers(missing));
-            } else if step.guard != Guard::Always && !self.is_enabled(marking, id) {
+            } else if step.guard != Guard::Always && !marking.enables_in(net, id) {
                 step.guard.for_each_zone(&mut |zone| self.pending.extend(&self.crossers[zone.index()]));
             } else {
                 enabled.push(id);

@@ -62,7 +62,7 @@ impl Survey {
             false => Coverage::Partial,
         };
         let first_occupied =
-            |at| (0..draining.len()).find(|set| stubborn.occupies(tree.state(at), slice.observed_zone(set + 1)));
+            |at| (0..draining.len()).find(|set| tree.state(at).occupies_in(&net, slice.observed_zone(set + 1)));
         let mut standstills = Vec::new();
         for set in 0..draining.len() {
             let end = terminal.iter().find(|&&at| first_occupied(at) == Some(set));
@@ -78,7 +78,7 @@ impl Survey {
 fn fewest(stubborn: &mut Stubborn<'_>, net: &Wiring<'_>, marking: &Marking, lingering: &[bool]) -> Vec<MoveId> {
     let mut best: Vec<MoveId> = Vec::new();
     for id in net.machine.move_ids() {
-        if best.len() != 1 && !best.contains(&id) && stubborn.is_enabled(marking, id) {
+        if best.len() != 1 && !best.contains(&id) && marking.enables_in(net, id) {
             let most = best.len().wrapping_sub(1);
             best = stubborn.around(marking, &[id], lingering, most).unwrap_or(best);
         }

@@ -1,42 +1,34 @@
-//! The reachable states of a slice, and the fixpoints behind the temporal operators.
+//! The states of a slice as BDDs.
 //!
 //! Least fixpoints are chained: each transition is applied to what those before it have just added.
 
 use biodivine_lib_bdd::Bdd;
 
+use super::Limit;
 use super::budget::Budget;
-use super::encoding::{Encoding, Home, MOST_TOKENS, Register, State, Widths};
-use super::transition::{Side, Transition};
-use super::{Instants, Limit};
-use crate::machine::{Label, Marking, MoveId, PlaceId, Wiring};
+use super::encoding::{Encoding, Home, MOST_TOKENS, Register, Widths};
+use super::space::{Filter, Probe, Side, Space, State};
+use super::transition::Transition;
+use super::view::View;
+use crate::machine::{PlaceId, Wiring};
 
 /// The states that one encoding has room for.
-pub struct Space {
-    pub encoding: Encoding,
+pub struct Symbolic {
+    encoding: Encoding,
     /// In flow order, each move followed by its instants.
     transitions: Vec<Transition>,
     budget: Budget,
-    pub initial: State,
-    pub reachable: Bdd,
-    /// The reachable states with a move that finds no room. What follows them is not known.
-    pub frontier: Bdd,
+    reachable: Bdd,
+    frontier: Bdd,
     /// The counters that can be full.
     saturated: Vec<Register>,
-    /// The places of those counters, and those that such moves give to. Without any, the space is exact.
-    pub cramped: Vec<PlaceId>,
+    /// The places of those counters, and those that a move from the frontier gives to.
+    cramped: Vec<PlaceId>,
 }
 
-/// Selects moves of the slice. Instants always pass.
-pub type Filter<'a> = &'a dyn Fn(MoveId) -> bool;
-
-impl Space {
-    pub fn explore(
-        net: &Wiring<'_>,
-        labels: &[Option<Label>],
-        instants: &Instants,
-        widths: &Widths,
-        budget: Budget,
-    ) -> Result<Self, Limit> {
+impl Symbolic {
+    pub fn explore(view: &View<'_>, net: &Wiring<'_>, widths: &Widths) -> Result<Self, Limit> {
+        let (instants, labels, budget) = (&view.instants, &view.slice.labels, Budget { limits: view.limits });
         let encoding = Encoding::new(net, instants, widths)?;
         let mut transitions = Vec::new();
         for id in net.machine.move_ids() {
@@ -47,9 +39,7 @@ impl Space {
                 instant = instants.next(instant);
             }
         }
-        let history = vec![false; instants.history_count()];
-        let initial = State { instant: 0, history, marking: Marking::initial(net.machine) };
-        let start = encoding.valuation(&initial).ok_or(Limit::Tokens(MOST_TOKENS))?;
+        let start = encoding.valuation(&view.initial).ok_or(Limit::Tokens(MOST_TOKENS))?;
         let reachable = saturate(start.into(), transitions.iter(), &budget, |transition, set| {
             transition.image(set, &encoding, &budget)
         })?;
@@ -70,33 +60,81 @@ impl Space {
                 cramped.push(place);
             }
         }
-        Ok(Self { encoding, transitions, budget, initial, reachable, frontier, saturated, cramped })
+        Ok(Self { encoding, transitions, budget, reachable, frontier, saturated, cramped })
     }
 
-    pub fn contains(&self, set: &Bdd, state: &State) -> bool {
+    /// The widths that it was explored with, with more room where it is cramped. `None` if there is no more.
+    pub fn wider(&self, net: &Wiring<'_>, widths: &Widths) -> Option<Widths> {
+        let mut wider = widths.clone();
+        wider.widen(net, &self.encoding, &self.cramped).then_some(wider)
+    }
+
+    fn only<'a>(&'a self, moves: Filter<'a>) -> impl DoubleEndedIterator<Item = &'a Transition> + Clone {
+        self.transitions.iter().filter(move |transition| transition.of.is_none_or(moves))
+    }
+}
+
+impl Space for Symbolic {
+    type Set = Bdd;
+
+    fn all(&self) -> &Bdd {
+        &self.reachable
+    }
+
+    fn none(&self) -> Bdd {
+        self.encoding.constant(false)
+    }
+
+    fn frontier(&self) -> Bdd {
+        self.frontier.clone()
+    }
+
+    fn cramped(&self) -> &[PlaceId] {
+        &self.cramped
+    }
+
+    fn is_empty(&self, set: &Bdd) -> bool {
+        set.is_false()
+    }
+
+    fn contains(&self, set: &Bdd, state: &State) -> bool {
         self.encoding.valuation(state).is_some_and(|valuation| set.eval_in(&valuation))
     }
 
-    /// The reachable states that are not at an instant.
-    pub fn between_moves(&self) -> Result<Bdd, Limit> {
-        self.budget.and(&self.reachable, &self.encoding.cube(self.encoding.instant.spell(0)))
+    fn and(&self, left: &Bdd, right: &Bdd) -> Result<Bdd, Limit> {
+        self.budget.and(left, right)
     }
 
-    /// The states in which a run may stop, because no move is bound to happen.
-    pub fn at_rest(&self, is_bound: Filter<'_>) -> Result<Bdd, Limit> {
+    fn or(&self, left: &Bdd, right: &Bdd) -> Result<Bdd, Limit> {
+        self.budget.or(left, right)
+    }
+
+    fn minus(&self, left: &Bdd, right: &Bdd) -> Result<Bdd, Limit> {
+        self.budget.minus(left, right)
+    }
+
+    fn passing(&self, probes: &[Probe]) -> Result<Bdd, Limit> {
+        let encoding = &self.encoding;
+        let mut cases = probes.iter().map(|&probe| match probe {
+            Probe::Instant(instant) => encoding.cube(encoding.instant.spell(instant)),
+            Probe::History(bit) => encoding.cube(encoding.history[bit].spell(1)),
+            Probe::Tokens(place, least) => encoding.holding(place, least),
+        });
+        self.and(&cases.try_fold(self.none(), |set, case| self.or(&set, &case))?, &self.reachable)
+    }
+
+    fn at_rest(&self, is_bound: Filter<'_>) -> Result<Bdd, Limit> {
         self.only(is_bound).try_fold(self.reachable.clone(), |set, next| self.budget.minus(&set, &next.enabled))
     }
 
-    /// The reachable states with a transition into `set`.
-    pub fn before(&self, set: &Bdd, moves: Filter<'_>, side: Side) -> Result<Bdd, Limit> {
+    fn before(&self, set: &Bdd, moves: Filter<'_>, side: Side) -> Result<Bdd, Limit> {
         let sources = self.only(moves).try_fold(self.encoding.constant(false), |sources, transition| {
             self.budget.or(&sources, &transition.preimage(set, side, &self.saturated, &self.encoding, &self.budget)?)
         })?;
         self.budget.and(&sources, &self.reachable)
     }
 
-    /// `E[stay U goal]`: the least set that holds `goal`, and each state of `stay` with a successor in it.
-    pub fn until(&self, stay: &Bdd, goal: Bdd, moves: Filter<'_>, side: Side) -> Result<Bdd, Limit> {
+    fn until(&self, stay: &Bdd, goal: Bdd, moves: Filter<'_>, side: Side) -> Result<Bdd, Limit> {
         if goal.is_false() {
             return Ok(goal);
         }
@@ -104,22 +142,6 @@ impl Space {
             let sources = transition.preimage(set, side, &self.saturated, &self.encoding, &self.budget)?;
             if sources.is_false() { Ok(sources) } else { self.budget.and(&sources, stay) }
         })
-    }
-
-    /// `EG stay`: the greatest subset of `stay` in which each state may stop or has a successor.
-    pub fn always(&self, mut stay: Bdd, stops: &Bdd, side: Side) -> Result<Bdd, Limit> {
-        loop {
-            let goes_on = self.budget.or(&self.before(&stay, &|_| true, side)?, stops)?;
-            let doomed = self.budget.minus(&stay, &goes_on)?;
-            if doomed.is_false() {
-                return Ok(stay);
-            }
-            stay = self.budget.minus(&stay, &doomed)?;
-        }
-    }
-
-    fn only<'a>(&'a self, moves: Filter<'a>) -> impl DoubleEndedIterator<Item = &'a Transition> + Clone {
-        self.transitions.iter().filter(move |transition| transition.of.is_none_or(moves))
     }
 }
 
