@@ -1,15 +1,27 @@
 //! A text cut into sentences, each with its words and its tree.
 
+use std::sync::{Arc, LazyLock};
+
+use quick_cache::sync::Cache;
+
 use super::syntax::{self, Goal, Node};
 use super::words::{self, Tag, Word};
 
 /// Parsing takes cubic time, so a longer sentence is parsed in pieces.
 const LONGEST_SENTENCE: usize = 64;
+/// How many texts keep their trees.
+const REMEMBERED: usize = 8192;
 const ABBREVIATIONS: [&str; 12] = ["etc", "vs", "mr", "mrs", "ms", "dr", "approx", "incl", "max", "min", "nr", "cf"];
+
+/// Labels recur within a project, and an editor or a watched folder has nearly all of them read again at each change.
+/// A foreign text has `None`.
+static RECENT: LazyLock<Cache<(String, Goal), Option<Sentences>>> = LazyLock::new(|| Cache::new(REMEMBERED));
+
+type Sentences = Arc<[Sentence]>;
 
 pub struct Parsed<'a> {
     pub text: &'a str,
-    pub sentences: Vec<Sentence>,
+    pub sentences: Sentences,
     pub is_foreign: bool,
 }
 
@@ -22,16 +34,26 @@ pub struct Sentence {
 
 impl<'a> Parsed<'a> {
     pub fn new(text: &'a str, goal: Goal) -> Parsed<'a> {
-        let words = words::words(text);
-        let is_foreign = goal != Goal::Name && words::is_foreign(text, &words);
-        let sentences = if is_foreign { Vec::new() } else { split(words) };
-        let parse = |(mut words, asks): (Vec<Word>, bool)| {
-            words.push(Word::end());
-            let tree = syntax::parse(&words, if asks && goal != Goal::Name { Goal::Question } else { goal })?;
-            Some(Sentence { words, tree, asks })
-        };
-        Parsed { text, sentences: sentences.into_iter().filter_map(parse).collect(), is_foreign }
+        let key = (text.to_owned(), goal);
+        let sentences = RECENT.get(&key).unwrap_or_else(|| {
+            let sentences = sentences(text, goal);
+            RECENT.insert(key, sentences.clone());
+            sentences
+        });
+        Parsed { text, is_foreign: sentences.is_none(), sentences: sentences.unwrap_or_default() }
     }
+}
+
+/// `None` if the text is not English.
+fn sentences(text: &str, goal: Goal) -> Option<Sentences> {
+    let words = words::words(text);
+    let parse = |(mut words, asks): (Vec<Word>, bool)| {
+        words.push(Word::end());
+        let tree = syntax::parse(&words, if asks && goal != Goal::Name { Goal::Question } else { goal })?;
+        Some(Sentence { words, tree, asks })
+    };
+    (goal == Goal::Name || !words::is_foreign(text, &words))
+        .then(|| split(words).into_iter().filter_map(parse).collect())
 }
 
 fn split(words: Vec<Word>) -> Vec<(Vec<Word>, bool)> {

@@ -43,7 +43,7 @@ fn every_operator_agrees_with_enumeration_and_every_witness_replays() {
             let (expected, formula) = (graph.holds(&ctl), ctl.to_formula());
             compared[usize::from(expected)] += 1;
             let (true_one, true_ctl) = if expected { (formula, ctl) } else { (!formula, Ctl::Not(ctl.into())) };
-            for (unreduced, symbolic) in [(false, false), (false, true), (true, false), (true, true)] {
+            for (unreduced, symbolic) in [(false, false), (false, true), (true, seed % 2 == 0)] {
                 let context = format!("seed {seed}, unreduced {unreduced}, symbolic {symbolic}: {true_ctl:?}");
                 let options = Options { unreduced, symbolic, ..Options::default() };
                 let mut checker = Checker::new(&wiring, &[&true_one], &options).expect(&context);

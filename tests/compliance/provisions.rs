@@ -164,7 +164,11 @@ fn judgement_is_listed_and_never_passed() {
     assert_eq!(check(rules, COLLECTS).verdict, Manual);
     assert_eq!(check(rules, "1. The clerk prints a card.").verdict, NotTriggered);
     let report = report(&analysis(rules), COLLECTS);
-    assert!(abide::report::Text(&report).to_string().contains("test: 1 rule checked, 1 manual, 2 left out."));
+    assert!(
+        abide::report::Text { report: &report, is_verbose: false }
+            .to_string()
+            .contains("test: 1 rule checked, 1 manual, 2 left out.")
+    );
     let json = serde_json::to_value(&report).unwrap();
     assert_eq!(json["coverage"][0]["manual"][0]["article"], "32");
     assert_eq!(json["coverage"][0]["left_out"][1]["text"], "They bind public bodies only.");

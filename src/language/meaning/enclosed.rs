@@ -42,7 +42,7 @@ impl Builder<'_> {
         let parsed = Parsed::new(text, goal);
         let mut discourse = Discourse::default();
         let mut found = Vec::new();
-        for sentence in &parsed.sentences {
+        for sentence in parsed.sentences.iter() {
             let mut builder = Builder { is_nested: true, ..Builder::new(&parsed, sentence, &mut discourse) };
             found.extend(read(&mut builder, &sentence.tree));
         }

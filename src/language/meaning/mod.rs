@@ -36,7 +36,7 @@ pub(super) fn questions(parsed: &Parsed, discourse: &mut Discourse) -> Reading {
 pub(super) fn names(parsed: &Parsed) -> Vec<Phrase> {
     let mut discourse = Discourse::default();
     let mut names = Vec::new();
-    for sentence in &parsed.sentences {
+    for sentence in parsed.sentences.iter() {
         let mut builder = Builder::new(parsed, sentence, &mut discourse);
         names.extend(phrases(builder.mentions(&sentence.tree, &[], &mut Attached::default())));
     }
@@ -47,7 +47,7 @@ pub(super) fn names(parsed: &Parsed) -> Vec<Phrase> {
 pub(super) fn fragments(parsed: &Parsed) -> Vec<(Phrase, Frame)> {
     let mut discourse = Discourse::default();
     let mut fragments = Vec::new();
-    for sentence in &parsed.sentences {
+    for sentence in parsed.sentences.iter() {
         let mut builder = Builder::new(parsed, sentence, &mut discourse);
         for node in sentence.tree.all(Role::Fragment) {
             let mut attached = Attached::default();

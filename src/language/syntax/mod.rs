@@ -8,7 +8,7 @@ pub(super) use chart::parse;
 pub(super) use tree::{Node, Role};
 
 /// What a text is expected to be. Each is a rule of the grammar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Goal {
     Sentence,
     /// A condition or a state, where an order is unlikely.

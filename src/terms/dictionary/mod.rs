@@ -9,7 +9,10 @@ mod vocabulary;
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use acts::{Class, ClassId, LastingFact, Rewrite, Saying, Trait};
 pub use gloss::Gloss;
@@ -52,7 +55,9 @@ pub struct Dictionary {
     class_keys: FxHashMap<String, ClassId>,
     sayings: FxHashMap<String, Vec<Saying>>,
     terms: Vec<Term>,
-    term_keys: FxHashMap<String, TermId>,
+    term_keys: IndexMap<String, TermId, FxBuildHasher>,
+    /// The positions of those keys by their first byte, sorted out on first use.
+    initials: OnceLock<FxHashMap<u8, Vec<usize>>>,
     cues: FxHashMap<String, Vec<Cue>>,
     /// A model that mentions the first term may mean the second by a vaguer word.
     pub(super) hints: Vec<(TermId, TermId)>,
@@ -105,8 +110,17 @@ impl Dictionary {
         self.term_keys.get(key).copied()
     }
 
-    pub(super) fn term_keys(&self) -> impl Iterator<Item = &str> {
-        self.term_keys.keys().map(String::as_str)
+    /// The keys that start with the same byte as this one.
+    pub(super) fn term_keys_like(&self, key: &str) -> impl Iterator<Item = &str> {
+        let initials = self.initials.get_or_init(|| {
+            let mut initials = FxHashMap::<u8, Vec<usize>>::default();
+            for (at, known) in self.term_keys.keys().enumerate() {
+                initials.entry(known.bytes().next().unwrap_or(0)).or_default().push(at);
+            }
+            initials
+        });
+        let positions = key.bytes().next().and_then(|initial| initials.get(&initial)).into_iter().flatten();
+        positions.filter_map(|&at| Some(self.term_keys.get_index(at)?.0.as_str()))
     }
 
     pub(super) fn verb_keys(&self) -> impl Iterator<Item = &str> {

@@ -188,7 +188,7 @@ impl Scene<'_> {
         if !counts_people && bound.is_none() {
             return Vec::new();
         }
-        let settled = self.dictionary.term_keys().filter_map(|key| {
+        let settled = self.dictionary.term_keys_like("more").filter_map(|key| {
             let threshold: u64 = key.strip_prefix("more than ")?.strip_suffix(" people")?.parse().ok()?;
             let is_more = match (number.cmp(&threshold), bound) {
                 (Ordering::Equal, Some(bound)) => bound == Ordering::Greater,

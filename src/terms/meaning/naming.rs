@@ -84,7 +84,9 @@ impl Dictionary {
         let written: Vec<_> = phrase.modifiers.iter().chain([&phrase.head]).collect();
         let last_unknown = written.iter().rposition(|word| !is_word(word))?;
         let endings = (0..=last_unknown).map(|start| written[start..].iter().map(|word| key(word)).collect::<Vec<_>>());
-        endings.map(|ending| ending.join(" ")).find_map(|typed| self.term_with_key(similar(&typed, self.term_keys())?))
+        endings
+            .map(|ending| ending.join(" "))
+            .find_map(|typed| self.term_with_key(similar(&typed, self.term_keys_like(&typed))?))
     }
 }
 
