@@ -73,12 +73,12 @@ struct Checked {
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    // Handing a small job to another thread takes longer than the job. If this fails, the usual pool serves.
-    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     if arguments.watch {
         return arguments.watch();
     }
-    let checked = arguments.check(&arguments.settings()?)?;
+    let settings = arguments.settings()?;
+    super::threads::start(&arguments.run.paths, &settings);
+    let checked = arguments.check(&settings)?;
     arguments.emit(&checked)?;
     Ok(checked.outcome)
 }
@@ -129,6 +129,8 @@ impl Arguments {
             .then(|| super::html::circumstances(&report, &analysis, paths, settings, self.repairs));
         if self.repairs || circumstances.as_ref().is_some_and(|it| it.repairs_sought) {
             super::fix::mend(analysis, &models, paths, settings)?.0.annotate(&mut report);
+        } else {
+            self.release(analysis);
         }
 
         let outcome = report.outcome();
@@ -153,7 +155,15 @@ impl Arguments {
         };
         let faults = report.models.iter().flat_map(|model| &model.faults).cloned().collect();
         let outcome = if settings.exit_zero && outcome != Outcome::Failed { Outcome::Clean } else { outcome };
+        self.release((models, report));
         Ok(Checked { format, text, faults, outcome, files_read })
+    }
+
+    /// A process that is about to end need not free its memory piece by piece.
+    fn release<T>(&self, used: T) {
+        if !self.watch {
+            std::mem::forget(used);
+        }
     }
 
     fn emit(&self, checked: &Checked) -> Result<(), Diagnostic> {

@@ -12,6 +12,7 @@ mod review;
 mod rules;
 mod show;
 mod test;
+mod threads;
 mod waive;
 
 use std::process::ExitCode;
