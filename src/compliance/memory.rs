@@ -18,6 +18,10 @@ pub struct Manner {
     pub relies_on_outside: bool,
 }
 
+impl Manner {
+    pub const ASSUMED: Self = Self { serial: false, flows: Some(true), relies_on_outside: false };
+}
+
 #[derive(Default)]
 pub struct Memory {
     pub truths: Memo<(Formula<Atom>, Manner), bool>,

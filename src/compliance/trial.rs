@@ -82,18 +82,15 @@ impl<'a> Trial<'a> {
                 return Ok((occurs, false));
             }
         }
-        let manner = Manner { serial: false, flows: Some(true), relies_on_outside: false };
-        let scenario = Scenario { reading: reading.clone(), manner };
+        let scenario = Scenario { reading: reading.clone(), manner: Manner::ASSUMED };
         let applies = self.settle(&scenario, |claims| &claims.applies)?.is_some();
         Ok((applies || self.settle(&scenario, |claims| &claims.occurs)?.is_some(), applies))
     }
 
     /// Whether a claim of the form `EF ...` is true, with the flows as they are assumed to go.
     pub fn is_possible(&mut self, claim: Formula<Atom>) -> Result<bool, Limit> {
-        let scenario =
-            Scenario { reading: Reading::default(), serial: false, flows: Some(true), relies_on_outside: false };
         let claims = Claims { breach: Formula::Const(false), applies: claim, occurs: Formula::Const(false) };
-        self.holds(&scenario, &claims, &claims.applies)
+        self.holds(Manner::ASSUMED, &claims, &claims.applies)
     }
 
     pub fn outcome(&mut self, reading: &Reading) -> Result<Outcome, Limit> {
@@ -223,17 +220,21 @@ impl<'a> Trial<'a> {
         let mut settled = None;
         for reading in self.instance.glance(reading).iter().chain([reading]) {
             let claims = self.instance.ground_all(self.claims, reading);
-            let holds = match claim(&claims) {
-                Formula::Const(holds) => *holds,
-                asked => (subject.memory.truths)
-                    .recall((asked.clone(), manner), |_| self.checker(manner, &claims)?.holds(asked))?,
-            };
+            let holds = self.holds(manner, &claims, claim(&claims))?;
             settled = holds.then_some(claims);
             if holds == reading.harsh {
                 break;
             }
         }
         Ok(settled)
+    }
+
+    fn holds(&mut self, manner: Manner, claims: &Claims<Atom>, claim: &Formula<Atom>) -> Result<bool, Limit> {
+        if let Formula::Const(holds) = claim {
+            return Ok(*holds);
+        }
+        let truths = &self.instance.subject.memory.truths;
+        truths.recall((claim.clone(), manner), |_| self.checker(manner, claims)?.holds(claim))
     }
 
     /// Scenarios that differ only in what the claims cannot see share a checker, and with it their answers.

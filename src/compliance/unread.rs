@@ -25,7 +25,7 @@ pub fn question(instance: &Instance<'_>, step: StepId, limits: Limits) -> Result
     let subject = instance.subject;
     let reached = Event::of_moves(subject.moves_of(step).iter().copied()).now().ef();
     let claims = Claims { breach: reached, applies: Formula::Const(false), occurs: Formula::Const(false) };
-    let manner = Manner { serial: false, flows: None, relies_on_outside: false };
+    let manner = Manner { flows: None, ..Manner::ASSUMED };
     let run = subject.memory.breaches.recall((claims, manner), |(claims, manner)| {
         let options = ctl::Options { limits, excluded: subject.excluded_under(manner.flows), ..Default::default() };
         Checker::new(subject.concurrent(), &[&claims.breach], &options)?.witness(&claims.breach)
