@@ -13,12 +13,14 @@ pub use finding::Scenario;
 pub(super) use finding::finding;
 
 use super::terminal::{FAINT, Plain, STRONG, style_of};
-use super::{Report, wording};
+use super::{ModelReport, Report, wording};
 use crate::finding::{Assumption, CheckResult, Verdict};
 use crate::triage::{Comparison, Fixed};
 
 /// In characters, for lists of names.
 const WIDTH: usize = 116;
+/// Of one model.
+const MOST_ASSUMPTIONS: usize = 10;
 
 pub struct Text<'a> {
     pub report: &'a Report,
@@ -58,10 +60,15 @@ impl Display for Text<'_> {
 impl Text<'_> {
     /// Each once, however many models and rules rest on it.
     fn assumptions(&self) -> Vec<Assumption> {
-        let all = self.report.models.iter().flat_map(|model| &model.assumptions);
+        let models = &self.report.models;
         if self.is_verbose {
-            return all.cloned().collect();
+            return models.iter().flat_map(|model| &model.assumptions).cloned().collect();
         }
+        // What a run must admit, such as a file that was left out, comes last among those of its model.
+        let excess = |model: &ModelReport| model.assumptions.len().saturating_sub(MOST_ASSUMPTIONS);
+        let all = models.iter().flat_map(|model| &model.assumptions[excess(model)..]);
+        let folded = Some(models.iter().map(excess).sum::<usize>()).filter(|&count| count > 0);
+        let folded = folded.map(|count| tr!("and {count} more, which --verbose shows", count));
         let mut alike = IndexMap::<&str, Vec<&Assumption>>::new();
         all.for_each(|assumption| alike.entry(&assumption.message).or_default().push(assumption));
         let once = alike.into_iter().map(|(message, all)| match all[..] {
@@ -69,7 +76,7 @@ impl Text<'_> {
             _ => Assumption { message: tr!("{message} ({count} times)", message, count = all.len()), location: None },
         });
         let facts = self.report.results().filter_map(|result| result.provision.as_ref()).flat_map(wording::facts);
-        once.chain(facts.unique().map(|message| Assumption { message, location: None })).collect()
+        once.chain(folded.into_iter().chain(facts.unique()).map(|message| Assumption { message, location: None })).collect()
     }
 
     fn totals(&self, out: &mut Formatter<'_>) -> fmt::Result {
