@@ -134,6 +134,9 @@ pub struct Finding {
     /// What a person must answer to settle a `needs-review`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<String>,
+    /// The English of `questions`, under which answers are saved. Empty in an English report.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub english_questions: Vec<String>,
     /// The part of the diagram that causes a soundness error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<Pattern>,
@@ -265,6 +268,13 @@ impl fmt::Display for UseKind {
 pub struct Assumption {
     pub message: String,
     pub location: Option<Location>,
+}
+
+impl Finding {
+    /// Each question as it is shown, and as its answer is saved.
+    pub fn questions_with_keys(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.questions.iter().enumerate().map(|(at, shown)| (shown, self.english_questions.get(at).unwrap_or(shown)))
+    }
 }
 
 impl fmt::Display for Grant {

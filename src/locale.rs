@@ -46,6 +46,19 @@ thread_local! {
 static GERMAN: LazyLock<FxHashMap<String, String>> =
     LazyLock::new(|| toml::from_str(include_str!("../locales/de.toml")).unwrap_or_default());
 
+/// The texts of the shipped regulations.
+static GERMAN_RULES: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
+    let files = [
+        include_str!("../regulations/de/appi.toml"),
+        include_str!("../regulations/de/ccpa.toml"),
+        include_str!("../regulations/de/gdpr.toml"),
+        include_str!("../regulations/de/hipaa.toml"),
+        include_str!("../regulations/de/house.toml"),
+        include_str!("../regulations/de/psd2.toml"),
+    ];
+    files.into_iter().flat_map(|file| toml::from_str::<FxHashMap<_, _>>(file).unwrap_or_default()).collect()
+});
+
 impl Locale {
     pub fn current() -> Self {
         CURRENT.get()
@@ -71,6 +84,43 @@ pub fn in_english<T>(words: impl FnOnce() -> T) -> T {
     let made = words();
     CURRENT.set(current);
     made
+}
+
+/// A text of a rule file. Those of a project's own rules stay as they are written.
+pub fn rule_text(text: &str) -> String {
+    match Locale::current() {
+        Locale::English => text,
+        Locale::German => GERMAN_RULES.get(text).map_or(text, String::as_str),
+    }
+    .to_owned()
+}
+
+/// "3 days", for a unit in the English singular.
+pub fn time_span(count: u64, unit: &str) -> String {
+    let unit = match (unit, count) {
+        ("year", 1) => tr!("year"),
+        ("year", _) => tr!("years"),
+        ("month", 1) => tr!("month"),
+        ("month", _) => tr!("months"),
+        ("week", 1) => tr!("week"),
+        ("week", _) => tr!("weeks"),
+        ("day", 1) => tr!("day"),
+        ("day", _) => tr!("days"),
+        ("hour", 1) => tr!("hour"),
+        ("hour", _) => tr!("hours"),
+        ("minute", 1) => tr!("minute"),
+        ("minute", _) => tr!("minutes"),
+        ("second", 1) => tr!("second"),
+        ("second", _) => tr!("seconds"),
+        (_, 1) => unit.to_owned(),
+        _ => format!("{unit}s"),
+    };
+    format!("{count} {unit}")
+}
+
+/// "A or B or C".
+pub fn any_of(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().reduce(|one, other| tr!("{one} or {other}", one, other)).unwrap_or_default()
 }
 
 /// "A and B and C".

@@ -8,10 +8,11 @@ use itertools::Itertools;
 use super::Failure;
 use super::common::{self, Run};
 use crate::diagnostic::{Diagnostic, nearest};
+use crate::locale::Locale;
 use crate::model::Model;
 use crate::project::{self, Area, Settings};
+use crate::report::Outcome;
 use crate::report::terminal::{FAINT, Plain, STRONG};
-use crate::report::{Outcome, Report};
 use crate::source::{Location, Source};
 use crate::terms::{Answers, Doubt};
 
@@ -28,16 +29,22 @@ pub struct Arguments {
     /// Only list the open questions, even on a terminal
     #[arg(long)]
     list: bool,
+    /// The language of the questions [default: en]
+    #[arg(long)]
+    lang: Option<Locale>,
 }
 
 struct Question {
     text: String,
+    /// What its answer is saved under.
+    english: String,
     /// The checks whose verdicts wait for it, and where.
     uses: Vec<(String, Option<Location>)>,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let settings = Settings { only: vec![Area::Compliance], ..arguments.run.overrides.settings(&arguments.run.paths)? };
+    let found = arguments.run.overrides.settings(&arguments.run.paths)?;
+    let settings = Settings { only: vec![Area::Compliance], lang: arguments.lang.unwrap_or(found.lang), ..found };
     if settings.rules.is_empty() {
         return Err(Diagnostic::new("there are no rules to ask about")
             .with_help("name a regulation, as in --rules appi")
@@ -62,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         while let Some(question) = open.iter().find(|question| !skipped.contains(&question.text)) {
             match ask(question)? {
                 Reply::Answer(answer) => {
-                    save(&file, &[(question.text.clone(), answer)])?;
+                    save(&file, &[(question.english.clone(), answer)])?;
                     open = open_questions(&settings, &models)?;
                 }
                 Reply::Skip => skipped.push(question.text.clone()),
@@ -84,19 +91,26 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
 
 /// The questions on which most verdicts wait come first.
 fn open_questions(settings: &Settings, models: &[Model]) -> Result<Vec<Question>, Failure> {
-    let report: Report = settings.analysis()?.check(models);
-    let findings = report.results().flat_map(|result| result.findings.iter().map(move |finding| (result, finding)));
-    let asked = findings.flat_map(|(result, finding)| {
-        finding.questions.iter().map(|text| (text.clone(), (result.check.clone(), finding.location.clone())))
+    let analysis = settings.analysis()?;
+    let report = settings.lang.speaking(|| analysis.check(models));
+    let asked = report.findings().flat_map(|(result, finding)| {
+        finding.questions_with_keys().map(|words| (words, (result.check.clone(), finding.location.clone())))
     });
-    let questions = asked.into_group_map().into_iter().map(|(text, uses)| Question { text, uses });
-    Ok(questions.sorted_by(|a, b| b.uses.len().cmp(&a.uses.len()).then_with(|| a.text.cmp(&b.text))).collect())
+    let questions = asked.into_group_map().into_iter().map(|((text, english), uses)| Question {
+        text: text.clone(),
+        english: english.clone(),
+        uses,
+    });
+    Ok(questions.sorted_by(|a, b| b.uses.len().cmp(&a.uses.len()).then_with(|| a.english.cmp(&b.english))).collect())
 }
 
 fn identify(typed: &str, open: &[Question]) -> Result<String, Diagnostic> {
     let by_number = typed.parse::<usize>().ok().and_then(|number| open.get(number.checked_sub(1)?));
-    let question = by_number.or_else(|| open.iter().find(|question| question.text.eq_ignore_ascii_case(typed.trim())));
-    question.map(|question| question.text.clone()).ok_or_else(|| {
+    let question = by_number.or_else(|| {
+        open.iter()
+            .find(|question| [&question.text, &question.english].iter().any(|it| it.eq_ignore_ascii_case(typed.trim())))
+    });
+    question.map(|question| question.english.clone()).ok_or_else(|| {
         let help = match nearest(typed, open.iter().map(|question| question.text.as_str())).first() {
             Some(text) => format!("did you mean \"{text}\"?"),
             None => "list the open questions with --list".to_owned(),
@@ -136,8 +150,10 @@ fn ask(question: &Question) -> Result<Reply, Diagnostic> {
 fn save(file: &Path, answers: &[(String, bool)]) -> Result<(), Failure> {
     let mut source = if file.exists() { project::read_text(file)? } else { Source::new(file.to_string_lossy(), "") };
     for (text, answer) in answers {
-        source =
-            Source::new(source.name().clone(), Answers::with_answer(source.text(), &Doubt(text.clone()), *answer)?);
+        source = Source::new(
+            source.name().clone(),
+            Answers::with_answer(source.text(), &Doubt::from(text.clone()), *answer)?,
+        );
     }
     project::write_atomically(file, source.text().as_bytes())?;
     Ok(common::emit(&format!("Saved in {}.\n", Plain(file.display())), None)?)

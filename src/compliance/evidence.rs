@@ -83,10 +83,11 @@ pub fn misspelt_steps(subject: &Subject<'_>, rule: &Rule) -> Vec<Assumption> {
         let steps = subject.machine.steps.iter().filter(|step| digits(&step.label) == digits(name));
         let steps = steps.map(|step| (likeness(&step.label), step));
         let (_, step) = steps.filter(|(likeness, _)| *likeness >= MISSPELLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let message = format!(
-            "Rule {} names the step \"{name}\", which the model lacks, so it never happens. Did it mean {}?",
-            rule.name,
-            step.name()
+        let message = tr!(
+            "Rule {rule} names the step \"{name}\", which the model lacks, so it never happens. Did it mean {step}?",
+            rule = rule.name,
+            name,
+            step = step.name()
         );
         Some(Assumption { message, location: Some(step.location.clone()) })
     };

@@ -6,6 +6,7 @@ use super::evidence;
 use super::instance::Instance;
 use crate::ctl::Run;
 use crate::finding::{Evidence, Finding};
+use crate::locale::Locale;
 use crate::machine::{Duty, Marking, MoveId, StepId, Trace};
 use crate::rules::{Body, Demand, Norm, Proposition};
 use crate::terms::Doubt;
@@ -32,10 +33,10 @@ pub fn finding(instance: &Instance<'_>, run: &Run) -> Finding {
     let moves = if is_lost_later { to_next_step(instance, &run.moves) } else { run.moves.clone() };
     let mut story = Story::new(instance, moves, triggered);
     if let Some(start) = run.repeats_from {
-        story.trace.note(start + 1, "from here the run can repeat for ever");
+        story.trace.note(start + 1, &tr!("from here the run can repeat for ever"));
     }
     if is_lost_later {
-        story.trace.note(story.moves.len(), "from here on it cannot be counted on");
+        story.trace.note(story.moves.len(), &tr!("from here on it cannot be counted on"));
     }
     match (&instance.rule.body, norm) {
         (_, Some(norm @ Norm { demand: Demand::MustNot { .. }, .. })) => story.of_prohibition(norm, run),
@@ -43,7 +44,7 @@ pub fn finding(instance: &Instance<'_>, run: &Run) -> Finding {
         (Body::Holds(formula, text), _) => {
             let passed = story.steps(0..story.moves.len());
             let shown = evidence::of_steps(instance, formula, |step| passed.contains(&step));
-            story.told(format!("The formula {text} does not hold."), passed.last().copied(), shown)
+            story.told(tr!("The formula {text} does not hold.", text), passed.last().copied(), shown)
         }
         _ => Finding::default(),
     }
@@ -72,7 +73,7 @@ fn to_next_step(instance: &Instance<'_>, run: &[MoveId]) -> Vec<MoveId> {
 impl<'a> Story<'a> {
     pub fn new(instance: &'a Instance<'a>, moves: Vec<MoveId>, triggered: Option<usize>) -> Self {
         let mut trace = Trace::new(instance.subject.machine, &moves);
-        triggered.into_iter().for_each(|length| trace.note(length, "triggers the rule"));
+        triggered.into_iter().for_each(|length| trace.note(length, &tr!("triggers the rule")));
         Self { instance, moves, triggered, trace }
     }
 
@@ -82,7 +83,7 @@ impl<'a> Story<'a> {
 
     /// `After "Enter address"`, or `From the start`.
     pub fn opening(&self) -> String {
-        self.trigger().map_or("From the start".to_owned(), |step| format!("After {}", self.name(step)))
+        self.trigger().map_or(tr!("From the start"), |step| tr!("After {step}", step = self.name(step)))
     }
 
     fn name(&self, step: StepId) -> String {
@@ -104,35 +105,50 @@ impl<'a> Story<'a> {
         };
         // With a remedy, the run goes on past the forbidden step.
         let found = [self.moves.len()].iter().chain(run.milestones.iter().rev()).find_map(banned);
-        let name = found.as_ref().map_or("that".to_owned(), |&(_, step, _)| self.name(step));
+        let name = found.as_ref().map_or(tr!("that"), |&(_, step, _)| self.name(step));
         let until = match &norm.demand {
-            Demand::MustNot { until: Some(until) } => format!(" until {}", speaker.condition(until)),
+            Demand::MustNot { until: Some(until) } => tr!(" until {condition}", condition = speaker.condition(until)),
             _ => String::new(),
         };
         let acts = speaker.demanded(&norm.acts);
-        let message = format!("{}, the rule forbids that {acts}{until}. Yet {name} can happen.", self.opening());
+        let message = tr!(
+            "{opening}, the rule forbids that {acts}{until}. Yet {name} can happen.",
+            opening = self.opening(),
+            acts,
+            until,
+            name
+        );
         let (length, step, shown) =
             found.map_or((0, None, Vec::new()), |(length, step, shown)| (length, Some(step), shown));
-        self.trace.note(length, "is forbidden");
+        self.trace.note(length, &tr!("is forbidden"));
         self.told(message, step, shown)
     }
 
     fn of_duty(self, norm: &Norm) -> Finding {
         let (speaker, opening) = (self.instance.speaker(), self.opening());
         let acts = speaker.demanded(&norm.acts);
-        let trigger = self.trigger().map_or("the situation".to_owned(), |step| self.name(step));
+        let trigger = self.trigger().map_or(tr!("the situation"), |step| self.name(step));
         let mut message = match &norm.demand {
-            Demand::MustFirst if norm.when.is_none() => format!("The rule requires that {acts}. That is not so."),
-            Demand::MustFirst => format!("Before {trigger}, the rule requires that {acts}. It can start without that."),
+            Demand::MustFirst if norm.when.is_none() => tr!("The rule requires that {acts}. That is not so.", acts),
+            Demand::MustFirst => {
+                tr!("Before {trigger}, the rule requires that {acts}. It can start without that.", trigger, acts)
+            }
             Demand::Forbidden => {
                 let when = norm.when.iter().map(|when| speaker.condition(when)).join("");
-                let lifting = if norm.exceptions.is_empty() { "" } else { ", and none of its exceptions holds" };
-                format!("The rule forbids that {when}{lifting}. Yet {trigger} can happen.")
+                let lifting =
+                    if norm.exceptions.is_empty() { String::new() } else { tr!(", and none of its exceptions holds") };
+                tr!("The rule forbids that {when}{lifting}. Yet {trigger} can happen.", when, lifting, trigger)
             }
-            Demand::MustAllow => format!("{opening}, it must be possible that {acts}. The model leaves no way to it."),
-            Demand::May => format!("{opening}, the rule permits that {acts}. The model leaves no way to it."),
-            Demand::NeedNot => format!("{opening}, the rule does not require that {acts}. The model always does it."),
-            _ => format!("{opening}, the rule requires that {acts}. A run can go without that."),
+            Demand::MustAllow => {
+                tr!("{opening}, it must be possible that {acts}. The model leaves no way to it.", opening, acts)
+            }
+            Demand::May => {
+                tr!("{opening}, the rule permits that {acts}. The model leaves no way to it.", opening, acts)
+            }
+            Demand::NeedNot => {
+                tr!("{opening}, the rule does not require that {acts}. The model always does it.", opening, acts)
+            }
+            _ => tr!("{opening}, the rule requires that {acts}. A run can go without that.", opening, acts),
         };
         let at = self.triggered.unwrap_or(0).min(self.moves.len());
         let passed = self.steps(if norm.looks_back() { 0..at.saturating_sub(1) } else { at..self.moves.len() });
@@ -140,7 +156,7 @@ impl<'a> Story<'a> {
         let mut shown = evidence::of_steps(self.instance, &demanded, |step| passed.contains(&step));
         shown.extend(evidence::elsewhere(self.instance, &demanded, self.trigger(), &passed));
         if shown.is_empty() && norm.acts.atoms().any(|atom| !matches!(atom, Proposition::Standing(_))) {
-            message += " No step of the model does it.";
+            message += &tr!(" No step of the model does it.");
         }
         let culprit = self.trigger().or(passed.last().copied());
         self.told(message, culprit, shown)
@@ -179,9 +195,12 @@ pub fn as_possible(
     remarks: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Finding {
     let remarks = remarks.into_iter().map(|remark| format!(" {}", remark.as_ref())).unique().join("");
+    let questions = questions.into_iter().unique().take(MOST_QUESTIONS).collect_vec();
+    let translated = questions.iter().filter(|_| Locale::current() != Locale::English);
     Finding {
-        message: format!("Possibly: {}{remarks}", finding.message),
-        questions: questions.into_iter().unique().take(MOST_QUESTIONS).map(|doubt| doubt.0).collect(),
+        message: tr!("Possibly: {message}{remarks}", message = finding.message, remarks),
+        questions: questions.iter().map(Doubt::to_string).collect(),
+        english_questions: translated.map(|doubt| doubt.english().to_owned()).collect(),
         ..finding
     }
 }
@@ -191,8 +210,16 @@ pub fn with_remedy(instance: &Instance<'_>, finding: Finding, follows: bool) -> 
         instance.rule.norm().iter().flat_map(|norm| &norm.remedy).map(|it| instance.speaker().condition(it)).join("");
     let message = &finding.message;
     if follows {
-        Finding { message: format!("{message} The remedy always follows: {remedy}."), questions: Vec::new(), ..finding }
+        Finding {
+            message: tr!("{message} The remedy always follows: {remedy}.", message, remedy),
+            questions: Vec::new(),
+            english_questions: Vec::new(),
+            ..finding
+        }
     } else {
-        Finding { message: format!("{message} Nor can the remedy be counted on, which is that {remedy}."), ..finding }
+        Finding {
+            message: tr!("{message} Nor can the remedy be counted on, which is that {remedy}.", message, remedy),
+            ..finding
+        }
     }
 }

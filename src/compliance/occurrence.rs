@@ -48,11 +48,13 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
             let roles =
                 |step| act.variables().into_iter().map(|name| (name.to_owned(), performer(subject, step))).collect();
             let steps = subject.steps_named(label).iter();
-            steps.map(|&step| whole(step, roles(step), "the rule names this step".to_owned())).collect()
+            steps.map(|&step| whole(step, roles(step), tr!("the rule names this step"))).collect()
         }
         Act::Statement(concept) => {
             let steps = subject.meaning.into_iter().flat_map(|meaning| meaning.stating(concept));
-            steps.map(|step| whole(StepId::new(step), Bindings::new(), format!("it speaks of {concept}"))).collect()
+            steps
+                .map(|step| whole(StepId::new(step), Bindings::new(), tr!("it speaks of {concept}", concept)))
+                .collect()
         }
         Act::Frame(pattern) => {
             let matches = subject.meaning.into_iter().flat_map(|meaning| meaning.matches(pattern, bindings));

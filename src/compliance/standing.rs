@@ -2,8 +2,9 @@
 
 use super::instance::Instance;
 use super::occurrence::Occurrence;
+use crate::locale::rule_text;
 use crate::rules::{Act, Fact, Presumption, Standing};
-use crate::terms::{Doubt, Entity};
+use crate::terms::{Doubt, Entity, term_in_words};
 
 /// The ways for something to be true, each with the questions that must be answered yes. False has none.
 pub type Ways = Vec<Vec<Doubt>>;
@@ -23,7 +24,13 @@ impl Instance<'_> {
             Standing::Mentions(concept) => known(meaning.is_some_and(|meaning| meaning.mentions(concept))),
             Standing::Kind { variable, kind } => match self.binding.values.get(variable) {
                 Some(entity) if entity.is_stated() => Vec::from_iter(meaning.and_then(|it| it.kind_of(entity, kind))),
-                Some(_) => self.asking(format!("Does the {variable}, which the model does not name, count as {kind}?")),
+                Some(_) => self.asking(|| {
+                    tr!(
+                        "Does the {variable}, which the model does not name, count as {kind}?",
+                        variable = term_in_words(variable),
+                        kind = term_in_words(&kind.to_string())
+                    )
+                }),
                 None => known(false),
             },
             Standing::Differ(pair) => match pair.each_ref().map(|name| self.binding.roles.get(name)) {
@@ -35,7 +42,7 @@ impl Instance<'_> {
                 Fact { setting: Some(holds), .. } => known(*holds),
                 fact => match &fact.presumption {
                     Presumption::Assume(holds) => known(*holds),
-                    Presumption::Ask(question) => self.asking(question.clone()),
+                    Presumption::Ask(question) => self.asking(|| rule_text(question)),
                 },
             },
         }
@@ -48,7 +55,9 @@ impl Instance<'_> {
             && let (Some(bound), Some(own), false) =
                 (self.binding.roles.get(performer), one.roles.get(performer), is_binder)
         {
-            let claim = || format!("{} is done by the same {performer}", self.subject.machine[one.step].name());
+            let claim = || {
+                tr!("{step} is done by the same {performer}", step = self.subject.machine[one.step].name(), performer)
+            };
             conditions.push(self.compare([bound, own], false, claim));
         } else {
             conditions.push(known(self.binding.agrees_with(&one.roles)));
@@ -68,18 +77,18 @@ impl Instance<'_> {
     }
 
     /// Whether two roles differ, or with `false` whether they are one. `claim` says so in words.
-    fn compare(&self, roles: [&Entity; 2], differ: bool, claim: impl FnOnce() -> String) -> Ways {
+    fn compare(&self, roles: [&Entity; 2], differ: bool, claim: impl Fn() -> String) -> Ways {
         let is_someone =
             |role: &Entity| self.subject.meaning.map_or(role.is_stated(), |meaning| meaning.is_someone(role));
         if roles.into_iter().all(is_someone) {
             known((roles[0] != roles[1]) == differ)
         } else {
-            self.asking(format!("The model does not say who acts. Is it certain that {}?", claim()))
+            self.asking(|| tr!("The model does not say who acts. Is it certain that {claim}?", claim = claim()))
         }
     }
 
-    fn asking(&self, question: String) -> Ways {
-        let doubt = Doubt(question);
+    fn asking(&self, question: impl Fn() -> String) -> Ways {
+        let doubt = Doubt::new(question);
         self.subject.answers.answer(&doubt).map_or_else(|| vec![vec![doubt]], known)
     }
 }

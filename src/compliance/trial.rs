@@ -166,7 +166,7 @@ impl<'a> Trial<'a> {
         reading: &Reading,
         failing: &Scenario,
         run: &Run,
-    ) -> Result<(Vec<Doubt>, Vec<&'static str>), Limit> {
+    ) -> Result<(Vec<Doubt>, Vec<String>), Limit> {
         let subject = self.instance.subject;
         let (manner, mut decisive) = (failing.manner, Vec::new());
         // Nothing else is worth asking until the step that triggers the rule has been read.
@@ -196,11 +196,11 @@ impl<'a> Trial<'a> {
 
         let mut remarks = Vec::new();
         if !manner.serial {
-            remarks.push("It happens only if the steps of separate use cases overlap.");
+            remarks.push(tr!("It happens only if the steps of separate use cases overlap."));
         }
         let otherwise = failing.with(Manner { relies_on_outside: !manner.relies_on_outside, ..manner });
         if subject.waits_for_outside && !self.fails(&otherwise)? {
-            remarks.push("It depends on whether a party outside the model sends what the process waits for.");
+            remarks.push(tr!("It depends on whether a party outside the model sends what the process waits for."));
         }
         Ok((decisive, remarks))
     }

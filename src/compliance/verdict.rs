@@ -11,6 +11,7 @@ use super::trial::Trial;
 use super::{Subject, breaches, explain, grounds, tally};
 use crate::ctl::{Atom, Formula, Limit, Limits};
 use crate::finding::{CheckResult, Finding, Provision, Verdict};
+use crate::locale::rule_text;
 use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Standing};
 
 /// A rule that fails at more steps than this shows the ones with the shortest scenarios.
@@ -71,12 +72,12 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
     let (findings, outranked) = tally::findings(rulings, verdict, options.most_findings());
     let is_untimed = !judge.is_timed && matches!(verdict, Verdict::Satisfied | Verdict::NeedsReview);
     let provision = Provision {
-        regulation: regulation.title.clone().unwrap_or_else(|| regulation.name.clone()),
-        edition: regulation.edition.clone(),
+        regulation: regulation.title.as_deref().map_or_else(|| regulation.name.clone(), rule_text),
+        edition: regulation.edition.as_deref().map(rule_text),
         article: rule.article.clone(),
         modality: rule.modality(),
-        summary: rule.summary.clone(),
-        reading: rule.reading.clone(),
+        summary: rule.summary.as_deref().map(rule_text),
+        reading: rule.reading.as_deref().map(rule_text),
         exceptions: judge.exceptions.into_iter().filter(|_| verdict == Verdict::Excepted).unique().collect(),
         deadline_not_shown: rule.norm().and_then(Norm::deadline).filter(|_| is_untimed).map(|it| it.period.to_string()),
         grounds: grounds::of(subject, regulation, template, verdict, options),
@@ -106,8 +107,15 @@ fn presumed(regulation: &Regulation, rule: &Rule, verdict: Verdict) -> Vec<Strin
         rule.shown.iter().map(|&(at, _)| (at, &regulation.facts[at])).filter(|(_, fact)| fact.setting.is_none());
     let said = facts.filter_map(|(at, fact)| match fact.presumption {
         Presumption::Assume(holds) if could_matter(at, holds) => {
-            let (name, summary) = (&fact.name, &fact.summary);
-            Some(format!("{summary} (taken as {holds}; set {name} under [facts.{}] in abide.toml)", regulation.name))
+            let (name, summary) = (&fact.name, rule_text(&fact.summary));
+            let holds = if holds { tr!("true") } else { tr!("false") };
+            Some(tr!(
+                "{summary} (taken as {holds}; set {name} under [facts.{table}] in abide.toml)",
+                summary,
+                holds,
+                name,
+                table = regulation.name
+            ))
         }
         _ => None,
     });

@@ -143,7 +143,7 @@ fn bounds(observer: &Observer<'_>, act: &Act, [surely, possibly]: [Event; 2]) ->
     let doubtful = possibly.moments().iter().filter(|moment| surely.moments().binary_search(moment).is_err());
     let steps = doubtful.filter_map(|moment| machine[moment.during].origin).map(|step| &machine[step]);
     let doubts = steps.map(|step| match &step.doubt {
-        Some(doubt) => doubt.0.clone(),
+        Some(doubt) => doubt.to_string(),
         None => format!("Does {} count as {act}?", step.name()),
     });
     Bounds { doubts: doubts.unique().collect(), surely, possibly }

@@ -171,7 +171,7 @@ impl Observer<'_> {
                 None | Some((_, Some(true))) => Bounds::exact(event),
                 Some((_, Some(false))) => Bounds::exact(Event::default()),
                 Some((doubt, None)) => {
-                    Bounds { surely: Event::default(), possibly: event, doubts: vec![doubt.0.clone()] }
+                    Bounds { surely: Event::default(), possibly: event, doubts: vec![doubt.to_string()] }
                 }
             }
         };

@@ -166,7 +166,7 @@ impl<'a> Trial<'a> {
             Point::Matches => self.claim.statement.atoms().flat_map(|bounds| bounds.doubts.clone()).collect(),
             Point::Outside => vec!["Does a party outside the model send what the process waits for?".to_owned()],
             Point::Overlap => vec!["Can the steps of separate use cases overlap?".to_owned()],
-            Point::Flow(doubt) => vec![doubt.0.clone()],
+            Point::Flow(doubt) => vec![doubt.to_string()],
         }
     }
 }

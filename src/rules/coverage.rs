@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Body, Regulation, Rule};
+use crate::locale::rule_text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Coverage {
@@ -30,11 +31,16 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn translated(&self) -> Self {
+        let [text, reading] = [&self.text, &self.reading].map(|text| text.as_deref().map(rule_text));
+        Self { text, reading, ..self.clone() }
+    }
+
     /// "emergency (article 27(1))".
     pub fn citation(&self) -> String {
         match (&self.name, &self.article) {
-            (Some(name), Some(article)) => format!("{name} (article {article})"),
-            (None, Some(article)) => format!("article {article}"),
+            (Some(name), Some(article)) => tr!("{name} (article {article})", name, article),
+            (None, Some(article)) => tr!("article {article}", article),
             (name, None) => name.clone().unwrap_or_default(),
         }
     }
@@ -45,19 +51,19 @@ impl Regulation {
         let entry = |rule: &Rule| Entry {
             name: Some(rule.name.clone()),
             article: rule.article.clone(),
-            text: rule.summary.clone(),
-            reading: rule.reading.clone(),
+            text: rule.summary.as_deref().map(rule_text),
+            reading: rule.reading.as_deref().map(rule_text),
         };
         let is_manual = |rule: &&Rule| matches!(rule.body, Body::Manual);
         let exceptions = self.rules.iter().filter_map(Rule::norm).flat_map(|norm| &norm.exceptions);
         Coverage {
             name: self.name.clone(),
-            title: self.title.clone(),
-            edition: self.edition.clone(),
+            title: self.title.as_deref().map(rule_text),
+            edition: self.edition.as_deref().map(rule_text),
             checked: self.rules.iter().filter(|rule| !is_manual(rule)).map(entry).collect(),
-            exceptions: exceptions.flat_map(|exception| &exception.citation).unique().cloned().collect(),
+            exceptions: exceptions.flat_map(|exception| &exception.citation).unique().map(Entry::translated).collect(),
             manual: self.rules.iter().filter(is_manual).map(entry).collect(),
-            left_out: self.left_out.clone(),
+            left_out: self.left_out.iter().map(Entry::translated).collect(),
         }
     }
 }
@@ -65,12 +71,10 @@ impl Regulation {
 impl Coverage {
     /// "12 rules checked, 3 manual, 4 left out".
     pub fn counts(&self) -> String {
-        let rules = if self.checked.len() == 1 { "rule" } else { "rules" };
-        format!(
-            "{} {rules} checked, {} manual, {} left out",
-            self.checked.len(),
-            self.manual.len(),
-            self.left_out.len()
-        )
+        let (manual, left_out) = (self.manual.len(), self.left_out.len());
+        match self.checked.len() {
+            1 => tr!("1 rule checked, {manual} manual, {left_out} left out", manual, left_out),
+            count => tr!("{count} rules checked, {manual} manual, {left_out} left out", count, manual, left_out),
+        }
     }
 }

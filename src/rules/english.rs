@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::{Act, ActId, Body, Condition, Demand, Norm, Proposition, Regulation, Rule, Standing};
 use crate::ctl::Formula;
-use crate::terms::{Bindings, Dictionary, value_in_words};
+use crate::locale::{Locale, any_of, rule_text};
+use crate::terms::{Bindings, Concept, Dictionary, term_in_words, value_in_words};
 
 /// Puts the conditions of one rule into words.
 pub struct Speaker<'a> {
@@ -69,65 +70,87 @@ impl Speaker<'_> {
 
     /// What a demand names, with the roles that its acts must have.
     pub fn demanded(&self, acts: &Condition) -> String {
-        let filters =
-            self.rule.role_filters.iter().map(|(pair, differ)| format!(", where {}", self.comparison(pair, *differ)));
+        let filters = self
+            .rule
+            .role_filters
+            .iter()
+            .map(|(pair, differ)| tr!(", where {roles}", roles = self.comparison(pair, *differ)));
         self.condition(acts) + &filters.format("").to_string()
     }
 
     pub fn condition(&self, condition: &Condition) -> String {
-        joined(condition, [" and ", ", or "], &|atom, positive| self.proposition(atom, positive))
+        joined(condition, [&tr!(" and "), &tr!(", or ")], &|atom, positive| self.proposition(atom, positive))
     }
 
     fn proposition(&self, atom: &Proposition, positive: bool) -> String {
-        let either = |yes: &str, no: &str| if positive { yes } else { no }.to_owned();
-        match atom {
-            Proposition::Act(act) => either("", "it does not happen that ") + &self.act(*act),
-            Proposition::Once { acts, since } => {
-                let since = (!since.is_empty()).then(|| format!(" (this lapses when {})", self.any(since)));
-                format!("{}{}{}", either("earlier ", "at no earlier point "), self.any(acts), since.unwrap_or_default())
+        match (atom, positive) {
+            (Proposition::Act(act), true) => self.act(*act),
+            (Proposition::Act(act), false) => tr!("it does not happen that {act}", act = self.act(*act)),
+            (Proposition::Once { acts, since }, _) => {
+                let acts = self.any(acts);
+                let once = if positive { tr!("earlier {acts}", acts) } else { tr!("at no earlier point {acts}", acts) };
+                if since.is_empty() {
+                    once
+                } else {
+                    tr!("{once} (this lapses when {since})", once, since = self.any(since))
+                }
             }
-            Proposition::Standing(standing) => match standing {
-                Standing::Anywhere(act) => either("somewhere", "nowhere") + " in the model " + &self.act(*act),
-                Standing::Alongside(act) => {
-                    either("somewhere", "nowhere") + " in the same use case or pool " + &self.act(*act)
-                }
-                Standing::Mentions(concept) => {
-                    format!("the model {} {concept}", either("mentions", "does not mention"))
-                }
-                Standing::Kind { variable, kind } => {
-                    format!(
-                        "{} {} as {kind}",
-                        value_in_words(variable, self.bindings),
-                        either("counts", "does not count")
-                    )
-                }
-                Standing::Differ(pair) => self.comparison(pair, positive),
-                Standing::Fact(fact) => {
-                    either("", "it is not so that ") + &as_clause(&self.regulation.facts[*fact].summary)
-                }
-            },
+            (Proposition::Standing(standing), _) => self.standing(standing, positive),
+        }
+    }
+
+    fn standing(&self, standing: &Standing, positive: bool) -> String {
+        let value = |variable| value_in_words(variable, self.bindings);
+        let term = |concept: &Concept| term_in_words(&concept.to_string()).to_owned();
+        let fact = |fact: usize| as_clause(&rule_text(&self.regulation.facts[fact].summary));
+        match (standing, positive) {
+            (Standing::Anywhere(act), true) => tr!("somewhere in the model {act}", act = self.act(*act)),
+            (Standing::Anywhere(act), false) => tr!("nowhere in the model {act}", act = self.act(*act)),
+            (Standing::Alongside(act), true) => {
+                tr!("somewhere in the same use case or pool {act}", act = self.act(*act))
+            }
+            (Standing::Alongside(act), false) => {
+                tr!("nowhere in the same use case or pool {act}", act = self.act(*act))
+            }
+            (Standing::Mentions(concept), true) => tr!("the model mentions {term}", term = term(concept)),
+            (Standing::Mentions(concept), false) => tr!("the model does not mention {term}", term = term(concept)),
+            (Standing::Kind { variable, kind }, true) => {
+                tr!("{value} counts as {term}", value = value(variable), term = term(kind))
+            }
+            (Standing::Kind { variable, kind }, false) => {
+                tr!("{value} does not count as {term}", value = value(variable), term = term(kind))
+            }
+            (Standing::Differ(pair), _) => self.comparison(pair, positive),
+            (Standing::Fact(at), true) => tr!("{fact}", fact = fact(*at)),
+            (Standing::Fact(at), false) => tr!("it is not so that {fact}", fact = fact(*at)),
         }
     }
 
     /// By the names of the variables, since their values may be the same.
     pub fn comparison(&self, pair: &[String; 2], differ: bool) -> String {
         let [one, other] = pair.each_ref().map(|name| value_in_words(name, &Bindings::new()));
-        format!("{one} and {other} are {}", if differ { "different people" } else { "the same person" })
+        if differ {
+            tr!("{one} and {other} are different people", one, other)
+        } else {
+            tr!("{one} and {other} are the same person", one, other)
+        }
     }
 
     fn any(&self, acts: &[ActId]) -> String {
-        acts.iter().map(|&act| self.act(act)).join(" or ")
+        any_of(acts.iter().map(|&act| self.act(act)))
     }
 
     fn act(&self, act: ActId) -> String {
         match (&self.rule.acts[act], self.dictionary) {
-            (Act::Frame(pattern), Some(dictionary)) => dictionary.english(pattern, self.bindings),
+            (Act::Frame(pattern), Some(dictionary)) => dictionary.clause(pattern, self.bindings),
             (Act::Frame(pattern), None) => pattern.to_string(),
-            (Act::Step(label), _) => format!("\"{label}\" is done"),
+            (Act::Step(label), _) => tr!("\"{label}\" is done", label),
             (Act::StepBy { label, performer }, _) => {
-                format!("{} does \"{label}\"", value_in_words(performer, self.bindings))
+                tr!("{performer} does \"{label}\"", performer = value_in_words(performer, self.bindings), label)
             }
-            (Act::Statement(concept), _) => format!("a precondition or a branch states {concept}"),
+            (Act::Statement(concept), _) => {
+                tr!("a precondition or a branch states {concept}", concept = term_in_words(&concept.to_string()))
+            }
         }
     }
 
@@ -196,10 +219,10 @@ fn joined(condition: &Condition, joints: [&str; 2], atom: &dyn Fn(&Proposition, 
     }
 }
 
-/// A sentence as part of another. A word in capitals keeps them.
+/// A sentence as part of another. A word in capitals keeps them, and German quotes the sentence as it is.
 fn as_clause(sentence: &str) -> String {
     let mut letters = sentence.trim_end_matches('.').chars();
     let first = letters.next().unwrap_or_default();
-    let is_acronym = letters.as_str().starts_with(char::is_uppercase);
-    (if is_acronym { first.to_string() } else { first.to_lowercase().to_string() }) + letters.as_str()
+    let keeps_case = letters.as_str().starts_with(char::is_uppercase) || Locale::current() == Locale::German;
+    (if keeps_case { first.to_string() } else { first.to_lowercase().to_string() }) + letters.as_str()
 }

@@ -7,6 +7,7 @@ use super::condition::signed;
 use super::{Act, Condition, Entry, Example, Proposition, Standing};
 use crate::ctl::Formula;
 use crate::diagnostic::Diagnostic;
+use crate::locale::{Locale, time_span};
 use crate::source::Location;
 use crate::terms::LazyDictionary;
 
@@ -124,7 +125,12 @@ pub struct Period {
 
 impl fmt::Display for Period {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.text)
+        match self.text.split_once(' ').and_then(|(count, unit)| Some((count.parse().ok()?, unit))) {
+            Some((count, unit)) if Locale::current() != Locale::English => {
+                out.write_str(&time_span(count, unit.trim().trim_end_matches('s')))
+            }
+            _ => out.write_str(&self.text),
+        }
     }
 }
 

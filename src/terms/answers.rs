@@ -99,7 +99,7 @@ impl Answers {
     }
 
     pub fn answer(&self, doubt: &Doubt) -> Option<bool> {
-        if self.answers.is_empty() { None } else { self.answers.get(&key(&doubt.0)).copied() }
+        if self.answers.is_empty() { None } else { self.answers.get(&key(doubt.english())).copied() }
     }
 
     /// The text of a file with one answer added or changed, and all else as it was. An empty text starts a file.
@@ -110,7 +110,7 @@ impl Answers {
         let answers = document.entry("answers").or_insert(Item::Table(Table::new()));
         let answers = answers.as_table_like_mut().ok_or_else(|| damaged("'answers' is not a table"))?;
         let reply = if is_yes { "yes" } else { "no" };
-        let wanted = key(&doubt.0);
+        let wanted = key(doubt.english());
         let mut is_new = true;
         for old in
             answers.iter_mut().filter(|(question, _)| key(question) == wanted).filter_map(|it| it.1.as_value_mut())
@@ -121,7 +121,7 @@ impl Answers {
             is_new = false;
         }
         if is_new {
-            answers.insert(&doubt.0, value(reply));
+            answers.insert(doubt.english(), value(reply));
         }
         let updated = document.to_string();
         Ok(if existing.contains("\r\n") { updated.replace("\r\n", "\n").replace('\n', "\r\n") } else { updated })

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::dictionary::{Case, Class, Dictionary, TermId};
 use super::pattern::Value;
 use super::{Bindings, Pattern};
+use crate::locale::{Locale, in_english};
 
 impl Dictionary {
     /// A variable with no value is called by its own name.
@@ -47,7 +48,7 @@ impl Dictionary {
 
     pub(super) fn filler(&self, pattern: &Pattern, case: Case, bindings: &Bindings) -> Option<String> {
         Some(match &pattern.arguments.iter().find(|(filled, _)| *filled == case)?.1 {
-            Value::Variable { name, .. } => value_in_words(name, bindings),
+            Value::Variable { name, .. } => in_english(|| value_in_words(name, bindings)),
             Value::Term(term) => self.with_article(*term),
             Value::Quoted(words) => format!("\"{words}\""),
             Value::Act(act) if act.arguments.iter().any(|(case, _)| *case == Case::Actor) => {
@@ -72,6 +73,7 @@ impl Dictionary {
 /// What a variable stands for, with its article.
 pub fn value_in_words(variable: &str, bindings: &Bindings) -> String {
     match bindings.get(variable).filter(|entity| entity.is_stated()) {
+        _ if Locale::current() == Locale::German => super::german::subject(variable, bindings),
         Some(entity) if entity.0.starts_with(char::is_uppercase) => entity.0.clone(),
         Some(entity) => format!("the {}", entity.0),
         None => format!("the {}", variable.replace(['-', '_'], " ")),

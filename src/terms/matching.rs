@@ -1,6 +1,9 @@
 //! The outcome of comparing an act in a rule with a step in a model.
 
 use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::locale::{Locale, in_english};
 
 /// One act of one step that fits a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,4 +31,38 @@ pub struct Entity(pub String);
 
 /// A yes-or-no question for a person. The same words are the same question, wherever they arise.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Doubt(pub String);
+pub struct Doubt {
+    english: String,
+    /// In the language of the run, unless that is English.
+    translated: Option<String>,
+}
+
+impl Doubt {
+    /// `words` makes the whole question, and is called once for each language.
+    pub fn new(words: impl Fn() -> String) -> Self {
+        Self { english: in_english(&words), translated: (Locale::current() != Locale::English).then(words) }
+    }
+
+    /// What its answer is saved under, whatever the language.
+    pub fn english(&self) -> &str {
+        &self.english
+    }
+}
+
+impl From<String> for Doubt {
+    fn from(english: String) -> Self {
+        Self { english, translated: None }
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.translated.as_ref().unwrap_or(&self.english))
+    }
+}
+
+/// A question that has no translation yet. `Doubt::new` gives it one.
+#[expect(non_snake_case, reason = "it stands in for a constructor")]
+pub fn Doubt(english: String) -> Doubt {
+    english.into()
+}

@@ -82,13 +82,13 @@ impl UseCase {
 impl Display for Branch {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let steps = self.steps.iter().map(|step| &step.number).join(", ");
-        match self.timing {
-            Timing::At => write!(out, "at step {steps}"),
-            Timing::After => write!(out, "after step {steps}"),
-            Timing::Instead => write!(out, "instead of step {steps}"),
-            Timing::AnyTime => out.write_str("at any time"),
-            Timing::Called => out.write_str("where it is called"),
-        }
+        out.write_str(&match self.timing {
+            Timing::At => tr!("at step {steps}", steps),
+            Timing::After => tr!("after step {steps}", steps),
+            Timing::Instead => tr!("instead of step {steps}", steps),
+            Timing::AnyTime => tr!("at any time"),
+            Timing::Called => tr!("where it is called"),
+        })
     }
 }
 
@@ -100,14 +100,14 @@ impl Display for Jump {
 
 impl Display for Target {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Step(step) => write!(out, "goes to step {}", step.number),
-            Self::Onward => out.write_str("goes on after the step that it left"),
-            Self::Retry => out.write_str("goes back to the step that it left"),
-            Self::Next => out.write_str("goes on with the next step"),
-            Self::Success => out.write_str("ends in success"),
-            Self::Failure => out.write_str("ends without success"),
-        }
+        out.write_str(&match self {
+            Self::Step(step) => tr!("goes to step {number}", number = step.number),
+            Self::Onward => tr!("goes on after the step that it left"),
+            Self::Retry => tr!("goes back to the step that it left"),
+            Self::Next => tr!("goes on with the next step"),
+            Self::Success => tr!("ends in success"),
+            Self::Failure => tr!("ends without success"),
+        })
     }
 }
 

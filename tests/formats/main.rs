@@ -5,6 +5,7 @@
 mod baseline;
 mod catalogue;
 mod fingerprints;
+mod german;
 mod hostile;
 mod machines;
 #[allow(dead_code, reason = "only its XML is used here")]

@@ -187,7 +187,8 @@ fn a_saved_answer_settles_what_was_open() {
     let question = Question::parse("can UC1 step 3a1 lead to UC2 step 1").unwrap();
     let open = ask(&library, &Analysis::default(), &question).unwrap();
     let replies = [true, false].map(|yes| {
-        let save = |file: String, doubt: &String| Answers::with_answer(&file, &Doubt(doubt.clone()), yes).unwrap();
+        let save =
+            |file: String, doubt: &String| Answers::with_answer(&file, &Doubt::from(doubt.clone()), yes).unwrap();
         let answers =
             Answers::parse(&Source::new("answers", open.depends_on.iter().fold(String::new(), save))).unwrap();
         ask(&library, &Analysis { answers, ..Analysis::default() }, &question).unwrap().reply

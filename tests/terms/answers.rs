@@ -57,10 +57,10 @@ fn a_steps_acts_can_be_given_outright() {
 #[test]
 fn adding_an_answer_keeps_comments_and_line_ends() {
     let before = "# Ours.\r\nformat = 1\r\n\r\n[answers]\r\n# Asked Legal.\r\n\"Is it A?\" = \"no\" # for now\r\n";
-    let changed = Answers::with_answer(before, &Doubt("is it a".to_owned()), true).unwrap();
-    let added = Answers::with_answer(&changed, &Doubt("Is it \"B\"?".to_owned()), false).unwrap();
+    let changed = Answers::with_answer(before, &Doubt::from("is it a".to_owned()), true).unwrap();
+    let added = Answers::with_answer(&changed, &Doubt::from("Is it \"B\"?".to_owned()), false).unwrap();
     assert_eq!(added, before.replace("\"no\"", "\"yes\"") + "'Is it \"B\"?' = \"no\"\r\n");
-    let fault = Answers::with_answer("format = ", &Doubt("Is it?".to_owned()), true).unwrap_err();
+    let fault = Answers::with_answer("format = ", &Doubt::from("Is it?".to_owned()), true).unwrap_err();
     assert!(fault.message.starts_with("cannot add to the saved answers"));
 }
 

@@ -21,7 +21,7 @@ fn run(heading: &str, case: &str) -> Option<String> {
     found.retain(|found| found.step == last);
     let surest = found.iter().min_by_key(|found| found.doubts.len());
     let verdict = surest.map_or("no", |found| if found.doubts.is_empty() { "yes" } else { "maybe" });
-    let doubts = surest.iter().flat_map(|found| &found.doubts).map(|doubt| doubt.0.as_str()).collect::<Vec<_>>();
+    let doubts = surest.iter().flat_map(|found| &found.doubts).map(|doubt| doubt.english()).collect::<Vec<_>>();
     (verdict != expected)
         .then(|| format!("{heading}\n{case}\n  got {verdict}: {:?} {doubts:?}", meaning.describe(last)))
 }

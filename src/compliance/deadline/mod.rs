@@ -22,6 +22,7 @@ use super::template::Watch;
 use super::verdict::Ruling;
 use crate::ctl::{Formula, Limit, Limits};
 use crate::finding::{Finding, Verdict};
+use crate::locale::time_span;
 use crate::machine::StepId;
 
 #[derive(Default)]
@@ -79,27 +80,36 @@ fn finding(instance: &Instance<'_>, watch: &Watch<'_>, late: &Lateness) -> Findi
     let mut story = Story::new(instance, late.moves.clone(), (!watch.from_start).then_some(late.triggered));
     for (length, _, timing) in waits(instance, late) {
         let note = match timing {
-            Timing::Timer(Some(seconds)) | Timing::Wait(seconds) => format!("takes {}", in_words(*seconds)),
-            Timing::PerhapsWait(seconds, _) | Timing::AtMost(seconds) => format!("may take {}", in_words(*seconds)),
-            Timing::Timer(None) => "may take any time".to_owned(),
+            Timing::Timer(Some(seconds)) | Timing::Wait(seconds) => tr!("takes {time}", time = in_words(*seconds)),
+            Timing::PerhapsWait(seconds, _) | Timing::AtMost(seconds) => {
+                tr!("may take {time}", time = in_words(*seconds))
+            }
+            Timing::Timer(None) => tr!("may take any time"),
         };
         story.trace.note(length, &note);
     }
-    story.trace.note(late.met, "comes too late");
+    story.trace.note(late.met, &tr!("comes too late"));
 
     let acts = Formula::all(instance.rule.norm().map(|norm| norm.acts.clone()));
     let (period, remark) = match &watch.deadline.extension {
-        Some((longer, _)) if late.is_extended => (longer, " even with the extension".to_owned()),
-        Some((longer, notice)) => {
-            (&watch.deadline.period, format!(" (or {longer}, if by then {})", speaker.condition(notice)))
-        }
+        Some((longer, _)) if late.is_extended => (longer, tr!(" even with the extension")),
+        Some((longer, notice)) => (
+            &watch.deadline.period,
+            tr!(" (or {longer}, if by then {notice})", longer, notice = speaker.condition(notice)),
+        ),
         None => (&watch.deadline.period, String::new()),
     };
     let is_counted = late.seconds > period.seconds && waits(instance, late).all(|wait| *wait.2 != Timing::Timer(None));
-    let taken = if is_counted { in_words(late.seconds) } else { "longer".to_owned() };
+    let taken = if is_counted { in_words(late.seconds) } else { tr!("longer") };
     let (opening, demanded) = (story.opening(), speaker.condition(&acts));
-    let message =
-        format!("{opening}, the rule requires within {period}{remark} that {demanded}. A run can take {taken}.");
+    let message = tr!(
+        "{opening}, the rule requires within {period}{remark} that {demanded}. A run can take {taken}.",
+        opening,
+        period,
+        remark,
+        demanded,
+        taken
+    );
     let last = late.met.checked_sub(1).and_then(|at| machine[late.moves[at]].origin);
     let culprit = story.trigger().or(last);
     story.told(message, culprit, evidence::of_steps(instance, &acts, |step| Some(step) == last))
@@ -112,14 +122,15 @@ fn open_finding(instance: &Instance<'_>, watch: &Watch<'_>, reading: &Reading, l
         let name = machine[step].name();
         match timing {
             Timing::PerhapsWait(_, doubt) => questions.push(doubt.clone()),
-            Timing::AtMost(_) => remarks.push(format!("{name} gives only an upper bound.")),
-            Timing::Timer(None) => remarks.push(format!("The timer {name} states no duration.")),
+            Timing::AtMost(_) => remarks.push(tr!("{name} gives only an upper bound.", name)),
+            Timing::Timer(None) => remarks.push(tr!("The timer {name} states no duration.", name)),
             Timing::Timer(_) | Timing::Wait(_) => {}
         }
     }
     let repeated = waits(instance, late).map(|(_, step, _)| step).duplicates();
     remarks.extend(
-        repeated.map(|step| format!("{} is in a loop that can repeat any number of times.", machine[step].name())),
+        repeated
+            .map(|step| tr!("{step} is in a loop that can repeat any number of times.", step = machine[step].name())),
     );
 
     let on_run = |step: StepId| subject.moves_of(step).iter().any(|id| late.moves.contains(id));
@@ -135,7 +146,7 @@ fn open_finding(instance: &Instance<'_>, watch: &Watch<'_>, reading: &Reading, l
         .filter(|(id, doubt, _)| late.moves.contains(id) && subject.answers.answer(doubt).is_none());
     questions.extend(open.map(|(_, doubt, _)| (*doubt).clone()));
     if questions.is_empty() && remarks.is_empty() {
-        remarks.push("The model does not say how long an activity under a timer takes.".to_owned());
+        remarks.push(tr!("The model does not say how long an activity under a timer takes."));
     }
     explain::as_possible(finding(instance, watch, late), questions, remarks)
 }
@@ -148,6 +159,6 @@ fn in_words(seconds: u64) -> String {
         UNITS.iter().find(|(unit, _)| seconds.is_multiple_of(*unit) && (seconds / unit < FEW || *unit >= 86_400));
     let rough = || UNITS[2..].iter().find(|(unit, _)| seconds >= *unit);
     let &(unit, name) = exact.filter(|_| seconds > 0).or_else(rough).unwrap_or(&UNITS[5]);
-    let (count, over) = (seconds / unit, if seconds.is_multiple_of(unit) { "" } else { "over " });
-    format!("{over}{count} {name}{}", if count == 1 { "" } else { "s" })
+    let time = time_span(seconds / unit, name);
+    if seconds.is_multiple_of(unit) { time } else { tr!("over {time}", time) }
 }

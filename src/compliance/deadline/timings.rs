@@ -115,7 +115,9 @@ fn stated(wording: &Wording) -> Option<Timing> {
         let asked = || {
             Timing::PerhapsWait(
                 seconds,
-                Doubt(format!("In '{}', does the flow wait that long?", wording.text.trim_end_matches('.'))),
+                Doubt::new(|| {
+                    tr!("In '{step}', does the flow wait that long?", step = wording.text.trim_end_matches('.'))
+                }),
             )
         };
         match duration.bound {

@@ -142,11 +142,15 @@ impl<'a> Catalogue<'a> {
         let takes_over = stated.is_some_and(|stated| stated > 0) && first_number == step;
         let step = stated.or_else(|| likeliest_step(steps, name));
         let after = step.map_or(if optional { steps.len() } else { 0 }, |step| step + usize::from(!takes_over));
-        let place = match after.checked_sub(1) {
-            Some(step) => format!("after \"{}\"", steps[step].text),
-            None => "first".to_owned(),
+        let place = || match after.checked_sub(1) {
+            Some(step) => tr!("after \"{step}\"", step = steps[step].text),
+            None => tr!("first"),
         };
-        let doubt = stated.is_none().then(|| Doubt(format!("In {}, does \"{name}\" come {place}?", self.names[base])));
+        let doubt = stated.is_none().then(|| {
+            Doubt::new(|| {
+                tr!("In {base}, does \"{name}\" come {place}?", base = self.names[base], name, place = place())
+            })
+        });
         self.parts[base].extend(part);
         self.attachments[base].push(Attachment {
             reference: reference.clone(),

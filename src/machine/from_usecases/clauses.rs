@@ -188,12 +188,13 @@ impl<'a> Builder<'a> {
         let name = self.name();
         self.assume(
             &step.location,
-            format!(
-                "several \"If\" steps follow each other from step {} of {name}; assumed: exactly one applies",
-                step.number
+            tr!(
+                "several \"If\" steps follow each other from step {number} of {name}; assumed: exactly one applies",
+                number = step.number,
+                name
             ),
         );
-        Doubt(format!("Does exactly one of the \"If\" steps from \"{}\" apply?", step.text))
+        Doubt::new(|| tr!("Does exactly one of the \"If\" steps from \"{step}\" apply?", step = step.text))
     }
 
     fn act(&mut self, blocks: &mut Blocks, clause: &Clause, act: Option<StepId>, here: PlaceId) -> PlaceId {

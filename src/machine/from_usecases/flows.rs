@@ -159,9 +159,10 @@ impl<'a> Builder<'a> {
     /// The reading under which `act` is left out, as `words` suggest that it may be.
     pub fn doubt_always(&mut self, step: &Step, act: &str, words: &str) -> Reading {
         let (name, number) = (self.name(), &step.number);
-        let message = format!("by \"{words}\", step {number} of {name} may not always apply; assumed: it does");
+        let message =
+            tr!("by \"{words}\", step {number} of {name} may not always apply; assumed: it does", words, number, name);
         self.assume(&step.location, message);
-        Some((Doubt(format!("In {name}, does \"{act}\" happen every time?")), false))
+        Some((Doubt::new(|| tr!("In {name}, does \"{act}\" happen every time?", name, act)), false))
     }
 
     fn offer_any_time(&mut self, run: &mut Run<'a>, here: PlaceId, exits: &mut Vec<Exit>) -> Result<(), Diagnostic> {
@@ -227,13 +228,19 @@ impl<'a> Builder<'a> {
     ) -> Option<PlaceId> {
         let (name, to) = (self.name(), &jump.to);
         let doubt = (jump.status != Status::Understood).then(|| {
-            let (lack, always) = if jump.status == Status::Unread {
-                ("it cannot be made out", " always")
+            if jump.status == Status::Unread {
+                self.assume(
+                    location,
+                    tr!("it cannot be made out what follows \"{words}\" in {name}; assumed: it {to}", words, name, to),
+                );
+                Doubt::new(|| tr!("Is it right that, after \"{words}\", {name} always {to}?", words, name, to))
             } else {
-                ("it is not said", "")
-            };
-            self.assume(location, format!("{lack} what follows \"{words}\" in {name}; assumed: it {to}"));
-            Doubt(format!("Is it right that, after \"{words}\", {name}{always} {to}?"))
+                self.assume(
+                    location,
+                    tr!("it is not said what follows \"{words}\" in {name}; assumed: it {to}", words, name, to),
+                );
+                Doubt::new(|| tr!("Is it right that, after \"{words}\", {name} {to}?", words, name, to))
+            }
         });
         let mut others = jump.or.clone();
         if jump.status == Status::Unread {

@@ -178,9 +178,9 @@ impl<'a> Builder<'a> {
         let (name, use_case) = (self.name(), self.catalogue.use_cases[at]);
         self.assume(
             &use_case.location,
-            format!("{name} is a part of {whole}; assumed: it can also be started by itself"),
+            tr!("{name} is a part of {whole}; assumed: it can also be started by itself", name, whole),
         );
-        Some((Doubt(format!("Can \"{}\" be started by itself?", use_case.name)), true))
+        Some((Doubt::new(|| tr!("Can \"{name}\" be started by itself?", name = use_case.name)), true))
     }
 
     /// Passes the preconditions that nothing provides.
@@ -197,10 +197,10 @@ impl<'a> Builder<'a> {
                     here = next;
                 }
                 None => {
-                    let message = format!(
-                        "no use case that can start brings about \"{}\"; assumed: it holds when {} starts",
-                        state.text,
-                        self.name()
+                    let message = tr!(
+                        "no use case that can start brings about \"{state}\"; assumed: it holds when {name} starts",
+                        state = state.text,
+                        name = self.name()
                     );
                     self.assume(&state.location, message);
                     here = self.pass(here, step);
@@ -217,14 +217,18 @@ impl<'a> Builder<'a> {
         for remark in &use_case.remarks {
             self.assume(
                 &remark.location,
-                format!("\"{}\" stands among the flows of {name}; assumed: it is no step", remark.text),
+                tr!("\"{text}\" stands among the flows of {name}; assumed: it is no step", text = remark.text, name),
             );
         }
         for extension in use_case.extends.iter().filter(|extension| self.catalogue.find(&extension.base).is_none()) {
             let base = &extension.base;
             self.assume(
                 &base.location,
-                format!("{name} extends \"{}\", which is not in the model; assumed: it runs by itself", base.text),
+                tr!(
+                    "{name} extends \"{base}\", which is not in the model; assumed: it runs by itself",
+                    name,
+                    base = base.text
+                ),
             );
         }
         for step in use_case.flows.iter().flat_map(|flow| &flow.steps) {
@@ -232,14 +236,21 @@ impl<'a> Builder<'a> {
             if step.clauses.is_empty() {
                 self.assume(
                     &step.location,
-                    format!("step {} of {name} is not written out; assumed: it may hold any act", step.number),
+                    tr!(
+                        "step {number} of {name} is not written out; assumed: it may hold any act",
+                        number = step.number,
+                        name
+                    ),
                 );
             } else if let Some((condition, act)) = conditional.filter(|_| step.status == Status::Assumed) {
                 self.assume(
                     &step.location,
-                    format!(
-                        "step {} of {name} has a condition; assumed: \"{act}\" depends on \"{condition}\"",
-                        step.number
+                    tr!(
+                        "step {number} of {name} has a condition; assumed: \"{act}\" depends on \"{condition}\"",
+                        number = step.number,
+                        name,
+                        act,
+                        condition
                     ),
                 );
             }
@@ -267,7 +278,7 @@ impl<'a> Builder<'a> {
             machine.steps.iter().filter(|step| step.kind == StepKind::Action && step.wording.form == Form::Sentence);
         let lost = acts.filter(|step| !performed.contains(step.element.as_str()) && !step.element.ends_with("trigger"));
         machine.assumptions.extend(lost.map(|step| Assumption {
-            message: format!("no flow leads to {}; assumed: it never happens", step.element),
+            message: tr!("no flow leads to {step}; assumed: it never happens", step = step.element),
             location: Some(step.location.clone()),
         }));
     }

@@ -100,15 +100,15 @@ impl Finder<'_> {
         let step = self.use_case.flows[position.flow].steps.get(position.step)?;
         let (name, opening) = (self.name, self.use_case.flows[flow].opening());
         let lack = if branch.status == Status::Unread {
-            "names a step that does not exist"
+            tr!("names a step that does not exist")
         } else {
-            "does not say where it starts"
+            tr!("does not say where it starts")
         };
-        let message = format!("\"{opening}\" in {name} {lack}; assumed: {branch}");
+        let message = tr!("\"{opening}\" in {name} {lack}; assumed: {branch}", opening, name, lack, branch);
         self.offers
             .assumptions
             .push(Assumption { message, location: Some(self.use_case.flows[flow].location.clone()) });
-        Some(Doubt(format!("In {name}, does \"{opening}\" arise at \"{}\"?", step.text)))
+        Some(Doubt::new(|| tr!("In {name}, does \"{opening}\" arise at \"{step}\"?", name, opening, step = step.text)))
     }
 
     fn moment(&self, flow: usize, position: &Position, timing: Timing) -> Moment {
@@ -130,11 +130,13 @@ impl Finder<'_> {
             BranchRelation::Replaces => Moment::Instead,
             BranchRelation::Follows => Moment::After,
             BranchRelation::Unclear if self.use_case.flows[flow].stands_in_for(step) => Moment::Instead,
-            BranchRelation::Unclear => Moment::Unclear(Doubt(format!(
-                "Has \"{}\" happened by the time of \"{}\"?",
-                step.text.trim_end_matches('.'),
-                self.use_case.flows[flow].opening()
-            ))),
+            BranchRelation::Unclear => Moment::Unclear(Doubt::new(|| {
+                tr!(
+                    "Has \"{step}\" happened by the time of \"{opening}\"?",
+                    step = step.text.trim_end_matches('.'),
+                    opening = self.use_case.flows[flow].opening()
+                )
+            })),
         }
     }
 

@@ -28,9 +28,9 @@ impl Builder<'_> {
         let (name, text) = (self.name(), &reference.text);
         self.assume(
             &reference.location,
-            format!("a step of {name} mentions {text}; assumed: that use case runs there"),
+            tr!("a step of {name} mentions {text}; assumed: that use case runs there", name, text),
         );
-        let doubt = Doubt(format!("Does {text} run where {name} mentions it?"));
+        let doubt = Doubt::new(|| tr!("Does {text} run where {name} mentions it?", text, name));
         self.run_or_pass(part, reference, here, [Some((doubt.clone(), true)), Some((doubt, false))], exits)
     }
 
@@ -52,10 +52,15 @@ impl Builder<'_> {
                 if doubt.is_some() {
                     let place = done
                         .checked_sub(1)
-                        .map_or("first".to_owned(), |step| format!("after step {}", steps[step].number));
+                        .map_or(tr!("first"), |step| tr!("after step {number}", number = steps[step].number));
                     self.assume(
                         &reference.location,
-                        format!("no step of {} says where \"{}\" comes; assumed: {place}", self.name(), reference.text),
+                        tr!(
+                            "no step of {name} says where \"{part}\" comes; assumed: {place}",
+                            name = self.name(),
+                            part = reference.text,
+                            place
+                        ),
                     );
                 }
                 here = self.run_or_pass(
@@ -117,7 +122,7 @@ impl Builder<'_> {
         if self.running.contains(&part) {
             self.assume(
                 &reference.location,
-                format!("{name} comes to include itself here; assumed: it does not run a second time"),
+                tr!("{name} comes to include itself here; assumed: it does not run a second time", name),
             );
             return Ok(here);
         }
@@ -131,9 +136,9 @@ impl Builder<'_> {
         if let Some(failed) = failed {
             self.assume(
                 &reference.location,
-                format!("{name} can end early inside {whole}; assumed: {whole} then ends too"),
+                tr!("{name} can end early inside {whole}; assumed: {whole} then ends too", name, whole),
             );
-            let doubt = Doubt(format!("Does {whole} end when \"{title}\" ends early?"));
+            let doubt = Doubt::new(|| tr!("Does {whole} end when \"{title}\" ends early?", whole, title));
             exits.push(Exit { from: failed, to: Target::Failure, reading: Some((doubt.clone(), true)) });
             self.link(failed, done, None, Some((doubt, false)));
         }
@@ -145,7 +150,7 @@ impl Builder<'_> {
         let (whole, text) = (self.name(), &reference.text);
         self.assume(
             &reference.location,
-            format!("\"{text}\" is a part of {whole} but is not in the model; assumed: it may hold any act"),
+            tr!("\"{text}\" is a part of {whole} but is not in the model; assumed: it may hold any act", text, whole),
         );
         let step = self.machine.add_step(Step {
             element: format!("{whole} part {text}"),

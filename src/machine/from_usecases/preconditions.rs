@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::catalogue::Catalogue;
 use super::script::{Cue, Script};
+use crate::locale::any_of;
 use crate::terms::{Doubt, Meaning};
 use crate::usecase::Statement;
 
@@ -68,8 +69,10 @@ pub fn find(catalogue: &Catalogue, script: &Script, meaning: &Meaning) -> Vec<Ve
         let doubt = match doubtful.iter().flat_map(|(_, doubts)| doubts).unique().at_most_one() {
             Ok(only) => only.cloned(),
             Err(_) => {
-                let names = providers(&doubtful).iter().map(|&provider| &catalogue.names[provider]).join(" or ");
-                Some(Doubt(format!("Is \"{}\" brought about by {names}?", precondition.text)))
+                let names = || any_of(providers(&doubtful).iter().map(|&provider| catalogue.names[provider].clone()));
+                Some(Doubt::new(|| {
+                    tr!("Is \"{state}\" brought about by {names}?", state = precondition.text, names = names())
+                }))
             }
         };
         Need { certain: providers(&certain), doubtful: doubt.map(|doubt| (doubt, providers(&doubtful))) }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::catalogue::Catalogue;
 use super::offers::{Moment, Offers};
 use crate::language::{Form, Setting, Wording};
+use crate::locale::in_english;
 use crate::machine::{Step, StepId, StepKind};
 use crate::source::Location;
 use crate::usecase::{self, Clause, Flow, Statement, UseCase, When};
@@ -64,7 +65,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn write(&mut self) {
         let use_case = self.use_case;
-        self.event(Cue::Start, "start", "starts");
+        self.event(Cue::Start, "start", |name| tr!("\"{name}\" starts", name));
         for (at, state) in use_case.preconditions.iter().enumerate() {
             self.statement(Cue::Precondition(at), &format!("precondition {}", at + 1), state, StepKind::State);
         }
@@ -76,13 +77,14 @@ impl Writer<'_> {
             self.statement(Cue::Postcondition(at), &format!("postcondition {}", at + 1), state, StepKind::State);
         }
         use_case.flows.iter().enumerate().skip(1).for_each(|(at, flow)| self.flow(at, flow));
-        self.event(Cue::Success, "end", "ends");
-        self.event(Cue::Failure, "end", "ends early");
+        self.event(Cue::Success, "end", |name| tr!("\"{name}\" ends", name));
+        self.event(Cue::Failure, "end", |name| tr!("\"{name}\" ends early", name));
     }
 
-    fn event(&mut self, cue: Cue, part: &str, happening: &str) {
-        let label = format!("\"{}\" {happening}", self.use_case.name);
-        self.add(cue, self.step(part, &label, &self.use_case.location, StepKind::Event, Form::Caption));
+    fn event(&mut self, cue: Cue, part: &str, happening: fn(&str) -> String) {
+        let UseCase { name, location, .. } = self.use_case;
+        let step = self.step(part, &in_english(|| happening(name)), location, StepKind::Event, Form::Caption);
+        self.add(cue, Step { label: happening(name), ..step });
     }
 
     fn statement(&mut self, cue: Cue, part: &str, statement: &Statement, kind: StepKind) {
@@ -125,7 +127,10 @@ impl Writer<'_> {
                     let form = Form::Answer { question: condition.to_owned() };
                     let fails = self.step(&part, "No", &step.location, StepKind::Branch, form);
                     self.add(Cue::Holds(at, index, number), holds);
-                    self.add(Cue::Fails(at, index, number), Step { label: format!("Not so: {condition}"), ..fails });
+                    self.add(
+                        Cue::Fails(at, index, number),
+                        Step { label: tr!("Not so: {condition}", condition), ..fails },
+                    );
                 }
                 if let Some(act) = self.act(&part, step, clause) {
                     self.add(Cue::Act(at, index, number), act);

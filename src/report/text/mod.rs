@@ -76,7 +76,8 @@ impl Text<'_> {
             _ => Assumption { message: tr!("{message} ({count} times)", message, count = all.len()), location: None },
         });
         let facts = self.report.results().filter_map(|result| result.provision.as_ref()).flat_map(wording::facts);
-        once.chain(folded.into_iter().chain(facts.unique()).map(|message| Assumption { message, location: None })).collect()
+        once.chain(folded.into_iter().chain(facts.unique()).map(|message| Assumption { message, location: None }))
+            .collect()
     }
 
     fn totals(&self, out: &mut Formatter<'_>) -> fmt::Result {

@@ -29,7 +29,9 @@ impl Scene<'_> {
     }
 
     pub fn whether_chosen(&self, alternative: &str) -> Doubt {
-        Doubt(format!("In '{}', does the alternative '{alternative}' apply?", quote(self.wording)))
+        Doubt::new(|| {
+            tr!("In '{step}', does the alternative '{alternative}' apply?", step = quote(self.wording), alternative)
+        })
     }
 
     pub fn in_doubt(&self, senses: Vec<Sense>, doubt: &Doubt) -> Vec<Sense> {
@@ -60,7 +62,9 @@ impl Scene<'_> {
         if !outcomes.is_empty() {
             act.description += ", if the answer is yes";
         }
-        act.senses.extend(self.in_doubt(outcomes, &Doubt(format!("In '{}', is the answer yes?", quote(self.wording)))));
+        act.senses.extend(
+            self.in_doubt(outcomes, &Doubt::new(|| tr!("In '{step}', is the answer yes?", step = quote(self.wording)))),
+        );
         act
     }
 }
@@ -81,7 +85,7 @@ pub fn merge_alternatives(matches: &mut Vec<Match>, steps: &[Step]) {
                 let fits = |doubt: &Doubt| found.iter().any(|it| it.doubts.contains(doubt) && is_alike(it));
                 if has_choice(&first) && choice.iter().all(fits) {
                     found[at].doubts.retain(|doubt| !choice.contains(doubt));
-                    found[at].reasons.push("context: each alternative fits".to_owned());
+                    found[at].reasons.push(tr!("context: each alternative fits"));
                     let later = found.split_off(at + 1);
                     found.extend(later.into_iter().filter(|it| !(has_choice(it) && is_alike(it))));
                 }

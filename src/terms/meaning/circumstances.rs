@@ -204,8 +204,9 @@ impl Scene<'_> {
         let class = self.dictionary.class_called(if holds { "turn out" } else { "rule out" })?;
         let mut cases = Cases::default();
         cases[Case::Object].push(Arc::new(self.implied(term)));
-        let verb = if holds { "affirms" } else { "denies" };
-        let grounds = Grounds::because(format!("context: the step {verb} '{}'", self.dictionary.term(term).name));
+        let verb = if holds { tr!("affirms") } else { tr!("denies") };
+        let grounds =
+            Grounds::because(tr!("context: the step {verb} '{term}'", verb, term = self.dictionary.term(term).name));
         // It is no act of the words themselves, so it has no bearing on how steps relate to each other.
         Some(Act { literal: None, ..self.act(vec![Sense { class, cases, grounds }])? })
     }

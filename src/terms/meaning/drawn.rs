@@ -25,7 +25,7 @@ impl Scene<'_> {
                 objects = self.things(&[bare("request")], false);
                 objects.extend(self.topics_in(&self.wording.text, &objects));
             }
-            let act = self.drawn_act("get", "an incoming message", objects, source, acts);
+            let act = self.drawn_act("get", tr!("an incoming message"), objects, source, acts);
             merge(acts, act, 0);
         }
         let erase = self.dictionary.class_called("erase");
@@ -34,13 +34,13 @@ impl Scene<'_> {
             let kept = self.labelled(&setting.stores).into_iter().filter(|it| it.is(TermId::PERSONAL_INFORMATION));
             let objects = self.labelled(&setting.writes).into_iter().chain(kept).collect();
             let target = (Case::Target, self.labelled_parties(&setting.stores));
-            let act = self.drawn_act("store", "a link to a data store", objects, target, acts);
+            let act = self.drawn_act("store", tr!("a link to a data store"), objects, target, acts);
             merge(acts, act, acts.len());
         }
         if !setting.recipients.is_empty() || !setting.sent.is_empty() {
             let objects = self.labelled(if setting.sent.is_empty() { &setting.reads } else { &setting.sent });
             let target = (Case::Target, self.labelled_parties(&setting.recipients));
-            let act = self.drawn_act("send", "an outgoing message", objects, target, acts);
+            let act = self.drawn_act("send", tr!("an outgoing message"), objects, target, acts);
             merge(acts, act, acts.len());
         }
     }
@@ -55,7 +55,7 @@ impl Scene<'_> {
     fn drawn_act(
         &self,
         verb: &str,
-        drawing: &str,
+        drawing: String,
         objects: Mentions,
         end: (Case, Mentions),
         said: &[Act],
@@ -70,7 +70,7 @@ impl Scene<'_> {
         let mut cases = Cases::default();
         cases[Case::Object] = if objects.is_empty() { spoken_of.collect() } else { objects };
         cases[end.0] = end.1;
-        let grounds = Grounds::because(format!("diagram: {drawing} is {verb}"));
+        let grounds = Grounds::because(tr!("diagram: {drawing} is {verb}", drawing, verb));
         self.act(vec![Sense { class: self.dictionary.class_called(verb)?, cases, grounds }])
     }
 

@@ -11,7 +11,7 @@ use super::world::World;
 use crate::terms::dictionary::{Case, ClassId, TermId, Trait};
 use crate::terms::pattern::Value;
 use crate::terms::spelling::key;
-use crate::terms::{Bindings, Doubt, Entity, Pattern};
+use crate::terms::{Bindings, Doubt, Entity, Pattern, term_in_words};
 
 #[derive(Clone, Debug, Default)]
 pub struct Fit {
@@ -125,7 +125,7 @@ impl Fitter<'_> {
             Value::Quoted(words) => {
                 let is_same =
                     format!(" {} {} ", key(&mention.text), key(&mention.name)).contains(&format!(" {words} "));
-                let grounds = || Grounds::because(format!("same word: '{}'", mention.text));
+                let grounds = || Grounds::because(tr!("same word: '{words}'", words = mention.text));
                 is_same.then(|| self.world.present(mention, grounds())).flatten().map(with).into_iter().collect()
             }
             Value::Variable { name, named_after } => {
@@ -160,9 +160,10 @@ impl Fitter<'_> {
                     return None;
                 }
                 let (one, other) = (bound.min(&entity.0), bound.max(&entity.0));
-                grounds = self
-                    .world
-                    .doubting(grounds, Doubt(format!("Are 'the {one}' and 'the {other}' the same person?")))?;
+                grounds = self.world.doubting(
+                    grounds,
+                    Doubt::new(|| tr!("Are 'the {one}' and 'the {other}' the same person?", one, other)),
+                )?;
             }
             _ => {}
         }
@@ -205,27 +206,30 @@ impl Fitter<'_> {
         if let Some(only) = self.candidates.only_object.as_deref().filter(|_| case == Case::Object)
             && let Some(mut fit) = self.stated(only, value, &fit).pop()
         {
-            fit.grounds.reasons.push(format!("context: '{}' is the model's only candidate", only.text));
+            fit.grounds.reasons.push(tr!("context: '{words}' is the model's only candidate", words = only.text));
             return Some(fit);
         }
         // A person's bare "I agree", with nothing asked before it, is about whatever the model needs it for.
         let is_blanket = case == Case::Object
             && class.has(Trait::Reply)
             && sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::PERSON));
-        let wanted = match value {
-            _ if is_free || is_blanket => None,
+        if !is_free && !is_blanket {
             // One guess on top of another is not worth a question.
-            _ if sense.grounds.doubts.iter().any(|it| !self.choices.iter().flatten().contains(it)) => return None,
-            _ if !self.has_candidate(value, class.has(Trait::Addressed) && sense.is_by_business()) => return None,
-            Value::Term(term) => Some(dictionary.term(*term).name.clone()),
-            Value::Quoted(words) => Some(format!("'{words}'")),
-            Value::Act(inner) => Some(format!("the act '{}'", dictionary.class(inner.class).name)),
-            Value::Variable { name, .. } => Some(format!("the {}", fit.bindings.get(name).map_or(name, |it| &it.0))),
-        };
-        if let Some(wanted) = wanted {
-            fit.grounds.reasons.push(format!("context: the step does not state its {case}"));
-            fit.grounds =
-                self.world.doubting(fit.grounds, Doubt(format!("In '{}', is the {case} {wanted}?", self.step)))?;
+            if sense.grounds.doubts.iter().any(|it| !self.choices.iter().flatten().contains(it))
+                || !self.has_candidate(value, class.has(Trait::Addressed) && sense.is_by_business())
+            {
+                return None;
+            }
+            let wanted = || match value {
+                Value::Term(term) => term_in_words(&dictionary.term(*term).name).to_owned(),
+                Value::Quoted(words) => format!("'{words}'"),
+                Value::Act(inner) => tr!("the act '{act}'", act = dictionary.class(inner.class).name),
+                Value::Variable { name, .. } => tr!("the {who}", who = fit.bindings.get(name).map_or(name, |it| &it.0)),
+            };
+            let doubt =
+                Doubt::new(|| tr!("In '{step}', is the {case} {wanted}?", step = self.step, case, wanted = wanted()));
+            fit.grounds.reasons.push(tr!("context: the step does not state its {case}", case));
+            fit.grounds = self.world.doubting(fit.grounds, doubt)?;
         }
         self.bind_unsaid(value, None, &mut fit);
         Some(fit)

@@ -30,6 +30,6 @@ impl Scene<'_> {
                 }
             };
         }
-        Some(Sense { class, cases, grounds: Grounds::because(format!("saved decision: the step is {act}")) })
+        Some(Sense { class, cases, grounds: Grounds::because(tr!("saved decision: the step is {act}", act)) })
     }
 }

@@ -155,11 +155,17 @@ impl<'d> Meaning<'d> {
         if is_english && step.form != Form::Unread && pattern.arguments.iter().any(is_absent) {
             return None;
         }
-        let doubt = Doubt(format!("'{}' could not be read. Does it do something that the rules speak of?", step.quote));
-        let grounds = Grounds::because("the step could not be read".to_owned());
+        let doubt = Doubt::new(|| {
+            tr!("'{step}' could not be read. Does it do something that the rules speak of?", step = step.quote)
+        });
+        let grounds = Grounds::because(tr!("the step could not be read"));
         // A yes does not say which act it is, so it leads to a question for each.
         let is_relevant = self.world.answers.answer(&doubt) == Some(true);
-        let doubt = if is_relevant { Doubt(format!("Is '{}' the act {pattern}?", step.quote)) } else { doubt };
+        let doubt = if is_relevant {
+            Doubt::new(|| tr!("Is '{step}' the act {pattern}?", step = step.quote, pattern))
+        } else {
+            doubt
+        };
         let mut fit = Fit { grounds: self.world.doubting(grounds, doubt)?, ..start.clone() };
         pattern.arguments.iter().for_each(|(_, value)| self.fitter(step).bind_unsaid(value, None, &mut fit));
         Some(fit)

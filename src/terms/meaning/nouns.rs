@@ -282,7 +282,11 @@ impl Scene<'_> {
             let mut cases = Cases::default();
             let is_object = |topic: &&Arc<Mention>| !topic.is(term) && !topic.kinds.is_empty();
             cases[Case::Object] = mention.topics.iter().filter(is_object).cloned().collect();
-            let reason = format!("synonym: '{}' names the act {}", mention.text, self.dictionary.class(class).name);
+            let reason = tr!(
+                "synonym: '{words}' names the act {act}",
+                words = mention.text,
+                act = self.dictionary.class(class).name
+            );
             mention.acts.push(Sense { class, cases, grounds: Grounds::because(reason) });
         }
     }

@@ -9,6 +9,7 @@ use super::sense::{Mention, Mentions, Origin, Sense};
 use crate::language::Form;
 use crate::terms::Doubt;
 use crate::terms::dictionary::{Case, Class, TermId, Trait};
+use crate::terms::term_in_words;
 
 impl Scene<'_> {
     /// `is_done` is false for an act that is only spoken of, to which the step's lane and messages do not apply.
@@ -66,7 +67,7 @@ impl Scene<'_> {
                 sense.cases[Case::Object].extend(asked);
             } else {
                 // A word that no dictionary has may be what was asked for.
-                let doubt = Doubt(format!("Does '{}' do what was asked for?", quote(self.wording)));
+                let doubt = Doubt::new(|| tr!("Does '{step}' do what was asked for?", step = quote(self.wording)));
                 let data = asked.iter().filter(|it| it.is(TermId::PERSONAL_INFORMATION));
                 let doubted = |it: &Arc<Mention>| Mention { doubt: Some(doubt.clone()), ..Mention::clone(it) };
                 sense.cases[Case::Object].extend(data.map(|it| Arc::new(doubted(it))));
@@ -200,12 +201,18 @@ impl Scene<'_> {
 
     fn doubted(&self, mention: Mention, case: Case) -> Arc<Mention> {
         let (step, who) = (quote(self.wording), &mention.text);
-        let article = if mention.is(TermId::PERSON) { "the" } else { "some" };
-        let doubt = Doubt(match case {
-            Case::Target => format!("Does '{step}' go to {article} {who}?"),
-            Case::Source => format!("In '{step}', does it come from {article} {who}?"),
-            Case::Actor => format!("Is '{step}' done by {article} {who}?"),
-            _ => format!("Is '{step}' about {article} {who}?"),
+        let doubt = Doubt::new(|| {
+            let who = if mention.is(TermId::PERSON) {
+                tr!("the {who}", who)
+            } else {
+                tr!("some {who}", who = term_in_words(who))
+            };
+            match case {
+                Case::Target => tr!("Does '{step}' go to {who}?", step, who),
+                Case::Source => tr!("In '{step}', does it come from {who}?", step, who),
+                Case::Actor => tr!("Is '{step}' done by {who}?", step, who),
+                _ => tr!("Is '{step}' about {who}?", step, who),
+            }
         });
         Arc::new(Mention { doubt: Some(doubt), ..mention })
     }

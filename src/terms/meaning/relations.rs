@@ -98,9 +98,11 @@ impl Meaning<'_> {
             None => return None,
         };
         // A precondition with an "or" need not wait for any one of its alternatives.
-        let doubt = Doubt(match needer.choices.is_empty() {
-            true => format!("Does '{}' bring about '{}'?", giver.quote, needer.quote),
-            false => format!("Is '{}' the only way to bring about '{}'?", giver.quote, needer.quote),
+        let doubt = Doubt::new(|| match needer.choices.is_empty() {
+            true => tr!("Does '{step}' bring about '{state}'?", step = giver.quote, state = needer.quote),
+            false => {
+                tr!("Is '{step}' the only way to bring about '{state}'?", step = giver.quote, state = needer.quote)
+            }
         });
         let is_certain = is_certain && giver.choices.is_empty() && needer.choices.is_empty();
         if is_certain { Some(Vec::new()) } else { Some(self.world.doubting(Default::default(), doubt)?.doubts) }

@@ -69,7 +69,7 @@ impl Scene<'_> {
         }
         let mut bound = Vec::new();
         let needed = self.bind(&rewrite.from, sense, &mut bound)?;
-        let reason = format!("frame rewrite: {} is {}", rewrite.from, rewrite.to).replace('?', "");
+        let reason = tr!("frame rewrite: {from} is {to}", from = rewrite.from, to = rewrite.to).replace('?', "");
         let grounds = sense.grounds.clone().and(&needed).and(&Grounds::because(reason));
         let grounds = if rewrite.certain { grounds } else { self.doubting_act(grounds, rewrite.to.class)? };
         let mut cases = self.instantiate(&rewrite.to, &bound, sense);

@@ -27,9 +27,14 @@ impl<'s> Scene<'s> {
 
     /// Adds the doubt whether the step is an act of this class.
     pub fn doubting_act(&self, grounds: Grounds, class: ClassId) -> Option<Grounds> {
-        let question =
-            format!("Does '{}' amount to the act '{}'?", quote(self.wording), self.dictionary.class(class).name);
-        self.world.doubting(grounds, Doubt(question))
+        let question = || {
+            tr!(
+                "Does '{step}' amount to the act '{act}'?",
+                step = quote(self.wording),
+                act = self.dictionary.class(class).name
+            )
+        };
+        self.world.doubting(grounds, Doubt::new(question))
     }
 }
 

@@ -212,7 +212,7 @@ impl Scene<'_> {
     }
 
     pub fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {
-        self.in_doubt(senses, &Doubt(format!("Does all of '{}' actually happen?", quote(self.wording))))
+        self.in_doubt(senses, &Doubt::new(|| tr!("Does all of '{step}' actually happen?", step = quote(self.wording))))
     }
 
     /// In "asks to add a tenant by giving his name", the giving is done, and by whoever asks.
@@ -275,7 +275,11 @@ impl Scene<'_> {
         let with_opposite = denied.iter().filter_map(|it| Some((it, self.dictionary.class(it.class).negated?)));
         let (sense, opposite) = with_opposite.min_by_key(|(sense, _)| sense.grounds.doubts.len())?;
         let class = self.dictionary.class(sense.class);
-        let reason = format!("frame rewrite: not to {} is to {}", class.name, self.dictionary.class(opposite).name);
+        let reason = tr!(
+            "frame rewrite: not to {act} is to {opposite}",
+            act = class.name,
+            opposite = self.dictionary.class(opposite).name
+        );
         let mut cases = sense.cases.clone();
         cases[Case::Object].extend(class.nouns.first().map(|&(noun, _)| Arc::new(self.implied(noun))));
         Some(Sense { class: opposite, cases, grounds: sense.grounds.clone().and(&Grounds::because(reason)) })

@@ -60,7 +60,7 @@ impl Scene<'_> {
         cases[Case::Target] = bystanders.cloned().chain(lost).collect();
         cases[Case::Target].first()?;
         let class = self.dictionary.class_called("disclose")?;
-        let grounds = Grounds::because("context: the step has both personal data and an outside party".to_owned());
+        let grounds = Grounds::because(tr!("context: the step has both personal data and an outside party"));
         self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])
     }
 
@@ -88,7 +88,8 @@ impl Scene<'_> {
             parties.map(|term| Arc::new(self.party(&bare(&self.dictionary.term(term).name)))).collect();
 
         let class = self.dictionary.class_called("touch on")?;
-        let grounds = Grounds::because(format!("context: the step brings up '{}'", cases[Case::Object][0].text));
+        let grounds =
+            Grounds::because(tr!("context: the step brings up '{words}'", words = cases[Case::Object][0].text));
         let mut senses = self.unfold(vec![Sense { class, cases, grounds }], true);
         let is_known = |sense: &Sense| {
             let is_alike = |it: &Sense| it.class == sense.class && it.is_by_business() == sense.is_by_business();
@@ -125,7 +126,7 @@ impl Scene<'_> {
         let mut cases = Cases::default();
         cases[Case::Actor] = self.of_side(TermId::BUSINESS, Case::Actor);
         cases[Case::Object].push(Arc::new(self.implied(TermId::PERSONAL_INFORMATION)));
-        let grounds = Grounds::because("context: the step is the first to handle a breach".to_owned());
+        let grounds = Grounds::because(tr!("context: the step is the first to handle a breach"));
         Some(Act { literal: None, ..self.act(vec![Sense { class, cases, grounds }])? })
     }
 

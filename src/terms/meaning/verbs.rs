@@ -94,8 +94,8 @@ impl Scene<'_> {
                 rest if rest.is_empty() || rest == particles => written.clone(),
                 rest => format!("{first} {}", rest.join(" ").replace('*', "...")),
             };
-            let kind = if key(&said) == key(class) { "same word" } else { "synonym" };
-            let grounds = Grounds::because(format!("{kind}: '{said}' is {class}"));
+            let kind = if key(&said) == key(class) { tr!("same word") } else { tr!("synonym") };
+            let grounds = Grounds::because(tr!("{kind}: '{said}' is {class}", kind, said, class));
             let grounds = if saying.certain { grounds } else { self.doubting_act(grounds, saying.class)? };
             Some(Verb { class: saying.class, grounds, idiom: saying.rest.clone() })
         };
@@ -106,13 +106,14 @@ impl Scene<'_> {
     fn guessed_verbs(&self, written: &str, first: &str) -> Vec<Verb> {
         let entry = wordnet::verb(written).or_else(|| wordnet::verb(written.split(' ').next()?));
         let (kind, guesses) = match entry {
-            Some(entry) => ("general English", entry.related().collect_vec()),
-            None => ("similar spelling", similar(first, self.dictionary.verb_keys()).into_iter().collect()),
+            Some(entry) => (tr!("general English"), entry.related().collect_vec()),
+            None => (tr!("similar spelling"), similar(first, self.dictionary.verb_keys()).into_iter().collect()),
         };
         let classes = guesses.into_iter().filter_map(|guess| self.dictionary.class_called(guess));
         let is_plain = |class: &ClassId| !self.dictionary.class(*class).has(Trait::Performing);
         let guessed = classes.filter(is_plain).take(1).filter_map(|class| {
-            let reason = format!("{kind}: '{written}' may be {}", self.dictionary.class(class).name);
+            let reason =
+                tr!("{kind}: '{written}' may be {class}", kind, written, class = self.dictionary.class(class).name);
             Some((class, self.doubting_act(Grounds::because(reason), class)?))
         });
         let guessed = guessed.map(|(class, grounds)| Verb { class, grounds, idiom: Vec::new() });
@@ -120,7 +121,7 @@ impl Scene<'_> {
     }
 
     fn unknown_verb(&self, written: &str) -> Option<Verb> {
-        let grounds = Grounds::because(format!("no dictionary has this use of '{written}'"));
+        let grounds = Grounds::because(tr!("no dictionary has this use of '{written}'", written));
         Some(Verb { class: self.dictionary.class_called("unknown")?, grounds, idiom: Vec::new() })
     }
 

@@ -5,7 +5,7 @@ use super::sense::{Basis, Grounds, Kind, Mention, Origin};
 use super::survey::Survey;
 use crate::terms::dictionary::{Dictionary, Link, TermId};
 use crate::terms::spelling::key;
-use crate::terms::{Answers, Doubt, Entity};
+use crate::terms::{Answers, Doubt, Entity, term_in_words};
 
 pub struct World<'d> {
     pub dictionary: &'d Dictionary,
@@ -31,7 +31,7 @@ impl World<'_> {
     pub fn doubting(&self, mut grounds: Grounds, doubt: Doubt) -> Option<Grounds> {
         match self.answers.answer(&doubt) {
             Some(false) => return None,
-            Some(true) => grounds.reasons.push(format!("saved decision: {} Yes", doubt.0)),
+            Some(true) => grounds.reasons.push(tr!("saved decision: {doubt} Yes", doubt)),
             None if grounds.doubts.contains(&doubt) => {}
             None => grounds.doubts.push(doubt),
         }
@@ -65,32 +65,31 @@ impl World<'_> {
     }
 
     pub fn question(&self, words: &str, term: TermId) -> Doubt {
-        let side = match term {
-            TermId::PERSON => "a person whose data is handled",
-            TermId::BUSINESS => "part of the business",
-            TermId::THIRD_PARTY => "a third party",
-            TermId::PROCESSOR => "a processor that works for the business",
-            TermId::AUTHORITY => "an authority",
-            _ => return Doubt(format!("Does '{words}' count as {}?", self.dictionary.term(term).name)),
-        };
-        Doubt(format!("Is 'the {words}' {side}?"))
+        Doubt::new(|| match term {
+            TermId::PERSON => tr!("Is 'the {words}' a person whose data is handled?", words),
+            TermId::BUSINESS => tr!("Is 'the {words}' part of the business?", words),
+            TermId::THIRD_PARTY => tr!("Is 'the {words}' a third party?", words),
+            TermId::PROCESSOR => tr!("Is 'the {words}' a processor that works for the business?", words),
+            TermId::AUTHORITY => tr!("Is 'the {words}' an authority?", words),
+            _ => tr!("Does '{words}' count as {term}?", words, term = term_in_words(&self.dictionary.term(term).name)),
+        })
     }
 
     fn reason(&self, mention: &Mention, kind: Kind) -> String {
         let (words, term) = (&mention.text, &self.dictionary.term(kind.term).name);
-        let is = if kind.question.is_some() { "may be" } else { "is" };
+        let is = if kind.question.is_some() { tr!("may be") } else { tr!("is") };
         match kind.basis {
-            _ if mention.origin == Origin::Implied => format!("context: '{words}' is implied"),
+            _ if mention.origin == Origin::Implied => tr!("context: '{words}' is implied", words),
             Basis::Dictionary(Link::Same) if key(words).contains(&key(term)) => {
-                format!("same word: '{words}' is {term}")
+                tr!("same word: '{words}' is {term}", words, term)
             }
-            Basis::Dictionary(Link::Same) => format!("synonym: '{words}' is {term}"),
-            Basis::Dictionary(Link::Conveys) => format!("kind-of: '{words}' conveys the {term}"),
-            Basis::Dictionary(_) => format!("kind-of: '{words}' {is} a kind of {term}"),
-            Basis::Context => format!("context: '{words}' {is} {term} here"),
-            Basis::WordNet => format!("general English: '{words}' {is} a kind of {term}"),
-            Basis::Spelling => format!("similar spelling: '{words}' {is} {term}"),
-            Basis::SavedDecision => format!("saved decision: '{words}' is {term}"),
+            Basis::Dictionary(Link::Same) => tr!("synonym: '{words}' is {term}", words, term),
+            Basis::Dictionary(Link::Conveys) => tr!("kind-of: '{words}' conveys the {term}", words, term),
+            Basis::Dictionary(_) => tr!("kind-of: '{words}' {is} a kind of {term}", words, is, term),
+            Basis::Context => tr!("context: '{words}' {is} {term} here", words, is, term),
+            Basis::WordNet => tr!("general English: '{words}' {is} a kind of {term}", words, is, term),
+            Basis::Spelling => tr!("similar spelling: '{words}' {is} {term}", words, is, term),
+            Basis::SavedDecision => tr!("saved decision: '{words}' is {term}", words, term),
         }
     }
 }
