@@ -5,12 +5,13 @@ use rayon::prelude::*;
 
 use crate::compliance::{self, Subject, Understanding};
 use crate::diagnostic::Diagnostic;
+use crate::engine::Executable;
 use crate::machine::{Callees, Conventions, Machine};
 use crate::model::{Built, Content, Model};
 use crate::report::{ModelReport, Report};
 use crate::rules::{Regulation, Rule};
-use crate::soundness;
 use crate::terms::{Answers, Cast, LazyDictionary};
+use crate::{soundness, variables};
 
 /// What models are checked against.
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub struct Analysis {
     pub soundness: bool,
     /// Whether a soundness check goes on after the faults that settle its verdict.
     pub all_soundness_faults: bool,
+    /// Given if the variables of executable models are checked.
+    pub variables: Option<variables::Context>,
     pub conventions: Conventions,
     pub options: compliance::Options,
 }
@@ -99,7 +102,11 @@ impl Analysis {
 
     fn examine(&self, model: &Model, callees: &Callees<'_>, report: &mut ModelReport) -> Result<(), Vec<Diagnostic>> {
         let bpmn = if let Content::Bpmn(document) = &model.content { Some(document) } else { None };
-        if self.regulations.is_empty() && !(self.soundness && bpmn.is_some()) {
+        let to_read = bpmn.filter(|_| self.variables.is_some());
+        let executable =
+            to_read.map_or(Ok(None), |document| Executable::read(document)).map_err(|fault| vec![fault])?;
+        if self.regulations.is_empty() && !(self.soundness && bpmn.is_some()) && executable.is_none() {
+            report.results.extend(to_read.map(|_| variables::not_applicable()));
             return Ok(());
         }
         let Built { mut machine, cast, outline } = self.build(model, callees)?;
@@ -108,11 +115,21 @@ impl Analysis {
         report.assumptions.extend(model.omissions());
         report.provisional = outline.as_ref().is_some_and(|outline| outline.provisional);
 
+        if let (Some(document), Some(executable), Some(outline), Some(context)) =
+            (bpmn, &executable, &outline, &self.variables)
+        {
+            let subject = variables::Subject { document, executable, machine: &machine, outline, callees };
+            let accesses = variables::Accesses::of(subject, context).map_err(|fault| vec![fault])?;
+            let (results, assumptions) = accesses.check(self.options.limits);
+            report.results.extend(results);
+            report.assumptions.extend(assumptions);
+            report.variables = accesses.table();
+        }
         if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {
             let own = if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() };
-            report.results.extend(soundness::structure(document));
             let behaviour = if self.all_soundness_faults { soundness::behaviour_in_full } else { soundness::behaviour };
-            report.results.extend(behaviour(document, own, &outline, self.options.limits));
+            let results = [soundness::structure(document), behaviour(document, own, &outline, self.options.limits)];
+            report.results.splice(..0, results.into_iter().flatten());
         }
         let mut results = Vec::new();
         for (regulations, understanding) in &self.readings(&machine, &cast, false)? {

@@ -9,8 +9,9 @@ use crate::compliance::{self, Subject};
 use crate::ctl::{self, Checker};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Callees, PlaceId};
-use crate::model::{Built, Model, tidy};
+use crate::model::{Built, Content, Model, tidy};
 use crate::report::{Portrait, Smv, StepPortrait};
+use crate::variables;
 
 /// The use cases of files outside `path` are only linked to: they count, but are not shown.
 pub fn portrait<'m>(
@@ -20,6 +21,12 @@ pub fn portrait<'m>(
     path: &Path,
 ) -> Result<Portrait<'m>, Vec<Diagnostic>> {
     let Built { machine, cast, outline } = analysis.build(model, callees)?;
+    let variables = match (&model.content, &outline, &analysis.variables) {
+        (Content::Bpmn(document), Some(outline), Some(context)) => {
+            variables::table_of(document, &machine, outline, callees, context).map_err(|fault| vec![fault])?
+        }
+        _ => Vec::new(),
+    };
     let readings = analysis.readings(&machine, &cast, true)?;
     let understanding = analysis.understand(machine, &cast, true)?;
     let found = readings.iter().flat_map(|(regulations, understanding)| {
@@ -53,6 +60,7 @@ pub fn portrait<'m>(
             .flat_map(|outline| outline.to_string().lines().map(str::to_owned).collect_vec())
             .collect(),
         steps: steps.collect(),
+        variables,
         assumptions: understanding.machine.assumptions.clone(),
     })
 }

@@ -28,3 +28,4 @@ pub mod source;
 pub mod terms;
 pub mod triage;
 pub mod usecase;
+pub mod variables;

@@ -174,6 +174,11 @@ impl Node {
         if let NodeKind::Gateway(gateway) = self.kind { Some(gateway) } else { None }
     }
 
+    /// What a call activity calls.
+    pub fn callee(&self) -> Option<&str> {
+        if let ActivityKind::Call { callee } = &self.activity()?.kind { Some(callee) } else { None }
+    }
+
     pub fn is(&self, kind: &ActivityKind) -> bool {
         self.activity().is_some_and(|activity| activity.kind == *kind)
     }

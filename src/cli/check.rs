@@ -138,7 +138,7 @@ impl Arguments {
             let help = if settings.covers(Area::Compliance) {
                 "name a regulation, as in --rules appi"
             } else {
-                "soundness applies to BPMN models only"
+                "soundness and variables apply to BPMN models only"
             };
             return Err(Diagnostic::new("there is nothing to check").with_help(help).into());
         }

@@ -1,11 +1,11 @@
 //! What is deployed with a model: its code, forms, decisions and scripts. Each is read when it is first asked for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Decision, Expression, Form, FormReference, Script, decision};
 use crate::bpmn::declared_encoding;
-use crate::code::{self, Codebase, Disk, Effect, Folders, Lookup, Unknown, Workspace};
+use crate::code::{self, Codebase, Disk, Effect, Files, Folders, Lookup, Unknown, Workspace};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
@@ -13,6 +13,8 @@ use crate::source::Source;
 pub struct Deployments {
     workspace: Workspace,
     known: Mutex<Vec<Arc<Deployment>>>,
+    /// Files and folders of models, each with a file of the project that they belong to though they lie elsewhere.
+    pub adopted: Vec<(PathBuf, PathBuf)>,
 }
 
 pub struct Deployment {
@@ -35,12 +37,13 @@ impl Default for Deployments {
 
 impl Deployments {
     pub fn new(workspace: Workspace) -> Self {
-        Self { workspace, known: Mutex::default() }
+        Self { workspace, known: Mutex::default(), adopted: Vec::new() }
     }
 
     /// The models of one module share it.
     pub fn of(&self, model: &Path) -> Arc<Deployment> {
-        let code = self.workspace.codebase(model);
+        let adopted = self.adopted.iter().find(|(place, _)| Disk.locate(model).starts_with(Disk.locate(place)));
+        let code = self.workspace.codebase(adopted.map_or(model, |(_, home)| home));
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         known.iter().find(|it| Arc::ptr_eq(&it.code, &code)).cloned().unwrap_or_else(|| {
             let new = Arc::new(Deployment { code, decisions: OnceLock::new(), forms: OnceLock::new() });

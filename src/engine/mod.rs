@@ -28,7 +28,7 @@ pub use self::instructions::{
 };
 use self::markup::Tag;
 use self::standard::Reader;
-use crate::bpmn::{Document, Element};
+use crate::bpmn::{Document, Element, Node};
 use crate::diagnostic::Diagnostic;
 
 /// A file without any of these was not made for an engine, and is not parsed again.
@@ -70,7 +70,16 @@ impl Executable {
             nodes: document.nodes.iter().map(|node| read(&node.element)).collect(),
             flows: document.flows.iter().map(|flow| read(&flow.element)).collect(),
         };
-        let all = executable.processes.iter().chain(&executable.nodes).chain(&executable.flows);
-        Ok(all.into_iter().any(|one| one.is_executable || one.is_technical()).then_some(executable))
+        let runs = (0..document.processes.len()).any(|process| executable.runs(document, process));
+        Ok(runs.then_some(executable))
+    }
+
+    /// Whether the process with this index is marked as executable, or has parts that only an engine would need.
+    pub fn runs(&self, document: &Document, process: usize) -> bool {
+        let is_technical = |(node, told): (&Node, &Instructions)| {
+            node.process == process
+                && (told.is_technical() || node.outgoing.iter().any(|flow| self.flows[flow.0].is_technical()))
+        };
+        self.processes[process].is_executable || document.nodes.iter().zip(&self.nodes).any(is_technical)
     }
 }

@@ -84,6 +84,7 @@ impl<'b> Markers<'b> {
                 let place = finding.location.as_ref().and_then(|location| self.place(location, None));
                 let (file, range) = place.unwrap_or_else(|| self.top_of(home));
                 let mut related = self.story(finding);
+                related.extend(finding.code.as_ref().and_then(|code| self.related(code, "The access".into())));
                 related.extend(rule.and_then(|rule| self.related(rule, format!("The rule {}", result.check))));
                 let marker = lsp::Diagnostic {
                     code: Some(result.check.clone().into()),

@@ -23,7 +23,9 @@ pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>,
         Input { group: settings.group_of(&path), path, named }
     };
     let mut inputs = Vec::new();
-    for path in paths {
+    let is_whole_project =
+        !settings.variables.models.is_empty() && paths.iter().any(|path| Some(identity(path)) == settings.root);
+    for path in paths.iter().chain(settings.variables.models.iter().filter(|_| is_whole_project)) {
         if !path.is_dir() {
             inputs.push(input(path, true));
             continue;

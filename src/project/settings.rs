@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -10,6 +11,7 @@ use serde::Deserialize;
 use super::rules::shipped;
 use super::{Unsaved, identity, repository};
 use crate::analysis::Analysis;
+use crate::code::Disk;
 use crate::compliance;
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
@@ -18,6 +20,7 @@ use crate::machine::Conventions;
 use crate::rules::Regulation;
 use crate::source::Source;
 use crate::terms::{Answers, LazyDictionary};
+use crate::variables;
 
 const FILE_NAME: &str = "abide.toml";
 const ANSWERS_NAME: &str = "abide-answers.toml";
@@ -51,6 +54,7 @@ pub struct Settings {
     pub models: BTreeMap<String, Vec<PathBuf>>,
     /// For each regulation, the standing facts that the project vouches for.
     pub facts: BTreeMap<String, BTreeMap<String, bool>>,
+    pub variables: variables::Settings,
     /// The folder of `abide.toml`, or else the top of the Git repository.
     #[serde(skip)]
     pub root: Option<PathBuf>,
@@ -66,6 +70,8 @@ pub enum Area {
     Compliance,
     /// The soundness and structure of BPMN models
     Soundness,
+    /// The process variables of executable BPMN models, and whether model and code fit together
+    Variables,
 }
 
 impl Settings {
@@ -119,6 +125,10 @@ impl Settings {
             settings.dictionaries.iter_mut().chain(&mut settings.answers).chain(settings.models.values_mut().flatten());
         let others = others.chain(&mut settings.waivers).chain(&mut settings.baseline);
         rule_files.chain(others).for_each(|path| *path = file.with_file_name("").join(&*path));
+        for path in settings.variables.paths_mut() {
+            *path = file.with_file_name("").join(&*path);
+            path.metadata().map_err(|error| Diagnostic::unreadable(&path.to_string_lossy(), &error))?;
+        }
         for member in settings.models.values_mut().flatten() {
             *member =
                 member.canonicalize().map_err(|error| Diagnostic::unreadable(&member.to_string_lossy(), &error))?;
@@ -142,6 +152,9 @@ impl Settings {
     pub fn analysis(&self) -> Result<Analysis, Vec<Diagnostic>> {
         let mut analysis = Analysis {
             soundness: self.covers(Area::Soundness),
+            variables: self.covers(Area::Variables).then(|| {
+                self.variables.context(Arc::new(Disk), self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref())
+            }),
             conventions: Conventions { repeat_events: self.repeat_events, skip_loops: self.skip_loops },
             options: self.options().map_err(|fault| vec![fault])?,
             ..Analysis::default()

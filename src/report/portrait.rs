@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::terminal::{FAINT, Plain, STRONG, plain_lines};
 use super::text::Assumptions;
-use crate::finding::{Assumption, Evidence};
+use crate::finding::{Assumption, Evidence, VariableUse};
 use crate::source::Location;
 use crate::usecase::UseCase;
 
@@ -18,6 +18,8 @@ pub struct Portrait<'a> {
     /// The pools and messages of a BPMN model, a line each.
     pub outline: Vec<String>,
     pub steps: Vec<StepPortrait>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<VariableUse>,
     pub assumptions: Vec<Assumption>,
 }
 
@@ -55,6 +57,16 @@ impl Display for Portrait<'_> {
                 let verb = if found.certain { "is" } else { "may be" };
                 writeln!(out, "    {STRONG}{verb} {}{STRONG:#}", Plain(&found.act))?;
                 found.reasons.iter().try_for_each(|reason| writeln!(out, "      {FAINT}{}{FAINT:#}", Plain(reason)))?;
+            }
+        }
+        if !self.variables.is_empty() {
+            writeln!(out, "\n{STRONG}Variables{STRONG:#}")?;
+        }
+        for uses in self.variables.chunk_by(|one, next| one.variable == next.variable) {
+            writeln!(out, "  {}", Plain(&uses[0].variable))?;
+            for VariableUse { element, label, kind, location, .. } in uses {
+                let (kind, name) = (kind.to_string(), if label.is_empty() { element } else { label });
+                writeln!(out, "    {kind:<6}  {}  {FAINT}{}{FAINT:#}", Plain(name), Plain(location))?;
             }
         }
         write!(out, "{}", Assumptions(&self.assumptions))

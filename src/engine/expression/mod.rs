@@ -109,6 +109,14 @@ impl Expression {
         (self.language == Language::Literal).then_some(&self.text)
     }
 
+    /// The same expression, where these names are not variables.
+    #[must_use]
+    pub fn without(&self, names: &[&String]) -> Self {
+        let mut rest = self.clone();
+        rest.mentions.retain(|mention| !matches!(mention, Mention::Name { name, .. } if names.contains(&name)));
+        rest
+    }
+
     /// The variables and beans that it names outright.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.mentions.iter().filter_map(|mention| match mention {

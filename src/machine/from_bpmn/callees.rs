@@ -3,16 +3,19 @@
 use std::cmp::Reverse;
 use std::path::Path;
 use std::ptr;
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bpmn::{ActivityKind, Document};
+use crate::bpmn::{Document, Node};
 use crate::finding::Assumption;
 
 /// The processes of a run, by id. The default has none, so calls reach only those of their own file.
 #[derive(Default)]
 pub struct Callees<'a> {
     by_id: FxHashMap<&'a str, Vec<(&'a Document, usize)>>,
+    /// The ids that their call activities name.
+    called: OnceLock<FxHashSet<String>>,
 }
 
 impl<'a> Callees<'a> {
@@ -24,11 +27,20 @@ impl<'a> Callees<'a> {
                 by_id.entry(process.element.id.as_str()).or_default().push((document, index));
             }
         }
-        Self { by_id }
+        Self { by_id, called: OnceLock::new() }
+    }
+
+    /// Whether some process of the run calls one with this id.
+    pub fn is_called(&self, process: &str) -> bool {
+        let called = self.called.get_or_init(|| {
+            let nodes = self.by_id.values().flatten().flat_map(|&(document, _)| &document.nodes);
+            nodes.filter_map(Node::callee).flat_map(spellings).map(str::to_owned).collect()
+        });
+        called.contains(process)
     }
 
     /// The process that `reference` means in `caller`: its own, or else the one in the nearest folder.
-    pub(super) fn find(&self, caller: &'a Document, reference: &str) -> Option<(&'a Document, usize)> {
+    pub fn find(&self, caller: &'a Document, reference: &str) -> Option<(&'a Document, usize)> {
         spellings(reference).find_map(|id| {
             let own = caller.processes.iter().position(|it| it.element.id == id && !it.children.is_empty());
             own.map(|index| (caller, index)).or_else(|| {
@@ -41,7 +53,7 @@ impl<'a> Callees<'a> {
     /// A note for each call in `caller` whose process is defined in several files that are equally near.
     pub(super) fn ties(&self, caller: &'a Document) -> impl Iterator<Item = Assumption> {
         caller.nodes.iter().filter_map(move |node| {
-            let ActivityKind::Call { callee } = &node.activity()?.kind else { return None };
+            let callee = node.callee()?;
             let (chosen, index) = self.find(caller, callee).filter(|(chosen, _)| !ptr::eq(*chosen, caller))?;
             let mut namesakes =
                 self.by_id.get(chosen.processes[index].element.id.as_str())?.iter().map(|found| found.0);

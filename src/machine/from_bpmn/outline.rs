@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::bpmn::NodeId;
 use crate::machine::{MoveId, PlaceId, StepId};
 use crate::source::Location;
 
@@ -9,6 +10,8 @@ use crate::source::Location;
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub pools: Vec<Pool>,
+    /// For each step that is a node, which. These steps come first in the machine.
+    pub origins: Vec<Origin>,
     /// The names of the pools whose processes are not shown.
     pub black_boxes: Vec<String>,
     pub activities: Vec<Activity>,
@@ -36,6 +39,14 @@ pub struct Pool {
     /// The moves that begin an instance.
     pub starts: Vec<MoveId>,
     pub steps: Vec<StepId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    /// In the document of the process that it belongs to.
+    pub node: NodeId,
+    /// The subprocess or call activity around it.
+    pub owner: Option<StepId>,
 }
 
 /// A task, subprocess or call activity, with all the copies that calls have made of it.

@@ -6,11 +6,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use super::outline::{Activity, EndEvent, Flow, Message, Outline, Pool, Reentry};
+use super::outline::{Activity, EndEvent, Flow, Message, Origin, Outline, Pool, Reentry};
 use super::part::Mark;
 use super::places::Role;
 use super::plan::{ChannelId, UnitId};
-use crate::bpmn::{Document, Position};
+use crate::bpmn::{Document, NodeId, Position};
 use crate::machine::{Duty, PlaceId, StepId};
 
 struct Outliner<'b, 'a> {
@@ -27,6 +27,7 @@ impl Builder<'_> {
         let used = self.plan.units.iter().map(|unit| unit.document).chain([document]);
         Outline {
             pools: outliner.pools(),
+            origins: self.order.iter().map(|&unit| outliner.origin(unit)).collect(),
             black_boxes: black_boxes.map(|pool| pool.element.title().to_owned()).collect(),
             activities: outliner.activities(),
             end_events: outliner.end_events(),
@@ -42,6 +43,12 @@ impl Builder<'_> {
 impl Outliner<'_, '_> {
     fn places(&self, old: impl IntoIterator<Item = PlaceId>) -> Vec<PlaceId> {
         old.into_iter().map(|place| self.new_ids[place.index()]).sorted_unstable().dedup().collect()
+    }
+
+    fn origin(&self, unit: UnitId) -> Origin {
+        let plan = self.builder.plan;
+        let node = plan[unit].document.nodes.element_offset(plan[unit].node).unwrap_or_default();
+        Origin { node: NodeId(node), owner: plan.owner(unit).map(|owner| self.builder.step(owner)) }
     }
 
     fn roles(&self, unit: UnitId, roles: &[Role]) -> Vec<PlaceId> {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::callees::{Callees, spellings};
 use super::plan::{Channel, ChannelId, Edge, EdgeId, Plan, Scope, ScopeId, Unit, UnitId};
 use crate::bpmn::{
-    ActivityKind, Document, Endpoint, Gateway, Node, NodeId, Position, Process, SequenceFlow, Starts, Subject, Trigger,
+    Document, Endpoint, Gateway, Node, NodeId, Position, Process, SequenceFlow, Starts, Subject, Trigger,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -33,7 +33,7 @@ pub(super) fn unfold<'a>(document: &'a Document, callees: &Callees<'a>) -> Resul
     let plan = Plan { document, units, scopes: Vec::new(), edges: Vec::new(), channels: Vec::new(), pools: Vec::new() };
     let mut unfolder = Unfolder { plan, callees, calls: Vec::new(), called: FxHashMap::default() };
     let mut pools = Copies::default();
-    let named: FxHashSet<_> = document.nodes.iter().filter_map(callee).flat_map(spellings).collect();
+    let named: FxHashSet<_> = document.nodes.iter().filter_map(Node::callee).flat_map(spellings).collect();
     let (standing, only_called): (Vec<_>, Vec<_>) = document.processes.iter().partition(|process| {
         let has_trigger =
             process.children.iter().any(|&id| document[id].is_at(Position::Start) && !is_plain(&document[id]));
@@ -75,10 +75,6 @@ fn is_sequential(plan: &Plan<'_>, scope: ScopeId) -> bool {
         && event_subprocesses.is_empty()
         && !owner.is_some_and(|owner| plan.is_ad_hoc(owner))
         && units.iter().all(passes_one_token)
-}
-
-fn callee(node: &Node) -> Option<&str> {
-    if let ActivityKind::Call { callee } = &node.activity()?.kind { Some(callee) } else { None }
 }
 
 fn is_plain(start: &Node) -> bool {
@@ -161,7 +157,7 @@ impl<'a> Unfolder<'a, '_> {
         if self.calls.len() > 1 && ptr::eq(document, self.plan.document) {
             self.called.entry(id).or_default().push(unit);
         }
-        self.plan[unit].inner = match callee(node) {
+        self.plan[unit].inner = match node.callee() {
             Some(callee) => self.call(unit, callee)?,
             None if node.children.is_empty() => None,
             None => Some(self.scope(document, &node.children, Some(unit), copy)?),
