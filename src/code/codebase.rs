@@ -1,94 +1,265 @@
 //! The code that belongs to a model.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Argument, Effect, Field, Files, Lookup, Request, RequestKind, Role, Script, Setup, Unknown};
-use super::{Worker, WorkerKind};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::index::{File, Folders, Maker, Repository, TypeRef, View, declared_beans, root_of};
+use super::parse::simple;
+use super::survey::Survey;
+use super::{Class, Files, Lookup, Request, RequestKind, Script, Worker, WorkerKind, script};
 use crate::source::{Location, Source};
 
-const NOT_READ: &str = "code is not read yet";
-
-/// Folders that the settings name. They take the place of those found by convention.
-#[derive(Clone, Debug, Default)]
-pub struct Folders {
-    pub sources: Vec<PathBuf>,
-    pub resources: Vec<PathBuf>,
-}
+const NO_SOURCES: &str = "no Java sources were found for this model";
+const MODEL_ENDINGS: [&str; 3] = [".bpmn", ".bpmn20.xml", ".bpmn2"];
+/// Files in which a worker may be opened or configured.
+const PROGRAM_ENDINGS: [&str; 15] = [
+    ".java",
+    ".kt",
+    ".scala",
+    ".groovy",
+    ".js",
+    ".mjs",
+    ".ts",
+    ".py",
+    ".go",
+    ".cs",
+    ".rb",
+    ".php",
+    ".yaml",
+    ".yml",
+    ".properties",
+];
+/// Ways to make a bean by hand.
+const REGISTRATIONS: [&str; 6] =
+    ["Mocks.register", "registerSingleton", "registerBean", "etBeans(", "eans.put(", "value-ref"];
 
 /// All the code of a run. Making one reads nothing; threads may share it.
 pub struct Workspace {
     files: Arc<dyn Files>,
+    folders: Folders,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    repositories: FxHashMap<Option<PathBuf>, Arc<Repository>>,
+    codebases: FxHashMap<(Option<PathBuf>, usize), Arc<Codebase>>,
 }
 
 impl Workspace {
-    pub fn new(files: Arc<dyn Files>, _folders: Folders) -> Self {
-        Self { files }
+    pub fn new(files: Arc<dyn Files>, folders: Folders) -> Self {
+        Self { files, folders, known: Mutex::default() }
     }
 
     /// The code of the module that holds this file. Files of one module share it.
-    pub fn codebase(&self, _model: &Path) -> Arc<Codebase> {
-        Arc::new(Codebase { files: self.files.clone() })
+    pub fn codebase(&self, model: &Path) -> Arc<Codebase> {
+        let model = self.files.locate(model);
+        let root = root_of(&model, &*self.files);
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || Repository::new(root.as_deref(), &self.folders, &self.files).into();
+        let repository = known.repositories.entry(root.clone()).or_insert_with(read).clone();
+        let module = repository.module_of(&model);
+        let codebase = || {
+            Codebase { files: self.files.clone(), repository, module, survey: OnceLock::new(), beans: Mutex::default() }
+                .into()
+        };
+        known.codebases.entry((root, module)).or_insert_with(codebase).clone()
     }
 }
 
 pub struct Codebase {
     files: Arc<dyn Files>,
+    repository: Arc<Repository>,
+    module: usize,
+    survey: OnceLock<Survey>,
+    /// Why each name that is no bean is none. Every name in every expression is asked about.
+    beans: Mutex<FxHashMap<String, Option<String>>>,
 }
 
 impl Codebase {
+    fn view(&self) -> View<'_> {
+        View { repository: &self.repository, module: self.module }
+    }
+
+    fn survey_of(&self, module: usize) -> &Survey {
+        Survey::of(View { module, ..self.view() })
+    }
+
     /// Whether there is any source code. Without it, every lookup is unknown.
     pub fn has_sources(&self) -> bool {
-        false
+        self.view().has_sources()
     }
 
     /// By its full name; a nested class follows `$` or a dot.
-    pub fn class(&self, _name: &str) -> Lookup<Class<'_>> {
-        Lookup::Unknown(NOT_READ.into())
+    pub fn class(&self, name: &str) -> Lookup<Class<'_>> {
+        let (view, name) = (self.view(), name.trim());
+        let (own, package) = (simple(name), name.rsplit_once('.').map_or("", |(package, _)| package));
+        let declaration = format!("class {own}");
+        let in_other_file = || {
+            let mut classes = view.java().filter(|file| file.mentions(&[&declaration])).flat_map(TypeRef::all_in);
+            classes.find(|class| class.full_name() == name)
+        };
+        if let Some(class) = view.class(name).or_else(in_other_file) {
+            return Lookup::Found(Class::new(view, Maker::Class(class)));
+        }
+        let is_damaged = |file: &&File| file.stem() == own && (file.unit().damaged || file.unit().types.is_empty());
+        let doubt = match view.unread_file(own).or_else(|| view.java().find(is_damaged)) {
+            Some(file) => Some(format!("it may be in {}, which cannot be read as Java", file.source().name())),
+            None if !view.has_sources() => Some(NO_SOURCES.into()),
+            None if !view.owns(package) => Some(format!("the package {package} has no sources at hand")),
+            None => view.library_for(Some(package)).filter(|_| !view.has_package_around(package)),
+        };
+        doubt.map_or(Lookup::Missing, Lookup::Unknown)
     }
 
     /// By its Spring or CDI name. A name that is not `Found` may well be a variable.
-    pub fn bean(&self, _name: &str) -> Lookup<Class<'_>> {
-        Lookup::Unknown(NOT_READ.into())
+    pub fn bean(&self, name: &str) -> Lookup<Class<'_>> {
+        let absent = || self.beans.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = absent().get(name).cloned();
+        if known.is_none()
+            && let Some(maker) = self.view().bean(name)
+        {
+            return Lookup::Found(Class::new(self.view(), maker));
+        }
+        let doubt = known.unwrap_or_else(|| self.doubt_about_bean(name));
+        absent().insert(name.to_owned(), doubt.clone());
+        doubt.map_or(Lookup::Missing, Lookup::Unknown)
+    }
+
+    fn doubt_about_bean(&self, name: &str) -> Option<String> {
+        let (view, quoted) = (self.view(), format!("\"{name}\""));
+        let mut readable = view.files().filter(|file| file.has_ending(&[".java", ".xml"]));
+        let registers = |file: &&File| file.mentions(&[&quoted]) && file.mentions(&REGISTRATIONS);
+        let names = |file: &&File| file.text().to_lowercase().contains(&name.to_lowercase());
+        match view.unread().find(names).or_else(|| readable.find(registers)) {
+            Some(file) => Some(format!("it may be made in {}", file.source().name())),
+            None if !view.has_sources() => Some(NO_SOURCES.into()),
+            None => view.library_for(None),
+        }
     }
 
     /// The full names of the module's top-level classes, for suggestions and version conventions.
     pub fn class_names(&self) -> Vec<String> {
-        Vec::new()
+        let name = |file: &File| {
+            let package = file.text().lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
+            package.map(str::trim).into_iter().chain([file.stem()]).join(".")
+        };
+        self.view().java().map(name).collect()
     }
 
     pub fn bean_names(&self) -> Vec<String> {
-        Vec::new()
+        let view = self.view();
+        let files = view.files().filter(|file| file.has_ending(&[".java", ".xml"]) && file.mentions(&["@", "bean"]));
+        files.flat_map(|file| declared_beans(view, file)).map(|(name, _)| name).unique().collect()
     }
 
-    /// The handlers of a topic or job type: the module's, or else those elsewhere in the repository.
-    pub fn workers_for(&self, _kind: WorkerKind, _name: &str) -> Lookup<Vec<&Worker>> {
-        Lookup::Unknown(NOT_READ.into())
+    /// The other modules of the repository whose Java has this name in it. One with a model that has it too is taken
+    /// to be an application of its own.
+    fn far_modules(&self, name: &str) -> impl Iterator<Item = usize> {
+        let quoted = format!("\"{name}\"");
+        (0..self.repository.modules.len()).filter(move |&module| {
+            let has = |endings: &[&str], word: &str| {
+                self.repository
+                    .files_of(module)
+                    .any(|file| file.has_ending(endings) && !file.in_test && file.mentions(&[word]))
+            };
+            !self.view().near().contains(&module) && has(&[".java"], name) && !has(&MODEL_ENDINGS, &quoted)
+        })
+    }
+
+    /// What `select` finds in the modules that run with this one, or else in the others that know the name.
+    fn nearest<'s, T>(
+        &'s self,
+        name: &str,
+        select: impl Fn(&'s Survey) -> Vec<&'s T>,
+        in_test: fn(&T) -> bool,
+    ) -> Vec<&'s T> {
+        let in_module =
+            |module| select(self.survey_of(module)).into_iter().filter(move |it| module == self.module || !in_test(it));
+        let near = self.view().near().iter().copied().flat_map(in_module).collect_vec();
+        if near.is_empty() { self.far_modules(name).flat_map(in_module).collect() } else { near }
+    }
+
+    /// The handlers of a topic or job type: the module's, or else those elsewhere in the repository. Those of tests
+    /// count only if there is no other.
+    pub fn workers_for(&self, kind: WorkerKind, name: &str) -> Lookup<Vec<&Worker>> {
+        let handles = |worker: &&Worker| worker.kind == kind && worker.name.as_deref() == Some(name);
+        let found = self.nearest(name, |survey| survey.workers.iter().filter(handles).collect(), |it| it.in_test);
+        if !found.is_empty() {
+            return Lookup::Found(found.into_iter().min_set_by_key(|worker| worker.in_test));
+        }
+        let near = self.view().near().iter().flat_map(|&module| &self.survey_of(module).workers);
+        let others = near.filter(|worker| worker.kind == kind && !worker.in_test).collect_vec();
+        let quoted = ['"', '\'', '`'].map(|quote| format!("{quote}{name}{quote}"));
+        let may_handle = |file: &&File| match file.has_ending(&[".yaml", ".yml", ".properties", ".kt"]) {
+            true => file.mentions(&[name]),
+            false => file.has_ending(&PROGRAM_ENDINGS) && file.mentions(&quoted.each_ref().map(String::as_str)),
+        };
+        if let Some(worker) = others.iter().find(|worker| worker.name.is_none()) {
+            Lookup::Unknown(format!("what the worker at {} handles is not fixed in the code", worker.location))
+        } else if let Some(file) = self.repository.files.iter().filter(|file| !file.in_test).find(may_handle) {
+            Lookup::Unknown(format!("it may be handled in {}", file.source().name()))
+        } else if others.is_empty() {
+            Lookup::Unknown("no Java workers were found for this model".into())
+        } else {
+            Lookup::Missing
+        }
+    }
+
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| {
+            let own = [Repository::NAMED, self.module].into_iter().dedup();
+            let requests = |&module: &usize| {
+                self.survey_of(module).requests.iter().filter(move |it| module == self.module || !it.in_test)
+            };
+            Survey {
+                workers: own.flat_map(|module| &self.survey_of(module).workers).cloned().collect(),
+                requests: self.view().near().iter().flat_map(requests).cloned().collect(),
+            }
+        })
     }
 
     /// The module's own handlers.
     pub fn workers(&self) -> &[Worker] {
-        &[]
+        &self.survey().workers
     }
 
     /// The requests that name this process, message or signal: the module's, or else those elsewhere in the repository.
-    pub fn requests_for(&self, _kind: RequestKind, _name: &str) -> Vec<&Request> {
-        Vec::new()
+    pub fn requests_for(&self, kind: RequestKind, name: &str) -> Vec<&Request> {
+        let is_for = |request: &&Request| request.kind == kind && request.name.as_deref() == Some(name);
+        self.nearest(name, |survey| survey.requests.iter().filter(is_for).collect(), |it| it.in_test)
     }
 
-    /// The module's own requests, with those that name nothing.
+    /// The requests of the module and of those that run with it, with those that name nothing.
     pub fn requests(&self) -> &[Request] {
-        &[]
+        &self.survey().requests
     }
 
     /// A form, script or other file by the path that a model gives, without prefixes such as `embedded:app:`.
-    pub fn resource(&self, _path: &str) -> Lookup<Source> {
-        Lookup::Unknown(NOT_READ.into())
+    pub fn resource(&self, path: &str) -> Lookup<Source> {
+        let path = Path::new(path.trim().trim_start_matches("./").trim_start_matches('/'));
+        let view = self.view();
+        match view
+            .files()
+            .filter(|file| file.path.ends_with(path))
+            .min_by_key(|file| (file.in_test, file.path.iter().count()))
+        {
+            Some(file) => Lookup::Found(Source::new(file.source().name().clone(), file.text())),
+            None if !view.is_project() => Lookup::Unknown("the model lies in no Maven or Gradle module".into()),
+            None => view.library_for(Some("")).map_or(Lookup::Missing, Lookup::Unknown),
+        }
     }
 
     /// The module's files whose names end so, such as `.dmn` or `.form`.
-    pub fn resources(&self, _ending: &str) -> Vec<PathBuf> {
-        Vec::new()
+    pub fn resources(&self, ending: &str) -> Vec<PathBuf> {
+        self.view()
+            .files()
+            .filter(|file| file.has_ending(&[ending]))
+            .map(|file| self.files.name(&file.path).into())
+            .collect()
     }
 
     /// The bytes of one of the `resources`.
@@ -98,55 +269,7 @@ impl Codebase {
 
     /// What a script does, whose first character stands at `start`. Free names are reads, unless they are beans or
     /// built in. A language other than JavaScript and Groovy has an unknown effect.
-    pub fn script(&self, _language: &str, _text: &str, start: &Location) -> Script {
-        Script { effect: Effect::Unknown(Unknown::anything(NOT_READ, start.clone())), fault: None }
-    }
-}
-
-/// A class, or the object that a bean definition makes.
-#[derive(Clone)]
-pub struct Class<'c> {
-    name: &'c str,
-    location: Location,
-}
-
-impl Class<'_> {
-    /// The full name.
-    pub fn name(&self) -> String {
-        self.name.to_owned()
-    }
-
-    pub fn location(&self) -> Location {
-        self.location.clone()
-    }
-
-    /// Whether it is abstract or an interface.
-    pub fn is_abstract(&self) -> bool {
-        false
-    }
-
-    /// Whether it implements an interface that the role needs. Nothing if a supertype is not at hand.
-    pub fn fits(&self, _role: Role) -> Option<bool> {
-        None
-    }
-
-    /// Whether it has or inherits the method. Nothing if a supertype is not at hand.
-    pub fn has_method(&self, _name: &str) -> Option<bool> {
-        None
-    }
-
-    /// A field that it has or inherits, or a setter that stands for one.
-    pub fn field(&self, _name: &str) -> Lookup<Field> {
-        Lookup::Unknown(NOT_READ.into())
-    }
-
-    /// What happens when the engine runs it.
-    pub fn run(&self, _role: Role, _setup: &Setup) -> Effect {
-        Effect::Unknown(Unknown::anything(NOT_READ, self.location()))
-    }
-
-    /// What happens when an expression calls its method.
-    pub fn call(&self, _method: &str, _arguments: &[Argument]) -> Effect {
-        Effect::Unknown(Unknown::anything(NOT_READ, self.location()))
+    pub fn script(&self, language: &str, text: &str, start: &Location) -> Script {
+        script::read(self.view(), language, text, start)
     }
 }

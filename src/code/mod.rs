@@ -4,12 +4,20 @@
 //! bean, a [`Worker`] by its topic or job type, and the [`Request`]s that start processes or send messages. What
 //! any of them does is an [`Effect`]. Files are read and parsed only when a question needs them.
 
+mod class;
 mod codebase;
 mod effect;
 mod facts;
 mod files;
+mod index;
+mod parse;
+mod run;
+mod script;
+mod survey;
 
-pub use codebase::{Class, Codebase, Folders, Workspace};
+pub use class::Class;
+pub use codebase::{Codebase, Workspace};
 pub use effect::{Access, Effect, Operation, Scope, Throw, Thrown, Unknown};
 pub use facts::{Argument, Field, Injection, Lookup, Request, RequestKind, Role, Script, Setup, Worker, WorkerKind};
 pub use files::{Disk, Files};
+pub use index::Folders;
