@@ -14,6 +14,7 @@ pub mod engine;
 pub mod finding;
 pub mod geometry;
 pub mod inspection;
+pub mod job;
 pub mod language;
 pub mod lsp;
 pub mod machine;

@@ -76,14 +76,19 @@ impl Locale {
             None => work(),
         }
     }
+
+    /// As `speaking`, for work that hands nothing to another thread.
+    pub fn on_this_thread<T>(self, work: impl FnOnce() -> T) -> T {
+        let current = CURRENT.replace(self);
+        let made = work();
+        CURRENT.set(current);
+        made
+    }
 }
 
 /// Words that are saved or compared, and so must not depend on the language. They are made on this thread alone.
 pub fn in_english<T>(words: impl FnOnce() -> T) -> T {
-    let current = CURRENT.replace(Locale::English);
-    let made = words();
-    CURRENT.set(current);
-    made
+    Locale::English.on_this_thread(words)
 }
 
 /// A text of a rule file. Those of a project's own rules stay as they are written.

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
@@ -29,7 +30,7 @@ pub struct Input {
     pub group: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model {
     pub files: Vec<String>,
     pub content: Content,
@@ -39,9 +40,9 @@ pub struct Model {
     pub left_out: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Content {
-    Bpmn(Box<bpmn::Document>),
+    Bpmn(Arc<bpmn::Document>),
     UseCases(Vec<usecase::Document>),
     Unreadable,
 }
@@ -100,7 +101,7 @@ impl Model {
         let name = input.path.to_string_lossy();
         let (content, faults) = if bpmn::is_candidate(&input.path) {
             match bpmn::read(&name, bytes) {
-                Ok(document) => (Content::Bpmn(Box::new(document?)), Vec::new()),
+                Ok(document) => (Content::Bpmn(Arc::new(document?)), Vec::new()),
                 Err(fault) => (Content::Unreadable, vec![fault]),
             }
         } else {

@@ -1,7 +1,7 @@
 //! `abide check`
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use itertools::Itertools;
@@ -9,9 +9,10 @@ use itertools::Itertools;
 use super::common::{self, Run};
 use super::{Failure, progress};
 use crate::diagnostic::Diagnostic;
+use crate::job::{Format, Job, Wishes};
 use crate::locale::Locale;
 use crate::project::{self, Area, Settings, Watch};
-use crate::report::{self, Outcome, Text, html};
+use crate::report::Outcome;
 use crate::triage::Triage;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
@@ -50,16 +51,6 @@ pub struct Arguments {
     /// Check again whenever a file changes
     #[arg(long)]
     watch: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Sarif,
-    Junit,
-    Csv,
-    Html,
 }
 
 /// One run, not yet written out.
@@ -116,46 +107,20 @@ impl Arguments {
 
     fn check_in_current_language(&self, settings: &Settings) -> Result<Checked, Failure> {
         let (paths, format, triage) = (&self.run.paths, self.format(settings)?, Triage::of(settings)?);
-        let (analysis, models) = rayon::join(|| settings.analysis(), || common::read_models(paths, settings));
-        let (mut analysis, models) = (triage.prepare(analysis?), models?);
-        analysis.options.evidence = format == Format::Html;
+        let (analysis, read) = rayon::join(|| settings.analysis(), || common::read_inputs(paths, settings));
+        let (mut analysis, (inputs, models)) = (triage.prepare(analysis?), read?);
         common::warn_of_conflicts(&analysis.regulations);
         let rule_files = analysis.rules().map(|(_, rule)| &*rule.location.file).dedup();
         let model_files = models.iter().flat_map(|model| &model.files).map(String::as_str);
         let files_read = rule_files.chain(model_files).map(PathBuf::from).collect();
-        let mut report = progress::showing(models.len(), |advance| analysis.check_reporting(&models, advance));
-        triage.apply(&mut report, &models);
-        let circumstances = (format == Format::Html)
-            .then(|| super::html::circumstances(&report, &analysis, paths, settings, self.repairs));
-        if self.repairs || circumstances.as_ref().is_some_and(|it| it.repairs_sought) {
-            super::fix::mend(analysis, &models, paths, settings)?.0.annotate(&mut report);
-        } else {
-            self.release(analysis);
-        }
-
+        let job = Job { settings, origin: &paths[0], inputs: &inputs, models: &models };
+        let wishes = Wishes { format, repairs: self.repairs, is_verbose: self.verbose };
+        let (report, text) =
+            progress::showing(models.len(), |advance| job.check(&mut analysis, &triage, wishes, advance))?;
         let outcome = report.outcome();
-        if outcome != Outcome::Failed && report.results().next().is_none() {
-            let help = if settings.covers(Area::Compliance) {
-                "name a regulation, as in --rules appi"
-            } else {
-                "soundness and variables apply to BPMN models only"
-            };
-            return Err(Diagnostic::new("there is nothing to check").with_help(help).into());
-        }
-        let text = match format {
-            Format::Text => Text { report: &report, is_verbose: self.verbose }.to_string(),
-            Format::Json => common::json(&report)?,
-            Format::Sarif => {
-                let root = project::repository(&paths[0]).unwrap_or_else(|| project::identity(Path::new(".")));
-                common::json(&report::sarif(&report, &root, &project::load))?
-            }
-            Format::Junit => report::junit(&report).map_err(unwritable)?,
-            Format::Html => html::page(&html::Views::new(&report, &models, circumstances.unwrap_or_default()))?,
-            Format::Csv => report::csv(&report).map_err(unwritable)?,
-        };
         let faults = report.models.iter().flat_map(|model| &model.faults).cloned().collect();
         let outcome = if settings.exit_zero && outcome != Outcome::Failed { Outcome::Clean } else { outcome };
-        self.release((models, report));
+        self.release((analysis, models, report));
         Ok(Checked { format, text, faults, outcome, files_read })
     }
 
@@ -200,8 +165,4 @@ impl Arguments {
             }
         }
     }
-}
-
-fn unwritable(error: io::Error) -> Diagnostic {
-    Diagnostic::new(format!("the report cannot be written: {error}"))
 }

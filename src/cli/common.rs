@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Model, tidy};
-use crate::project::{self, Settings};
+pub use crate::job::json;
+use crate::model::{Input, Model, tidy};
+use crate::project::{self, Change, Settings, Unsaved};
 use crate::report::terminal;
 use crate::rules::Regulation;
 
@@ -62,9 +62,12 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn settings(self, paths: &[PathBuf]) -> Result<Settings, Diagnostic> {
-        let found = Settings::find(paths)?;
+        Ok(self.over(Settings::find(paths)?))
+    }
+
+    pub fn over(self, found: Settings) -> Settings {
         let or_found = |given: Vec<PathBuf>, found| if given.is_empty() { found } else { given };
-        Ok(Settings {
+        Settings {
             rules: or_found(self.rules, found.rules),
             dictionaries: or_found(self.dictionary, found.dictionaries),
             answers: self.answers.or(found.answers),
@@ -75,20 +78,26 @@ impl Overrides {
             max_nodes: self.max_nodes.or(found.max_nodes),
             max_seconds: self.max_seconds.or(found.max_seconds),
             ..found
-        })
+        }
     }
 }
 
 /// At least one model.
 pub fn read_models(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Model>, Diagnostic> {
-    let models = Model::read_all(&project::find_inputs(paths, settings)?, &project::load);
+    Ok(read_inputs(paths, settings)?.1)
+}
+
+/// As `read_models`, with the files that they were looked for in.
+pub fn read_inputs(paths: &[PathBuf], settings: &Settings) -> Result<(Vec<Input>, Vec<Model>), Diagnostic> {
+    let inputs = project::find_inputs(paths, settings)?;
+    let models = Model::read_all(&inputs, &project::load);
     if models.is_empty() {
         let message = format!("there is no model in {}", paths.iter().map(|path| path.display()).format(", "));
         return Err(
             Diagnostic::new(message).with_help("name BPMN files, use case documents, or a folder that holds some")
         );
     }
-    Ok(models)
+    Ok((inputs, models))
 }
 
 /// For what can be said of only one model.
@@ -99,8 +108,8 @@ pub fn only_model<'m>(models: &'m [Model], path: &Path) -> Result<&'m Model, Dia
     })
 }
 
-pub fn json(value: &impl Serialize) -> Result<String, Diagnostic> {
-    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| Diagnostic::new(error.to_string()))
+pub fn commit(changes: &[Change]) -> Result<(), Diagnostic> {
+    Ok(Change::commit(changes, &Unsaved::default())?)
 }
 
 /// Writes text that may hold colours, to a file or to standard output.

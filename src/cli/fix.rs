@@ -1,17 +1,13 @@
 //! `abide fix`
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use super::Failure;
 use super::common::{self, Format, Run};
-use crate::analysis::Analysis;
-use crate::diagnostic::Diagnostic;
-use crate::model::Model;
-use crate::project::{self, Area, Settings};
-use crate::repair::{self, Mending, Scope};
-use crate::report::{Outcome, Repairs, Report, terminal};
+use crate::job::Job;
+use crate::project::{Area, Change};
+use crate::repair::Scope;
+use crate::report::{Outcome, Repairs, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -35,15 +31,14 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     if !arguments.only.is_empty() {
         settings.only = arguments.only;
     }
-    let (analysis, models) = (settings.analysis()?, common::read_models(&arguments.run.paths, &settings)?);
-    let (mending, report) = mend(analysis, &models, &arguments.run.paths, &settings)?;
-    if report.outcome() != Outcome::Failed && report.results().next().is_none() {
-        return Err(Diagnostic::new("there is nothing to check")
-            .with_help("name a regulation, as in --rules appi")
-            .into());
-    }
+    let paths = &arguments.run.paths;
+    let (mut analysis, (inputs, models)) = (settings.analysis()?, common::read_inputs(paths, &settings)?);
+    let (job, scope) =
+        (Job { settings: &settings, origin: &paths[0], inputs: &inputs, models: &models }, Scope::of(&analysis));
+    let (mending, report) = job.mend(&mut analysis, scope);
+    job.refuse_empty(&report)?;
     if arguments.apply {
-        write(&mending)?;
+        common::commit(&mending.revisions.iter().map(Change::from).collect::<Vec<_>>())?;
     }
 
     common::complain(report.models.iter().flat_map(|model| &model.faults));
@@ -65,34 +60,4 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         _ if is_mended => Outcome::Clean,
         _ => Outcome::Violated,
     })
-}
-
-/// Also gives the report on the models as they are.
-pub fn mend(
-    mut analysis: Analysis,
-    models: &[Model],
-    paths: &[PathBuf],
-    settings: &Settings,
-) -> Result<(Mending, Report), Diagnostic> {
-    let scope = if analysis.soundness { Scope::All } else { Scope::Compliance };
-    // A repair for a rule must not make a diagram unsound, whatever is being repaired.
-    analysis.soundness |= !analysis.regulations.is_empty();
-    (analysis.options.all_findings, analysis.options.evidence) = (true, false);
-    let started = Instant::now();
-    let (report, inputs) = (analysis.check(models), project::find_inputs(paths, settings)?);
-    // An edit after which the model takes far longer to check is not worth waiting for.
-    analysis.options.limits.time = analysis.options.limits.time.min(Duration::from_secs(1) + 10 * started.elapsed());
-    Ok((repair::mend(&analysis, scope, &inputs, models, &report, &project::load), report))
-}
-
-fn write(mending: &Mending) -> Result<(), Diagnostic> {
-    for revision in &mending.revisions {
-        let file = &revision.file;
-        if project::load(file.as_ref()).map_err(|error| Diagnostic::unreadable(file, &error))? != revision.before {
-            return Err(
-                Diagnostic::new(format!("{file} has changed since it was read")).with_help("run abide fix again")
-            );
-        }
-    }
-    mending.revisions.iter().try_for_each(|revision| project::write_atomically(revision.file.as_ref(), &revision.after))
 }

@@ -4,7 +4,6 @@ mod check;
 mod common;
 mod fix;
 mod frames;
-mod html;
 mod init;
 mod progress;
 mod query;

@@ -12,11 +12,8 @@ use super::common::{self, Format, Overrides};
 use crate::bpmn;
 use crate::model::{Input, Model};
 use crate::project;
-use crate::query::{self, Forms, Question};
+use crate::query::{self, Forms, Published, Question};
 use crate::report::Outcome;
-
-/// The version of the JSON's shape.
-const FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit codes: 0 yes, 1 no, 2 a wrong call or unreadable input, 3 it depends or a limit.")]
@@ -29,16 +26,6 @@ pub struct Arguments {
     overrides: Overrides,
     #[arg(long, default_value = "text")]
     format: Format,
-}
-
-#[derive(Serialize)]
-struct Published<'a, T> {
-    format: u32,
-    files: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    question: Option<&'a Question>,
-    #[serde(flatten)]
-    content: T,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
@@ -57,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     settings.only.clear();
     settings.rules.clear();
     let (analysis, mut models) = (settings.analysis()?, common::read_models(&paths, &settings)?);
-    let at = match uncalled(&models).into_iter().exactly_one() {
+    let at = match query::uncalled(&models).into_iter().exactly_one() {
         Ok(at) => at,
         Err(_) => common::only_model(&models, &paths[0]).map(|_| 0)?,
     };
@@ -84,17 +71,8 @@ fn print<T: Serialize + ToString>(
 ) -> Result<(), Failure> {
     Ok(match format {
         Format::Text => common::emit_styled(&content.to_string(), None),
-        Format::Json => common::emit(&common::json(&Published { format: FORMAT, files, question, content })?, None),
+        Format::Json => common::emit(&common::json(&Published::new(files, question, content))?, None),
     }?)
-}
-
-/// The models that no other one calls. A folder with just one of them stands for that one.
-fn uncalled(models: &[Model]) -> Vec<usize> {
-    let callers =
-        models.iter().enumerate().flat_map(|(at, model)| model.calls().map(move |id| (id, at))).into_group_map();
-    let is_called =
-        |at: usize| models[at].processes().filter_map(|id| callers.get(id)).flatten().any(|&caller| caller != at);
-    (0..models.len()).filter(|&at| !is_called(at)).collect()
 }
 
 /// The diagrams beside a file. One that cannot be read is no callee, and the answer lists the call as not shown.

@@ -10,7 +10,7 @@ use super::common::{self, Run};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::locale::Locale;
 use crate::model::Model;
-use crate::project::{self, Area, Settings};
+use crate::project::{Area, Change, Settings, Unsaved};
 use crate::report::Outcome;
 use crate::report::terminal::{FAINT, Plain, STRONG};
 use crate::source::{Location, Source};
@@ -148,13 +148,10 @@ fn ask(question: &Question) -> Result<Reply, Diagnostic> {
 }
 
 fn save(file: &Path, answers: &[(String, bool)]) -> Result<(), Failure> {
-    let mut source = if file.exists() { project::read_text(file)? } else { Source::new(file.to_string_lossy(), "") };
-    for (text, answer) in answers {
-        source = Source::new(
-            source.name().clone(),
-            Answers::with_answer(source.text(), &Doubt::from(text.clone()), *answer)?,
-        );
-    }
-    project::write_atomically(file, source.text().as_bytes())?;
+    let add = |text: String, (question, answer): &(String, bool)| {
+        Answers::with_answer(&text, &Doubt(question.clone()), *answer)
+    };
+    let edit = |source: &Source| answers.iter().try_fold(source.text().to_owned(), add);
+    common::commit(&[Change::editing(file, &Unsaved::default(), edit)?])?;
     Ok(common::emit(&format!("Saved in {}.\n", Plain(file.display())), None)?)
 }

@@ -50,7 +50,7 @@ pub fn run(Arguments { run, finding: wanted, owner, reason, expires }: Arguments
     }
 
     let text = if let (Some(owner), Some(reason), Some(expires)) = (owner, reason, expires) {
-        triage::waive(&settings, &report, &wanted, &Grant { owner, reason, expires })?;
+        common::commit(&[triage::waive(&settings, &report, &wanted, &Grant { owner, reason, expires })?])?;
         let waived = report.findings().filter(|(_, finding)| wanted.contains(&finding.fingerprint)).map(describe);
         let file = settings.waivers.clone().unwrap_or_default();
         format!("{}Waived until {expires}. Saved in {}.\n", waived.format(""), Plain(file.display()))

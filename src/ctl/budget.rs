@@ -12,11 +12,13 @@ pub struct Limits {
     pub time: Duration,
     /// When the time began to run. Without it, each checker has all of the time.
     pub since: Option<Instant>,
+    /// When the time of the whole run is up, whatever is left to this check.
+    pub until: Option<Instant>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { nodes: 1_000_000, time: Duration::from_secs(10), since: None }
+        Self { nodes: 1_000_000, time: Duration::from_secs(10), since: None, until: None }
     }
 }
 
@@ -28,7 +30,9 @@ impl Limits {
     }
 
     pub fn check_time(&self) -> Result<(), Limit> {
-        if self.since.is_some_and(|since| since.elapsed() > self.time) { Err(Limit::Time(self.time)) } else { Ok(()) }
+        let is_up = self.since.is_some_and(|since| since.elapsed() > self.time)
+            || self.until.is_some_and(|until| Instant::now() > until);
+        if is_up { Err(Limit::Time(self.time)) } else { Ok(()) }
     }
 }
 

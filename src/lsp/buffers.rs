@@ -23,7 +23,9 @@ pub struct Buffers(pub BTreeMap<PathBuf, Buffer>);
 
 impl Buffers {
     pub fn unsaved(&self) -> Unsaved {
-        Unsaved(self.0.iter().map(|(path, buffer)| (path.clone(), buffer.text.clone())).collect())
+        let mut unsaved = Unsaved::default();
+        self.0.iter().for_each(|(path, buffer)| unsaved.insert_text(path, &buffer.text));
+        unsaved
     }
 
     /// Of any file, open or not.

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 
 use ignore::WalkBuilder;
 use itertools::Itertools;
@@ -31,15 +32,25 @@ pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>,
             continue;
         }
         let mut walk = WalkBuilder::new(path);
+        let (files, (refuse, refused)) = (settings.unsaved.clone(), mpsc::channel());
+        walk.filter_entry(move |entry| {
+            let is_refused = entry.path_is_symlink() && files.admit(entry.path()).is_err();
+            !(is_refused && refuse.send(entry.path().to_owned()).is_ok())
+        });
         for entry in walk.follow_links(true).parents(false).git_global(false).sort_by_file_path(Path::cmp).build() {
             let entry = entry.map_err(|error| Diagnostic::new(format!("a folder cannot be read: {error}")))?;
-            let is_candidate = bpmn::is_candidate(entry.path()) || usecase::is_candidate(entry.path());
-            if is_candidate && entry.file_type().is_some_and(|kind| kind.is_file()) {
+            if may_hold_model(entry.path()) && entry.file_type().is_some_and(|kind| kind.is_file()) {
                 inputs.push(input(entry.path(), false));
             }
         }
+        // What lies out of reach shows as an error, so that nobody takes it for checked.
+        inputs.extend(refused.try_iter().filter(|it| may_hold_model(it) || it.is_dir()).map(|it| input(&it, true)));
     }
     Ok(inputs.into_iter().unique_by(|input| input.path.clone()).collect())
+}
+
+pub fn may_hold_model(file: &Path) -> bool {
+    bpmn::is_candidate(file) || usecase::is_candidate(file)
 }
 
 /// The top folder of the Git repository that holds a path.

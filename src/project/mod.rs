@@ -1,12 +1,16 @@
 //! A project on disk: its settings, its files, and safe writing.
 
+mod change;
 mod files;
 mod rules;
 mod settings;
+mod shelf;
 mod unsaved;
 mod watch;
 
-pub use files::{find_inputs, load, read_text, repository, write_atomically};
+pub use change::{Change, Unwritten};
+pub use files::{find_inputs, load, may_hold_model, read_text, repository, write_atomically};
 pub use settings::{Area, Settings};
-pub use unsaved::{Unsaved, identity};
+pub use shelf::Shelf;
+pub use unsaved::{Reach, Unsaved, identity};
 pub use watch::Watch;

@@ -14,7 +14,11 @@ impl Settings {
     /// A shipped regulation by its name, or a rule file.
     pub fn regulation(&self, name: &Path, dictionary: &LazyDictionary) -> Result<Regulation, Vec<Diagnostic>> {
         let source = rule_source(name, &self.unsaved).map_err(|fault| vec![fault])?;
-        let mut regulation = rules::load(&source, dictionary, &|path| self.unsaved.read_text(path)).complete()?;
+        let fetch = |path: &Path| self.unsaved.read_text(path);
+        let mut regulation = match &self.shelf {
+            Some(shelf) => shelf.regulation(source, dictionary, &fetch)?,
+            None => rules::load(&source, dictionary, &fetch).complete()?,
+        };
         self.set_facts(&mut regulation).map_err(|fault| vec![fault])?;
         Ok(regulation)
     }
@@ -59,7 +63,7 @@ pub fn shipped(name: &Path) -> Option<Source> {
 fn rule_source(name: &Path, unsaved: &Unsaved) -> Result<Source, Diagnostic> {
     match shipped(name) {
         Some(source) => Ok(source),
-        None if name.extension().is_some() || name.is_file() => unsaved.read_text(name),
+        None if name.extension().is_some() || unsaved.is_file(name) => unsaved.read_text(name),
         None => {
             let typed = name.file_name().unwrap_or_default().to_string_lossy();
             let help = match nearest(&typed, rules::shipped_names()).first() {

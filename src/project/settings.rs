@@ -9,9 +9,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::rules::shipped;
-use super::{Unsaved, identity, repository};
+use super::{Shelf, Unsaved, identity, repository};
 use crate::analysis::Analysis;
-use crate::code::Disk;
 use crate::compliance;
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
@@ -61,9 +60,12 @@ pub struct Settings {
     /// What is read in place of the files that it names.
     #[serde(skip)]
     pub unsaved: Unsaved,
+    /// Where rules and dictionaries are kept from one run to the next.
+    #[serde(skip)]
+    pub shelf: Option<Arc<Shelf>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Area {
     /// Rules
@@ -127,11 +129,16 @@ impl Settings {
         rule_files.chain(others).for_each(|path| *path = file.with_file_name("").join(&*path));
         for path in settings.variables.paths_mut() {
             *path = file.with_file_name("").join(&*path);
-            path.metadata().map_err(|error| Diagnostic::unreadable(&path.to_string_lossy(), &error))?;
+            unsaved
+                .admit(path)
+                .and_then(|it| it.metadata())
+                .map_err(|error| Diagnostic::unreadable(&path.to_string_lossy(), &error))?;
         }
         for member in settings.models.values_mut().flatten() {
-            *member =
-                member.canonicalize().map_err(|error| Diagnostic::unreadable(&member.to_string_lossy(), &error))?;
+            *member = unsaved
+                .admit(member)
+                .and_then(|it| it.canonicalize())
+                .map_err(|error| Diagnostic::unreadable(&member.to_string_lossy(), &error))?;
         }
         Ok(settings)
     }
@@ -153,7 +160,10 @@ impl Settings {
         let mut analysis = Analysis {
             soundness: self.covers(Area::Soundness),
             variables: self.covers(Area::Variables).then(|| {
-                self.variables.context(Arc::new(Disk), self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref())
+                self.variables.context(
+                    Arc::new(self.unsaved.clone()),
+                    self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref(),
+                )
             }),
             conventions: Conventions { repeat_events: self.repeat_events, skip_loops: self.skip_loops },
             options: self.options().map_err(|fault| vec![fault])?,
@@ -162,8 +172,12 @@ impl Settings {
         if !self.covers(Area::Compliance) {
             return Ok(analysis);
         }
-        analysis.dictionary = LazyDictionary::extended(&self.dictionary_texts().map_err(|fault| vec![fault])?)?;
-        if let Some(path) = self.answers.as_ref().filter(|path| path.exists()) {
+        let texts = self.dictionary_texts().map_err(|fault| vec![fault])?;
+        analysis.dictionary = match &self.shelf {
+            Some(shelf) => shelf.dictionary(texts)?,
+            None => LazyDictionary::extended(&texts)?,
+        };
+        if let Some(path) = self.answers.as_ref().filter(|path| !matches!(self.unsaved.load_if_there(path), Ok(None))) {
             analysis.answers = Answers::parse(&self.unsaved.read_text(path).map_err(|fault| vec![fault])?)?;
             analysis.dictionary.get()?.check(&analysis.answers)?;
         }

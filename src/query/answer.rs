@@ -2,16 +2,38 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Name;
+use super::{Name, Question};
 use crate::ctl::Limit;
 use crate::finding::{Assumption, Finding, Verdict};
 use crate::report::terminal::{FAINT, Plain, STRONG, style_of};
 use crate::report::{Assumptions, Outcome, Scenario};
 
+/// The version of the JSON's shape.
+const FORMAT: u32 = 1;
+
+/// An answer, or the names that a model offers, with what it is about.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Published{T}")]
+pub struct Published<'a, T> {
+    format: u32,
+    files: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<&'a Question>,
+    #[serde(flatten)]
+    content: T,
+}
+
+impl<'a, T> Published<'a, T> {
+    pub fn new(files: &'a [String], question: Option<&'a Question>, content: T) -> Self {
+        Self { format: FORMAT, files, question, content }
+    }
+}
+
 /// Gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reply {
     No,
@@ -22,7 +44,7 @@ pub enum Reply {
     Yes,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Answer {
     #[serde(rename = "answer")]
     pub reply: Reply,

@@ -19,9 +19,11 @@ mod soundness;
 mod stretch;
 mod trial;
 
-pub use answer::{Answer, Reply};
+pub use answer::{Answer, Published, Reply};
 pub use overview::{Forms, Name, Overview};
 pub use question::{Happening, Processes, Question, Rule, Runs};
+
+use itertools::Itertools;
 
 use self::formula::Typed;
 use self::index::Index;
@@ -41,6 +43,7 @@ pub fn answer(
     question: &Question,
 ) -> Result<Answer, Vec<Diagnostic>> {
     let mut built = build(model, callees, analysis)?;
+    built.machine.shows_tokens = analysis.options.evidence;
     let mut assumptions = std::mem::take(&mut built.machine.assumptions);
     assumptions.extend(model.omissions());
     let provisional = built.outline.as_ref().is_some_and(|outline| outline.provisional);
@@ -52,6 +55,15 @@ pub fn answer(
 /// The names that questions about this model can use.
 pub fn overview(model: &Model, callees: &Callees<'_>, analysis: &Analysis) -> Result<Overview, Vec<Diagnostic>> {
     Ok(Overview::new(&Index::new(model, &build(model, callees, analysis)?)))
+}
+
+/// The models that no other one calls. A run with just one of them stands for that one.
+pub fn uncalled(models: &[Model]) -> Vec<usize> {
+    let callers =
+        models.iter().enumerate().flat_map(|(at, model)| model.calls().map(move |id| (id, at))).into_group_map();
+    let is_called =
+        |at: usize| models[at].processes().filter_map(|id| callers.get(id)).flatten().any(|&caller| caller != at);
+    (0..models.len()).filter(|&at| !is_called(at)).collect()
 }
 
 fn build(model: &Model, callees: &Callees<'_>, analysis: &Analysis) -> Result<Built, Vec<Diagnostic>> {

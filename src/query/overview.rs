@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::formula::ATOMS;
@@ -30,14 +31,15 @@ const FORMS: [[&str; 2]; 16] = [
 ];
 
 /// Either of the two will do in a question.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 pub struct Name {
     /// May be empty.
     pub label: String,
     pub id: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Names")]
 pub struct Overview {
     pub forms: &'static [[&'static str; 2]],
     pub processes: Vec<Name>,

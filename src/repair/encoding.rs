@@ -3,6 +3,13 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::bpmn;
+use crate::diagnostic::Diagnostic;
+use crate::source::Source;
+
+/// Refuses bytes that would not survive an edit.
+pub fn read(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
+    Source::decode_as(file, bytes, encoding_of(file, bytes).0)
+}
 
 pub fn decode(file: &str, bytes: &[u8]) -> String {
     encoding_of(file, bytes).0.decode(bytes).0.into_owned()

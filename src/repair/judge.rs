@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::finding::{Finding, Verdict};
@@ -13,7 +14,7 @@ use crate::source::Location;
 pub type Origins = BTreeMap<Arc<str>, Arc<[u32]>>;
 
 /// One finding of a violated check.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Violation {
     pub check: String,
     pub message: String,

@@ -4,7 +4,7 @@
 //! tries each on a `state` of the files, and `judge` compares the violations before and after.
 
 mod diagram;
-mod encoding;
+pub mod encoding;
 mod judge;
 mod need;
 mod search;
@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use judge::Violation;
@@ -23,11 +24,12 @@ pub use judge::Violation;
 use crate::analysis::Analysis;
 use crate::model::{Input, Load, Model};
 use crate::report::Report;
+use crate::source::Location;
 use search::Search;
 use state::Project;
 
 /// What can be done about the violations of a run.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Mending {
     /// Each was verified with all the earlier ones made.
     pub repairs: Vec<Repair>,
@@ -37,7 +39,7 @@ pub struct Mending {
     pub revisions: Vec<Revision>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Repair {
     /// Instructions for a person.
     pub edits: Vec<String>,
@@ -56,15 +58,24 @@ pub struct Revision {
 
 /// Which violations to repair. All of them count in the verification.
 #[derive(Clone, Copy)]
-pub enum Scope {
+pub enum Scope<'a> {
     All,
     Compliance,
+    /// Those of one check at one place.
+    Finding(&'a str, Option<&'a Location>),
+}
+
+impl Scope<'_> {
+    /// All that the analysis finds.
+    pub fn of(analysis: &Analysis) -> Self {
+        if analysis.soundness { Self::All } else { Self::Compliance }
+    }
 }
 
 /// `report` is that of `models`, which were read from `inputs` with `load`. Other files are never changed.
 pub fn mend(
     analysis: &Analysis,
-    scope: Scope,
+    scope: Scope<'_>,
     inputs: &[Input],
     models: &[Model],
     report: &Report,
@@ -114,7 +125,7 @@ impl Revision {
 }
 
 /// The models that can be checked, with each caller beside its callees, since an edit to one can break the other.
-fn groups(models: &[Model]) -> Vec<Vec<usize>> {
+pub fn groups(models: &[Model]) -> Vec<Vec<usize>> {
     let readable = || models.iter().enumerate().filter(|(_, model)| model.faults.is_empty());
     let drawn_in = readable().flat_map(|(at, model)| model.processes().map(move |id| (id, at))).into_group_map();
     let mut parts = UnionFind::new(models.len());

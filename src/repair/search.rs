@@ -43,10 +43,15 @@ struct Trial {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(project: &'a Project<'a>, scope: Scope, reports: Vec<ModelReport>) -> Self {
+    pub fn new(project: &'a Project<'a>, scope: Scope<'_>, reports: Vec<ModelReport>) -> Self {
         let (state, is_of_rule) = (project.start(reports), |it: &Violation| project.analysis.rule(&it.check).is_some());
         let all = state.reports.iter().flat_map(|report| judge::violations(report, &state.edits.origins));
-        let wanted = all.filter(|it| matches!(scope, Scope::All) || is_of_rule(it)).unique_by(|it| it.key.clone());
+        let is_wanted = |it: &Violation| match scope {
+            Scope::All => true,
+            Scope::Compliance => is_of_rule(it),
+            Scope::Finding(check, location) => it.check == check && it.location.as_ref() == location,
+        };
+        let wanted = all.filter(is_wanted).unique_by(|it| it.key.clone());
         // What a rule finds in an unsound model may change once that is sound.
         let mending = Mending { left: wanted.sorted_by_key(is_of_rule).collect(), ..Mending::default() };
         Self { project, state, mending, soundness_trials: Cell::new(0) }

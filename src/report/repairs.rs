@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use similar::TextDiff;
 
@@ -14,7 +15,7 @@ use crate::repair::{Mending, Revision, Violation};
 /// The version of the JSON's shape.
 const FORMAT: u32 = 1;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Repairs<'a> {
     format: u32,
     applied: bool,

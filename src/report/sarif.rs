@@ -12,8 +12,7 @@ use super::terminal::Plain;
 use super::{ModelReport, Outcome, Report, wording};
 use crate::finding::{CheckResult, Finding, Verdict};
 use crate::locale::Locale;
-use crate::model::Load;
-use crate::project::identity;
+use crate::project::Unsaved;
 use crate::source::{Location, Source};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -25,11 +24,11 @@ const LONGEST_DESCRIPTION: usize = 1024;
 /// It also refuses 10 MB, compressed. So the mildest results of a huge run go without their flows.
 const MOST_STEPS_IN_ALL: usize = 100_000;
 
-/// Paths start from `root`, which should be the top of the repository. `load` gives the lines that regions end on.
-pub fn sarif(report: &Report, root: &Path, load: Load<'_>) -> Value {
+/// Paths start from `root`, which should be the top of the repository. `files` gives the lines that regions end on.
+pub fn sarif(report: &Report, root: &Path, files: &Unsaved) -> Value {
     let mut rules = IndexMap::new();
     report.results().for_each(|result| _ = rules.entry(&result.check).or_insert(result));
-    let mut log = Log { root, load, uris: FxHashMap::default(), lines: FxHashMap::default(), steps: 0 };
+    let mut log = Log { root, files, uris: FxHashMap::default(), lines: FxHashMap::default(), steps: 0 };
     let checked = report.models.iter().flat_map(|model| model.results.iter().map(move |result| (model, result)));
     let found = checked.flat_map(|(model, result)| result.findings.iter().map(move |finding| (model, result, finding)));
     let found = found.sorted_by_key(|(_, result, finding)| (result.verdict_of(finding), finding.known)).collect_vec();
@@ -122,7 +121,7 @@ fn top_of(model: &ModelReport) -> Location {
 
 struct Log<'a> {
     root: &'a Path,
-    load: Load<'a>,
+    files: &'a Unsaved,
     uris: FxHashMap<String, Value>,
     lines: FxHashMap<String, Vec<String>>,
     /// In the flows so far.
@@ -184,15 +183,17 @@ impl Log<'_> {
     }
 
     fn point(&mut self, Location { file, line, column }: &Location) -> Value {
-        let artifact =
-            self.uris.entry(file.to_string()).or_insert_with(|| artifact(&identity((**file).as_ref()), self.root));
+        let artifact = self
+            .uris
+            .entry(file.to_string())
+            .or_insert_with(|| artifact(&self.files.identity((**file).as_ref()), self.root));
         json!({"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line, "startColumn": column}}})
     }
 
     /// Past the XML tag that starts here, or else the line. A file that is no text gets one character.
     fn end_column(&mut self, Location { file, line, column }: &Location) -> usize {
         let lines = self.lines.entry(file.to_string()).or_insert_with(|| {
-            let source = (self.load)((**file).as_ref()).ok().and_then(|bytes| Source::decode("", &bytes).ok());
+            let source = self.files.load((**file).as_ref()).ok().and_then(|bytes| Source::decode("", &bytes).ok());
             source.iter().flat_map(|source| source.text().lines()).map(str::to_owned).collect()
         });
         let line = lines.get((*line as usize).saturating_sub(1)).map_or("", |line| line.trim_end());

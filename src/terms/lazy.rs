@@ -1,13 +1,16 @@
 //! A dictionary that is loaded only if some rule or model needs it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock};
 
 use super::Dictionary;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
-#[derive(Debug, Default)]
-pub struct LazyDictionary(OnceLock<Result<Dictionary, Vec<Diagnostic>>>);
+static SHIPPED: LazyLock<Result<Dictionary, Vec<Diagnostic>>> = LazyLock::new(Dictionary::shipped);
+
+/// The default is the shipped dictionary, which a process loads once.
+#[derive(Clone, Debug, Default)]
+pub struct LazyDictionary(Option<Arc<Dictionary>>);
 
 impl LazyDictionary {
     /// The shipped dictionary with a project's own files. Those are checked at once.
@@ -21,12 +24,17 @@ impl LazyDictionary {
     }
 
     pub fn get(&self) -> Result<&Dictionary, Vec<Diagnostic>> {
-        self.0.get_or_init(Dictionary::shipped).as_ref().map_err(Clone::clone)
+        self.0.as_deref().map_or_else(|| SHIPPED.as_ref().map_err(Clone::clone), Ok)
+    }
+
+    /// Whether one is a copy of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
     }
 }
 
 impl From<Dictionary> for LazyDictionary {
     fn from(dictionary: Dictionary) -> Self {
-        Self(OnceLock::from(Ok(dictionary)))
+        Self(Some(Arc::new(dictionary)))
     }
 }

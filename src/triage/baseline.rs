@@ -12,6 +12,7 @@ use super::fingerprint::{Names, findings_of};
 use super::waivers::is_decided;
 use crate::diagnostic::Diagnostic;
 use crate::finding::{Site, Verdict};
+use crate::project::Unsaved;
 use crate::report::Report;
 use crate::source::Source;
 
@@ -68,10 +69,13 @@ struct SavedFinding {
 }
 
 impl Baseline {
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+    pub fn read(path: &Path, unsaved: &Unsaved) -> Result<Self, Diagnostic> {
         let name = path.to_string_lossy();
         let help = format!("write one with: abide check --all-findings --format json -o {name}");
-        let bytes = fs::read(path).map_err(|error| Diagnostic::unreadable(&name, &error).with_help(&help))?;
+        let bytes = unsaved
+            .admit(path)
+            .and_then(fs::read)
+            .map_err(|error| Diagnostic::unreadable(&name, &error).with_help(&help))?;
         let saved: Saved = serde_json::from_str(Source::decode(&*name, &bytes)?.text())
             .map_err(|error| Diagnostic::new(format!("{name} is no JSON report of abide: {error}")).with_help(help))?;
         let mut findings = Vec::new();

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::steps::Steps;
 use crate::finding::{CheckResult, Finding, Site, Verdict};
 use crate::model::Model;
-use crate::project::identity;
+use crate::project::Unsaved;
 use crate::report::{ModelReport, Report};
 
 /// In hexadecimal digits.
@@ -20,26 +20,27 @@ const DIGEST_LENGTH: usize = 16;
 /// Gives each file a name that depends neither on the current folder nor on where the project is checked out.
 pub struct Names<'a> {
     pub root: Option<&'a Path>,
+    unsaved: &'a Unsaved,
     /// The files of the run, by the last part of their paths.
     namesakes: FxHashMap<&'a std::ffi::OsStr, Vec<&'a Path>>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(root: Option<&'a Path>, models: &'a [Model]) -> Self {
+    pub fn new(root: Option<&'a Path>, unsaved: &'a Unsaved, models: &'a [Model]) -> Self {
         let files = models.iter().flat_map(|model| &model.files).map(Path::new);
         let mut namesakes = FxHashMap::<_, Vec<_>>::default();
         files.for_each(|file| namesakes.entry(file.file_name().unwrap_or_default()).or_default().push(file));
-        Self { root, namesakes }
+        Self { root, unsaved, namesakes }
     }
 
     /// From the root. Without one, from the folder that holds all the files of this name.
     pub fn of(&self, file: &str) -> String {
-        let path = identity(file.as_ref());
+        let path = self.unsaved.identity(file.as_ref());
         let shared = || {
             let namesakes = Path::new(file).file_name().and_then(|name| self.namesakes.get(name));
             // Folders are walked in order, so what holds the first and the last holds the rest.
             let ends = namesakes.iter().flat_map(|all| all.first().into_iter().chain(all.last()));
-            let ends = ends.map(|other| identity(other)).collect_vec();
+            let ends = ends.map(|other| self.unsaved.identity(other)).collect_vec();
             path.ancestors().skip(1).find(|folder| ends.iter().all(|other| other.starts_with(folder)))
         };
         relative(&path, self.root.or_else(shared).unwrap_or(Path::new("")))

@@ -22,7 +22,7 @@ use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::finding::{CheckResult, Verdict};
 use crate::model::Model;
-use crate::project::Settings;
+use crate::project::{Settings, Unsaved};
 use crate::report::Report;
 use baseline::Baseline;
 use fingerprint::Names;
@@ -32,6 +32,7 @@ use waivers::Waivers;
 #[derive(Default)]
 pub struct Triage {
     root: Option<PathBuf>,
+    unsaved: Unsaved,
     waivers: Waivers,
     baseline: Option<Baseline>,
     all_findings: bool,
@@ -40,13 +41,20 @@ pub struct Triage {
 impl Triage {
     /// With the waivers and the baseline that the settings name.
     pub fn of(settings: &Settings) -> Result<Self, Vec<Diagnostic>> {
-        let baseline = settings.baseline.as_deref().map(Baseline::read).transpose().map_err(|fault| vec![fault])?;
+        let read = |path| Baseline::read(path, &settings.unsaved);
+        let baseline = settings.baseline.as_deref().map(read).transpose().map_err(|fault| vec![fault])?;
         Ok(Self { baseline, ..Self::waivers_of(settings)? })
     }
 
     pub fn waivers_of(settings: &Settings) -> Result<Self, Vec<Diagnostic>> {
         let (root, all_findings) = (settings.root.clone(), settings.all_findings);
-        Ok(Self { root, waivers: Waivers::read(settings)?, baseline: None, all_findings })
+        Ok(Self {
+            root,
+            unsaved: settings.unsaved.clone(),
+            waivers: Waivers::read(settings)?,
+            baseline: None,
+            all_findings,
+        })
     }
 
     /// Once a finding can be set aside, those behind it must be looked for too.
@@ -58,7 +66,7 @@ impl Triage {
 
     /// `report` comes from a prepared analysis. `models` are all those of the run.
     pub fn apply(&self, report: &mut Report, models: &[Model]) {
-        let names = Names::new(self.root.as_deref(), models);
+        let names = Names::new(self.root.as_deref(), &self.unsaved, models);
         fingerprint::mark(report, models, &names);
         report.all_findings = self.needs_all_findings();
         report.idle_waivers = self.waivers.apply(report, today());

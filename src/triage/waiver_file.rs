@@ -114,8 +114,7 @@ pub fn with_waivers(source: &Source, targets: &[(Option<usize>, Target)], grant:
         texts.for_each(|(key, text)| set(table, key, text.into()));
         set(table, "expires", expires.into());
     }
-    let updated = document.to_string();
-    Ok(if text.contains("\r\n") { updated.replace("\r\n", "\n").replace('\n', "\r\n") } else { updated })
+    Ok(document.to_string())
 }
 
 /// Keeps the comments around an earlier value.

@@ -1,6 +1,5 @@
 //! Which violations the waivers cover, and which waivers cover nothing.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -15,7 +14,7 @@ use super::waiver_file::{self, Target, Waiver};
 use crate::diagnostic::Diagnostic;
 use crate::finding::{CheckResult, Finding, Grant, Verdict};
 use crate::model::tidy;
-use crate::project::{self, Settings, Unsaved, identity};
+use crate::project::{Change, Settings, Unsaved, identity};
 use crate::report::{ModelReport, Report};
 use crate::source::{Location, Source};
 
@@ -91,9 +90,14 @@ impl Waivers {
     }
 }
 
-/// Waives the violations with these fingerprints in the file that the settings name. A waiver that has expired or
-/// lapsed there is renewed in place.
-pub fn waive(settings: &Settings, report: &Report, fingerprints: &[String], grant: &Grant) -> Result<(), Diagnostic> {
+/// The change that waives the violations with these fingerprints in the file that the settings name. A waiver that
+/// has expired or lapsed there is renewed in place.
+pub fn waive(
+    settings: &Settings,
+    report: &Report,
+    fingerprints: &[String],
+    grant: &Grant,
+) -> Result<Change, Diagnostic> {
     if grant.owner.trim().is_empty() || grant.reason.trim().is_empty() {
         return Err(Diagnostic::new("a waiver needs an owner and a reason").with_help("give both"));
     }
@@ -101,8 +105,19 @@ pub fn waive(settings: &Settings, report: &Report, fingerprints: &[String], gran
         return Err(Diagnostic::new(format!("{} is in the past", grant.expires)).with_help("give a later date"));
     }
     let path = settings.waivers.as_deref().ok_or_else(|| Diagnostic::new("this run has no file for waivers"))?;
-    let source = source(path, &Unsaved::default())?;
-    let existing = Waivers::parse(path, &source)?.all;
+    Change::editing(path, &settings.unsaved, |source| {
+        waiver_file::with_waivers(source, &targets(path, source, report, fingerprints)?, grant)
+    })
+}
+
+/// Each with the index of the waiver that it renews.
+fn targets(
+    path: &Path,
+    source: &Source,
+    report: &Report,
+    fingerprints: &[String],
+) -> Result<Vec<(Option<usize>, Target)>, Diagnostic> {
+    let existing = Waivers::parse(path, source)?.all;
     let mut targets = Vec::new();
     for fingerprint in fingerprints.iter().unique() {
         let (file, target) = target(report, fingerprint, &folder_of(path))?;
@@ -114,7 +129,7 @@ pub fn waive(settings: &Settings, report: &Report, fingerprints: &[String], gran
         };
         targets.push((existing.iter().position(is_renewed), target));
     }
-    project::write_atomically(path, waiver_file::with_waivers(&source, &targets, grant)?.as_bytes())
+    Ok(targets)
 }
 
 fn target(report: &Report, fingerprint: &str, folder: &Path) -> Result<(PathBuf, Target), Diagnostic> {
@@ -152,14 +167,7 @@ fn folder_of(waivers: &Path) -> PathBuf {
 
 /// A file that does not exist yet holds no waiver.
 fn source(path: &Path, unsaved: &Unsaved) -> Result<Source, Diagnostic> {
-    let name = path.to_string_lossy();
-    match unsaved.load(path) {
-        Ok(bytes) => Source::decode(&*name, &bytes),
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-            Ok(Source::new(&*name, ""))
-        }
-        Err(error) => Err(Diagnostic::unreadable(&name, &error)),
-    }
+    Source::decode(&*path.to_string_lossy(), &unsaved.load_if_there(path)?.unwrap_or_default())
 }
 
 /// For the identity of each file of the run, the index of its model and its name there.

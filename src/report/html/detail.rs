@@ -34,8 +34,9 @@ struct Outcome<'a> {
     discharges: &'a [Evidence],
 }
 
+/// A finding, with how the tokens of its run move.
 #[derive(Serialize)]
-struct Story<'a> {
+pub struct Story<'a> {
     #[serde(flatten)]
     finding: &'a Finding,
     /// One for each step of the trace.
@@ -78,11 +79,10 @@ impl Views<'_> {
 
     fn outcome<'r>(&self, result: &'r CheckResult) -> Outcome<'r> {
         let provision = result.provision.as_ref();
-        let story = |finding: &'r Finding| Story { finding, moves: finding.trace.iter().map(movement).collect() };
         Outcome {
             check: self.place_of(result),
             verdict: result.verdict,
-            findings: result.findings.iter().map(story).collect(),
+            findings: result.findings.iter().map(Story::new).collect(),
             exceptions: provision.map_or(&[], |it| &it.exceptions),
             deadline_not_shown: provision.and_then(|it| it.deadline_not_shown.as_deref()),
             presumed: provision.map_or(&[], |it| &it.presumed),
@@ -90,6 +90,12 @@ impl Views<'_> {
             triggers: provision.map_or(&[], |it| &it.grounds.triggers),
             discharges: provision.map_or(&[], |it| &it.grounds.discharges),
         }
+    }
+}
+
+impl<'a> Story<'a> {
+    pub fn new(finding: &'a Finding) -> Self {
+        Self { finding, moves: finding.trace.iter().map(movement).collect() }
     }
 }
 

@@ -14,10 +14,11 @@ mod wording;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-pub use detail::Detail;
+pub use detail::{Detail, Story};
 pub use inputs::{Digest, digests};
 pub use overview::Overview;
 pub use page::{page, script, style};
+pub use wording::{Words, words, words_in};
 
 use super::Report;
 use crate::finding::CheckResult;

@@ -14,9 +14,13 @@ struct Entry {
     de: String,
 }
 
-/// A table that does not parse fails a test.
 pub fn words(language: Locale) -> Words {
-    let table: BTreeMap<String, Entry> = toml::from_str(include_str!("wording.toml")).unwrap_or_default();
+    words_in(include_str!("wording.toml"), language)
+}
+
+/// A table that does not parse fails a test.
+pub fn words_in(table: &str, language: Locale) -> Words {
+    let table: BTreeMap<String, Entry> = toml::from_str(table).unwrap_or_default();
     let pick = |entry: Entry| match language {
         Locale::English => entry.en,
         Locale::German => entry.de,
