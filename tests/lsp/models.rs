@@ -52,6 +52,8 @@ fn a_waived_violation_is_a_hint_until_its_step_changes() {
     assert_holds(&brief(&editor.diagnostics("pay.md", 1)[0]), &["hint: waived: ", "by Accounts until 2999-12-31"]);
     editor.change("pay.md", &UNAPPROVED.replace("clerk pays", "manager pays"));
     assert_holds(&brief(&editor.diagnostics("abide-waivers.toml", 1)[0]), &["warning: ", "has lapsed"]);
+    // The model's own diagnostics are published after those of the waivers.
+    editor.wait_for(|message| message["params"]["uri"].as_str().is_some_and(|uri| uri.ends_with("pay.md")));
     assert_holds(&brief(&editor.diagnostics("pay.md", 1)[0]), &["error: violation: "]);
 }
 
