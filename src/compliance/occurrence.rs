@@ -3,7 +3,7 @@
 use super::Subject;
 use super::template::Point;
 use crate::ctl::{Event, Moment};
-use crate::machine::StepId;
+use crate::machine::{Step, StepId};
 use crate::rules::Act;
 use crate::terms::{Bindings, Doubt, Entity, Match};
 
@@ -55,6 +55,19 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
             steps
                 .map(|step| whole(StepId::new(step), Bindings::new(), tr!("it speaks of {concept}", concept)))
                 .collect()
+        }
+        Act::Executed(what) => {
+            let occurrence = |(at, step): (usize, &Step)| {
+                let (reason, is_certain) = what.shown_by(&step.wording.setting.execution)?;
+                let doubt = (!is_certain).then(|| {
+                    Doubt::new(|| tr!("Does the step {step} perform the act {what}?", step = step.name(), what))
+                });
+                let answer = doubt.as_ref().and_then(|doubt| subject.answers.answer(doubt));
+                let doubts = Vec::from_iter(doubt.filter(|_| answer.is_none()));
+                (answer != Some(false))
+                    .then(|| Occurrence { doubts, ..whole(StepId::new(at), Bindings::new(), reason) })
+            };
+            subject.machine.steps.iter().enumerate().filter_map(occurrence).collect()
         }
         Act::Frame(pattern) => {
             let matches = subject.meaning.into_iter().flat_map(|meaning| meaning.matches(pattern, bindings));

@@ -20,5 +20,5 @@ pub use case::Case;
 pub use frame::{Alternative, Frame, Link, Phrase, Reading, Subordinate};
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{noun_phrase, read, read_all};
-pub use wording::{Form, Setting, Wording};
+pub use wording::{Execution, Form, Setting, Touch, Wording};
 pub use words::{noun_lemma, verb_lemma};

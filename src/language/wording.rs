@@ -1,5 +1,8 @@
 //! The words of a step, with what its place in the model adds to them.
 
+use crate::finding::UseKind;
+use crate::source::Location;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Wording {
     /// Plain text on one line, without markup or step number.
@@ -53,4 +56,23 @@ pub struct Setting {
     pub writes: Vec<String>,
     /// The data stores that the step writes to.
     pub stores: Vec<String>,
+    pub execution: Execution,
+}
+
+/// What is known of a step from its instructions to an engine, and from its code.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Execution {
+    pub touches: Vec<Touch>,
+    /// Extension properties, each with its value.
+    pub properties: Vec<(String, String)>,
+}
+
+/// An access to a process variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Touch {
+    pub kind: UseKind,
+    pub name: String,
+    /// Otherwise the step may access any variable whose name starts so.
+    pub is_whole_name: bool,
+    pub location: Location,
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::executed;
 use super::expression::Reader;
 use super::library::Library;
 use super::scope::Scoped;
@@ -170,6 +171,10 @@ fn body<'s>(
         return reader.accept(Err(Vec::from_iter((!reader.has_failed).then_some(fault))));
     };
     let (demand, acts) = demand(clause, reader)?;
+    if let Some(limit) = clause.child(Syntax::limit) {
+        let is_alone = when.is_none() && remedy.is_none() && exceptions.is_empty();
+        return reader.accept(executed::limited(&acts, clause, &limit, is_alone));
+    }
     if clause.kind() != Syntax::holds {
         return Some(Body::Norm(Box::new(Norm { when, exceptions, demand, acts, remedy })));
     }

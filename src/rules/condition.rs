@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Executed;
 use crate::ctl::Formula;
 use crate::terms::{Concept, Pattern};
 
@@ -20,6 +21,8 @@ pub enum Act {
     },
     /// A precondition or a branch condition that speaks of something.
     Statement(Concept),
+    /// An access to a process variable, or a step with an extension property.
+    Executed(Executed),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +61,7 @@ impl Act {
         match self {
             Self::Frame(pattern) => pattern.variables(),
             Self::StepBy { performer, .. } => vec![performer],
-            Self::Step(_) | Self::Statement(_) => Vec::new(),
+            Self::Step(_) | Self::Statement(_) | Self::Executed(_) => Vec::new(),
         }
     }
 
@@ -66,7 +69,7 @@ impl Act {
     pub fn label(&self) -> Option<&str> {
         match self {
             Self::Step(label) | Self::StepBy { label, .. } => Some(label),
-            Self::Frame(_) | Self::Statement(_) => None,
+            Self::Frame(_) | Self::Statement(_) | Self::Executed(_) => None,
         }
     }
 }
@@ -78,6 +81,7 @@ impl fmt::Display for Act {
             Self::Step(label) => write!(out, "step \"{label}\""),
             Self::StepBy { label, performer } => write!(out, "step \"{label}\" by ?{performer}"),
             Self::Statement(concept) => write!(out, "stated {concept}"),
+            Self::Executed(what) => what.fmt(out),
         }
     }
 }

@@ -151,6 +151,7 @@ impl Speaker<'_> {
             (Act::Statement(concept), _) => {
                 tr!("a precondition or a branch states {concept}", concept = term_in_words(&concept.to_string()))
             }
+            (Act::Executed(what), _) => what.clause(),
         }
     }
 

@@ -174,7 +174,8 @@ impl Rule {
     pub fn reads_words(&self) -> bool {
         let has_term =
             |atom: &Proposition| matches!(atom, Proposition::Standing(Standing::Mentions(_) | Standing::Kind { .. }));
-        self.acts.iter().any(|act| act.label().is_none()) || self.conditions().flat_map(Formula::atoms).any(has_term)
+        self.acts.iter().any(|act| matches!(act, Act::Frame(_) | Act::Statement(_)))
+            || self.conditions().flat_map(Formula::atoms).any(has_term)
     }
 
     /// The acts, present and past, that give the variables their values.

@@ -215,6 +215,7 @@ fn words(kind: Syntax) -> Vec<String> {
         Syntax::close_square => &["']'"],
         Syntax::comma => &["','"],
         Syntax::name | Syntax::setting => &["a name"],
+        Syntax::count => &["a number"],
         Syntax::string => &[QUOTED],
         Syntax::variable => &["a ?variable"],
         Syntax::parameter => &["a $parameter"],

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use super::{Reader, Written, intern};
 use crate::ctl::Formula;
 use crate::diagnostic::nearest;
+use crate::finding::UseKind;
 use crate::rules::library::described;
 use crate::rules::scope::Scoped;
 use crate::rules::syntax::{Part, Syntax};
-use crate::rules::{Act, Condition, Proposition, Standing, Symbol, SymbolKind};
+use crate::rules::{Act, Condition, Executed, Proposition, Standing, Symbol, SymbolKind};
 use crate::source::Source;
 use crate::terms::{Concept, Word, WrittenAct, WrittenArgument, WrittenValue};
 
@@ -35,6 +36,15 @@ impl<'s> Reader<'_, 's> {
                 let label = self.value(at.values().next(), Syntax::string, "a step's label in quotes");
                 let performer = self.variable(at.values().nth(1))?;
                 Some(self.atom(Act::StepBy { label: label?.word().text, performer }))
+            }
+            Syntax::executed => {
+                let name = self.value(at.values().next(), Syntax::string, "a name in quotes")?.word().text;
+                Some(self.atom(Act::Executed(match at.parts().next()?.kind() {
+                    Syntax::kw_read => Executed::Access(UseKind::Read, name),
+                    Syntax::kw_write => Executed::Access(UseKind::Write, name),
+                    Syntax::kw_remove => Executed::Access(UseKind::Remove, name),
+                    _ => Executed::Marked(name),
+                })))
             }
             Syntax::stated if at.has(Syntax::kw_mentions) => {
                 Some(standing(Standing::Mentions(self.concept(at.values().next())?)))

@@ -6,6 +6,7 @@
 
 mod alternatives;
 mod circumstances;
+mod coded;
 mod content;
 mod drawn;
 mod facts;

@@ -69,6 +69,7 @@ impl Scene<'_> {
             step.acts.extend(self.suspected_disclosure(&step));
             step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));
+            self.add_coded_acts(&mut step.acts);
             self.add_circumstances(&mut step.acts, &alternatives);
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
@@ -84,7 +85,9 @@ impl Scene<'_> {
 
     fn unread(&self, step: Step) -> Step {
         let act = Act { description: "unread: it may be any act".to_owned(), ..Act::default() };
-        Step { acts: vec![act], is_unread: true, ..step }
+        let mut acts = vec![act];
+        self.add_coded_acts(&mut acts);
+        Step { acts, is_unread: true, ..step }
     }
 
     /// "The data is encrypted" as a state is the act of encrypting it, if the reading does not have that already.
