@@ -11,7 +11,7 @@ use crate::model::{Built, Content, Model};
 use crate::report::{ModelReport, Report};
 use crate::rules::{Regulation, Rule};
 use crate::terms::{Answers, Cast, LazyDictionary};
-use crate::{soundness, variables};
+use crate::{consistency, soundness, variables};
 
 /// What models are checked against.
 #[derive(Default)]
@@ -25,6 +25,9 @@ pub struct Analysis {
     pub all_soundness_faults: bool,
     /// Given if the variables of executable models are checked.
     pub variables: Option<variables::Context>,
+    /// The variables are only read for the rules' sake, and neither they nor the consistency are checked.
+    pub only_reads_variables: bool,
+    pub consistency: consistency::Checks,
     pub conventions: Conventions,
     pub options: compliance::Options,
 }
@@ -42,7 +45,11 @@ impl Analysis {
     }
 
     pub fn build(&self, model: &Model, callees: &Callees<'_>) -> Result<Built, Vec<Diagnostic>> {
-        model.build(callees, self.conventions, &self.dictionary, &self.answers)
+        let mut built = model.build(callees, self.conventions, &self.dictionary, &self.answers)?;
+        if let Some(context) = self.variables.as_ref().filter(|_| !self.regulations.is_empty()) {
+            variables::show_to_rules(model, &mut built, callees, context).map_err(|fault| vec![fault])?;
+        }
+        Ok(built)
     }
 
     /// One of the models of a run.
@@ -109,7 +116,8 @@ impl Analysis {
             report.results.extend(to_read.map(|_| variables::not_applicable()));
             return Ok(());
         }
-        let Built { mut machine, cast, outline } = self.build(model, callees)?;
+        let Built { mut machine, cast, outline } =
+            model.build(callees, self.conventions, &self.dictionary, &self.answers)?;
         machine.shows_tokens = self.options.evidence;
         report.assumptions = std::mem::take(&mut machine.assumptions);
         report.assumptions.extend(model.omissions());
@@ -120,10 +128,16 @@ impl Analysis {
         {
             let subject = variables::Subject { document, executable, machine: &machine, outline, callees };
             let accesses = variables::Accesses::of(subject, context).map_err(|fault| vec![fault])?;
-            let (results, assumptions) = accesses.check(self.options.limits);
-            report.results.extend(results);
-            report.assumptions.extend(assumptions);
-            report.variables = accesses.table();
+            if !self.only_reads_variables {
+                let (results, assumptions) = accesses.check(self.options.limits);
+                report.results.extend(results);
+                report.assumptions.extend(assumptions);
+                report.variables = accesses.table();
+                self.consistency.examine(subject, context, report);
+            }
+            if !self.regulations.is_empty() {
+                accesses.executions().attach_to(&mut machine);
+            }
         }
         if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {
             let own = if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() };

@@ -8,6 +8,7 @@ pub mod bpmn;
 pub mod cli;
 pub mod code;
 pub mod compliance;
+pub mod consistency;
 pub mod ctl;
 pub mod diagnostic;
 pub mod engine;

@@ -17,6 +17,14 @@ impl<T> Lookup<T> {
     pub fn found(self) -> Option<T> {
         if let Self::Found(found) = self { Some(found) } else { None }
     }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Lookup<U> {
+        match self {
+            Self::Found(found) => Lookup::Found(change(found)),
+            Self::Missing => Lookup::Missing,
+            Self::Unknown(reason) => Lookup::Unknown(reason),
+        }
+    }
 }
 
 /// What the engine uses a class as.

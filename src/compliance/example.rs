@@ -11,6 +11,7 @@ use crate::model::{Built, Input, Load, Model};
 use crate::rules::{Example, Regulation, Sample};
 use crate::source::Location;
 use crate::terms::{Answers, LazyDictionary};
+use crate::variables;
 
 /// The results of the example's rules, gravest first. The project's facts and saved answers play no part.
 pub fn try_example(
@@ -51,8 +52,11 @@ pub fn try_example(
         None => return Err(in_rule_file(vec![Diagnostic::new("this example holds no model")])),
     };
     let answers = Answers::default();
-    let Built { machine, cast, .. } =
-        model.build(&Model::callees(&models), Default::default(), dictionary, &answers).map_err(in_rule_file)?;
+    let callees = Model::callees(&models);
+    let mut built = model.build(&callees, Default::default(), dictionary, &answers).map_err(in_rule_file)?;
+    variables::show_to_rules(model, &mut built, &callees, &Default::default())
+        .map_err(|fault| in_rule_file(vec![fault]))?;
+    let Built { machine, cast, .. } = built;
     let understanding = Understanding::new(machine, &cast, regulation.dictionary(dictionary), &answers, true)?;
     let subject = Subject::new(&understanding);
 

@@ -49,6 +49,9 @@ pub(super) fn read(reader: &Reader<'_>, tag: Tag<'_>, read: &mut Instructions) {
     let result = ["resultVariable", "resultVariableName"].into_iter().find_map(|it| performer.extended(it)?.filled());
     read.result = result.map(Written::named);
     read.result_is_local = flag("useLocalScopeForResultVariable");
+    let mut bindings = ["calledElementBinding", "decisionRefBinding", "formRefBinding"].into_iter();
+    read.is_bound_to_deployment = bindings.any(|name| tag.extended(name).is_some_and(|it| it.text == "deployment"));
+    read.maps_errors = tag.extension("errorEventDefinition").or(tag.extension("mapException")).is_some();
     read.is_async_before = flag("asyncBefore") || flag("async");
     read.is_async_after = flag("asyncAfter") || flag("asyncLeave");
     let listeners = tag.extensions("executionListener").chain(tag.extensions("taskListener"));

@@ -37,6 +37,10 @@ pub struct Instructions {
     pub properties: Vec<Property>,
     /// Camunda 8's task headers.
     pub headers: Vec<Property>,
+    /// The process, decision or form that it names must be deployed together with it.
+    pub is_bound_to_deployment: bool,
+    /// It turns what its code returns or throws into BPMN errors.
+    pub maps_errors: bool,
     pub is_async_before: bool,
     pub is_async_after: bool,
 }
@@ -192,6 +196,11 @@ impl Instructions {
             || !(self.listeners.is_empty() && self.inputs.is_empty() && self.outputs.is_empty())
             || self.condition.as_ref().is_some_and(is_computed)
             || self.call.as_ref().is_some_and(|call| passes(&call.inward) || passes(&call.outward))
+    }
+
+    /// Each extension property's name and value.
+    pub fn property_values(&self) -> Vec<(String, String)> {
+        self.properties.iter().map(|property| (property.name.clone(), property.value.clone())).collect()
     }
 
     /// Its own, its listeners' and its call's.

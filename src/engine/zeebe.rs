@@ -30,6 +30,10 @@ const COUNTERS: [&str; 5] = [
 pub(super) fn read(reader: &Reader<'_>, tag: Tag<'_>, read: &mut Instructions) {
     read.headers = tag.extensions("taskHeaders").flat_map(Tag::children).map(|it| property(it, "key")).collect();
     read.implementation = implementation(reader, tag);
+    let mut bindings =
+        ["calledElement", "calledDecision", "formDefinition"].into_iter().filter_map(|it| tag.extension(it));
+    read.is_bound_to_deployment = bindings.any(|it| it.get_or_nothing("bindingType").text == "deployment");
+    read.maps_errors = read.headers.iter().any(|header| header.name == "errorExpression");
     read.inputs = mappings(reader, tag, "input");
     read.outputs = mappings(reader, tag, "output");
     read.form = tag.extension("formDefinition").and_then(|definition| form(reader, definition));

@@ -2,6 +2,7 @@
 
 mod change;
 mod files;
+mod inheritance;
 mod rules;
 mod settings;
 mod shelf;

@@ -9,9 +9,10 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::rules::shipped;
-use super::{Shelf, Unsaved, identity, repository};
+use super::{Shelf, Unsaved, identity, inheritance, repository};
 use crate::analysis::Analysis;
 use crate::compliance;
+use crate::consistency::{Catalogue, Checks, Configuration};
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
 use crate::locale::Locale;
@@ -29,6 +30,8 @@ const WAIVERS_NAME: &str = "abide-waivers.toml";
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
+    /// A file of settings to build on.
+    pub extends: Option<PathBuf>,
     /// Shipped regulations by name, and rule files.
     pub rules: Vec<PathBuf>,
     /// Empty for all.
@@ -54,6 +57,14 @@ pub struct Settings {
     /// For each regulation, the standing facts that the project vouches for.
     pub facts: BTreeMap<String, BTreeMap<String, bool>>,
     pub variables: variables::Settings,
+    #[serde(deserialize_with = "read_apart")]
+    pub checks: Configuration,
+    /// The checks that `checks` can name. A program that uses the library can add its own.
+    #[serde(skip)]
+    pub catalogue: Catalogue,
+    /// The files that `abide.toml` extends, the last ancestor first.
+    #[serde(skip)]
+    pub parents: Vec<PathBuf>,
     /// The folder of `abide.toml`, or else the top of the Git repository.
     #[serde(skip)]
     pub root: Option<PathBuf>,
@@ -116,9 +127,13 @@ impl Settings {
     }
 
     fn read(file: &Path, unsaved: &Unsaved) -> Result<Self, Diagnostic> {
-        let source = unsaved.read_text(file)?;
-        let mut settings: Self = toml::from_str(source.text())
-            .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
+        let layers = inheritance::layers(file, unsaved)?;
+        // Each file is read on its own first, so that a fault has a line.
+        layers.iter().try_for_each(|layer| layer.parse::<Self>().map(drop))?;
+        let mut settings: Self =
+            inheritance::sum(&layers)?.try_into().map_err(|error| Diagnostic::new(error.to_string()))?;
+        layers.iter().try_for_each(|layer| settings.checks.add(&layer.source))?;
+        settings.parents = layers.into_iter().map(|layer| layer.file).dropping_back(1).collect();
         settings.answers.get_or_insert_with(|| ANSWERS_NAME.into());
         settings.waivers.get_or_insert_with(|| WAIVERS_NAME.into());
         settings.root = Some(identity(&file.with_file_name(".")));
@@ -159,12 +174,16 @@ impl Settings {
     pub fn analysis(&self) -> Result<Analysis, Vec<Diagnostic>> {
         let mut analysis = Analysis {
             soundness: self.covers(Area::Soundness),
-            variables: self.covers(Area::Variables).then(|| {
-                self.variables.context(
-                    Arc::new(self.unsaved.clone()),
-                    self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref(),
-                )
-            }),
+            only_reads_variables: !self.covers(Area::Variables),
+            consistency: Checks::new(&self.catalogue, &self.checks)?,
+            variables: (self.covers(Area::Variables) || self.covers(Area::Compliance) && !self.rules.is_empty()).then(
+                || {
+                    self.variables.context(
+                        Arc::new(self.unsaved.clone()),
+                        self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref(),
+                    )
+                },
+            ),
             conventions: Conventions { repeat_events: self.repeat_events, skip_loops: self.skip_loops },
             options: self.options().map_err(|fault| vec![fault])?,
             ..Analysis::default()
@@ -212,6 +231,11 @@ impl Settings {
             evidence: false,
         })
     }
+}
+
+/// `Configuration::add` reads these tables, since it keeps the place of each key.
+fn read_apart<'de, D: serde::Deserializer<'de>>(tables: D) -> Result<Configuration, D::Error> {
+    serde::de::IgnoredAny::deserialize(tables).map(|_| Configuration::default())
 }
 
 /// The nearest file of this name in the path's folder or one above it, from the current folder if it is below that.

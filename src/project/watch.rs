@@ -54,6 +54,7 @@ impl Watch {
     /// The rules, dictionaries, answers, waivers and baseline that the settings name.
     pub fn add_settings(&mut self, settings: &Settings) -> Result<(), Diagnostic> {
         let Settings { rules, dictionaries, answers, waivers, baseline, .. } = settings;
+        settings.parents.iter().try_for_each(|parent| self.add(parent))?;
         rules.iter().chain(dictionaries).chain(answers).chain(waivers).chain(baseline).try_for_each(|it| self.add(it))
     }
 

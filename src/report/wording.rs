@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::consistency::Catalogue;
 use crate::finding::{CheckResult, Evidence, Finding, Provision, TraceStep, Verdict};
 
 /// In the order in which reports show them.
@@ -118,7 +119,7 @@ pub fn demand(result: &CheckResult) -> Option<String> {
         "structure/message-flow" => tr!("A message flow joins a sender and a receiver in different pools."),
         "structure/complex-gateway" => tr!("No gateway has a rule of its own that cannot be checked."),
         "structure/empty-model" => tr!("The diagram holds something to check."),
-        _ => return None,
+        other => return Catalogue::default().demand(other),
     })
 }
 

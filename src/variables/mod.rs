@@ -10,6 +10,7 @@ mod flow;
 mod graph;
 mod index;
 mod program;
+mod steps;
 mod store;
 mod table;
 mod translate;
@@ -19,12 +20,14 @@ use std::collections::BTreeMap;
 
 pub use self::declared::{Declaration, Settings};
 use self::program::Program;
+pub use self::steps::Executions;
 use crate::bpmn::Document;
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Deployments, Executable};
 use crate::finding::{Assumption, CheckResult, VariableUse};
 use crate::machine::{Callees, Machine, Outline};
+use crate::model::{Built, Content, Model};
 
 /// What the checks of variables know beyond the models.
 #[derive(Default)]
@@ -60,6 +63,11 @@ impl<'a> Accesses<'a> {
         table::rows(&self.program)
     }
 
+    /// For rules.
+    pub fn executions(&self) -> Executions {
+        Executions::of(self.machine, &self.program)
+    }
+
     /// One result for each kind of anomaly, and what they take for granted.
     pub fn check(&self, limits: Limits) -> (Vec<CheckResult>, Vec<Assumption>) {
         let seen = decide::observe(self.machine, &self.program, limits.starting_now());
@@ -77,6 +85,27 @@ pub fn table_of(
 ) -> Result<Vec<VariableUse>, Diagnostic> {
     let Some(executable) = &Executable::read(document)? else { return Ok(Vec::new()) };
     Ok(Accesses::of(Subject { document, executable, machine, outline, callees }, context)?.table())
+}
+
+/// Tells the steps of a built model what they do to variables, so that rules can see it.
+pub fn show_to_rules(
+    model: &Model,
+    built: &mut Built,
+    callees: &Callees<'_>,
+    context: &Context,
+) -> Result<(), Diagnostic> {
+    let (Content::Bpmn(document), Built { machine, outline: Some(outline), .. }) = (&model.content, built) else {
+        return Ok(());
+    };
+    let Some(executable) = &Executable::read(document)? else { return Ok(()) };
+    let executions = Accesses::of(Subject { document, executable, machine, outline, callees }, context)?.executions();
+    executions.attach_to(machine);
+    Ok(())
+}
+
+/// The names of the results.
+pub fn anomalies() -> impl Iterator<Item = &'static str> {
+    verdict::names()
 }
 
 /// The result for a diagram that only describes, where nothing else would be said of it.

@@ -42,6 +42,8 @@ pub(super) struct Actor {
     pub rank: usize,
     /// If it is in another file: the call activity of this one that leads to it.
     pub called_by: Option<usize>,
+    /// Its extension properties, each with its value.
+    pub properties: Vec<(String, String)>,
 }
 
 /// One access.

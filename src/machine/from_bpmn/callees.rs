@@ -30,6 +30,11 @@ impl<'a> Callees<'a> {
         Self { by_id, called: OnceLock::new() }
     }
 
+    /// In no order, and once for each of its processes.
+    pub fn documents(&self) -> impl Iterator<Item = &'a Document> {
+        self.by_id.values().flatten().map(|&(document, _)| document)
+    }
+
     /// Whether some process of the run calls one with this id.
     pub fn is_called(&self, process: &str) -> bool {
         let called = self.called.get_or_init(|| {

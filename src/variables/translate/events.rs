@@ -164,6 +164,7 @@ impl<'a> Author<'_, 'a> {
             location: self.unit.document.location(&flow.element),
             rank: source.rank,
             called_by: source.called_by,
+            properties: told.property_values(),
         });
         self.stance =
             Stance { scope: self.unit.outer, is_declared: self.declared(&flow.element.id).is_some(), ..self.stance };

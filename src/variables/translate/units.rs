@@ -90,6 +90,7 @@ pub(super) fn find<'a>(subject: Subject<'a>, files: &'a Files<'a>, program: &mut
                 location: document.location(&node.element),
                 rank: program.actors.len(),
                 called_by: None,
+                properties: executable.map(|it| it.nodes[origin.node.0].property_values()).unwrap_or_default(),
             });
             Unit {
                 document,

@@ -44,6 +44,10 @@ struct Judge<'a> {
     findings: BTreeMap<Check, Vec<(Verdict, usize, Finding)>>,
 }
 
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    CHECKS.into_iter().map(|(_, name)| name)
+}
+
 pub(super) fn not_triggered() -> CheckResult {
     CheckResult { check: CHECKS[0].1.into(), provision: None, verdict: Verdict::NotTriggered, findings: Vec::new() }
 }
