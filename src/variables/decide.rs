@@ -3,6 +3,7 @@
 //! Most models have few states, and one graph serves all their variables. Otherwise each variable gets the slice of
 //! the moves that touch it. If many parallel branches read it, the readers are taken one at a time, which is exact
 //! because a read changes nothing. If many run code that cannot be seen, that is passed over, at the price of certainty.
+//! Where nothing is small, a sample of runs still finds faults, and the variable counts as undecided.
 
 use std::collections::BTreeMap;
 
@@ -18,8 +19,8 @@ use crate::machine::{Machine, MoveId, Wiring};
 /// Where tokens pile up without end, further ones show no variable anything new.
 const MOST_TOKENS: usize = 3;
 const SPARE_STATES: usize = 1_000;
-/// For the last attempt.
-const MOST_SPARE_STATES: usize = 20_000;
+/// For the whole graph, once slices have proved no smaller.
+const MOST_SPARE_STATES: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Observations<'p> {
@@ -41,6 +42,8 @@ struct Observer<'a> {
     is_cut: bool,
     /// No slice is small that shows what is unseen.
     has_much_unseen: bool,
+    /// Made once slices have failed.
+    sample: Option<Graph<'a>>,
 }
 
 pub(super) fn observe<'p>(machine: &Machine, program: &'p Program, limits: Limits) -> Observations<'p> {
@@ -53,10 +56,13 @@ pub(super) fn observe<'p>(machine: &Machine, program: &'p Program, limits: Limit
     let wiring = Wiring::new(machine);
     let mut observer = Observer::new(&wiring, program, limits);
     for variable in variables {
-        match observer.variable(variable, &index.moves(variable)) {
-            Some(seen) => drop(observations.seen.insert(variable, seen)),
-            None => observations.undecided.push(variable),
-        }
+        let moves = index.moves(variable);
+        let exact = observer.exactly(variable, &moves);
+        let is_exact = exact.is_some();
+        let seen = exact.or_else(|| observer.by_sample(variable, &moves));
+        // Of a variable that nothing is seen to write, a sample tells all that there is.
+        observations.undecided.extend((!is_exact && (moves.is_written || seen.is_none())).then_some(variable));
+        observations.seen.extend(seen.map(|seen| (variable, seen)));
     }
     observations.cut_above = observer.is_cut.then_some(observer.most_tokens);
     observations
@@ -69,19 +75,43 @@ impl<'a> Observer<'a> {
             Err(TooLarge { is_unsafe: true }) => (Graph::whole(wiring, bounds(1)).ok(), 1),
             other => (other.ok(), MOST_TOKENS),
         };
-        Self { wiring, program, limits, whole, most_tokens, is_cut: false, has_much_unseen: false }
+        Self { wiring, program, limits, whole, most_tokens, is_cut: false, has_much_unseen: false, sample: None }
     }
 
-    fn variable(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
+    fn exactly(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
+        if self.sample.is_some() {
+            return None;
+        }
+        self.by_graphs(variable, moves).or_else(|| {
+            // What slices keep, such as event subprocesses, they keep for every variable.
+            let bounds = Bounds { tokens: self.most_tokens, spare_states: MOST_SPARE_STATES };
+            (self.whole, self.has_much_unseen) = (Some(Graph::whole(self.wiring, bounds).ok()?), false);
+            self.by_graphs(variable, moves)
+        })
+    }
+
+    /// Whatever other runs could make good counts as made good, so only what really happens is reported.
+    fn by_sample(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
+        self.limits.check_time().ok()?;
+        let bounds = Bounds { tokens: self.most_tokens, spare_states: SPARE_STATES };
+        let sample = self.sample.get_or_insert_with(|| Graph::sampled(self.wiring, bounds));
+        let mut seen =
+            flow::follow(sample, self.program, variable, &union(&[&moves.changing, &moves.reading, &moves.unseen]))?;
+        seen.met.values_mut().for_each(|met| met.is_set |= met.unset.is_some() && moves.may_be_set);
+        seen.written.values_mut().for_each(|it| it.is_used |= !(moves.reading.is_empty() && moves.unseen.is_empty()));
+        Some(seen)
+    }
+
+    fn by_graphs(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
         if !self.has_much_unseen {
             let all = union(&[&moves.changing, &moves.reading, &moves.unseen]);
-            if let Some(seen) = self.follow(variable, &all, &[], SPARE_STATES) {
+            if let Some(seen) = self.follow(variable, &all, &[]) {
                 return Some(seen);
             }
             if moves.unseen.is_empty() {
                 return self.reader_by_reader(variable, moves, &[], &[]);
             }
-            if let Some(seen) = self.follow(variable, &union(&[&moves.changing, &moves.unseen]), &[], SPARE_STATES) {
+            if let Some(seen) = self.follow(variable, &union(&[&moves.changing, &moves.unseen]), &[]) {
                 return self.reader_by_reader(variable, moves, &moves.unseen, &[]).map(|more| seen.merged(more));
             }
             self.has_much_unseen = true;
@@ -93,7 +123,7 @@ impl<'a> Observer<'a> {
     /// unset only if a run comes to it that avoids all that is unseen.
     fn around_the_unseen(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
         let mut known = |excluded: &[MoveId]| {
-            let all = self.follow(variable, &union(&[&moves.changing, &moves.reading]), excluded, SPARE_STATES);
+            let all = self.follow(variable, &union(&[&moves.changing, &moves.reading]), excluded);
             all.or_else(|| self.reader_by_reader(variable, moves, &[], excluded))
         };
         let mut seen = known(&[])?;
@@ -117,20 +147,20 @@ impl<'a> Observer<'a> {
         excluded: &[MoveId],
     ) -> Option<Seen> {
         let always = union(&[&moves.changing, unseen]);
-        let mut seen = self.follow(variable, &always, excluded, MOST_SPARE_STATES)?;
+        let mut seen = self.follow(variable, &always, excluded)?;
         for &reader in moves.reading.iter().dedup().filter(|reader| always.binary_search(reader).is_err()) {
-            seen = seen.merged(self.follow(variable, &union(&[&always, &[reader]]), excluded, MOST_SPARE_STATES)?);
+            seen = seen.merged(self.follow(variable, &union(&[&always, &[reader]]), excluded)?);
         }
         Some(seen)
     }
 
-    fn follow(&mut self, variable: &str, watched: &[MoveId], excluded: &[MoveId], spare_states: usize) -> Option<Seen> {
+    fn follow(&mut self, variable: &str, watched: &[MoveId], excluded: &[MoveId]) -> Option<Seen> {
         self.limits.check_time().ok()?;
         let sliced;
         let graph = match self.whole.as_ref().filter(|_| excluded.is_empty()) {
             Some(whole) => whole,
             None => {
-                let bounds = Bounds { tokens: self.most_tokens, spare_states };
+                let bounds = Bounds { tokens: self.most_tokens, spare_states: SPARE_STATES };
                 sliced = Graph::sliced(self.wiring, watched, excluded, bounds).ok()?;
                 &sliced
             }

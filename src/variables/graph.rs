@@ -1,10 +1,14 @@
 //! The states of a machine, or of its slice for some moves, and the ways between them.
 
+use std::hash::BuildHasher;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::machine::{Expander, Focus, Machine, Marking, MoveId, Slice, Wiring};
+
+const SAMPLES_PER_MOVE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -58,6 +62,33 @@ impl<'w> Graph<'w> {
         Ok(Self { wiring, slice: Some(slice), edges, is_cut })
     }
 
+    /// Only some runs, which together try to make every move. What they show does happen, but they prove no absence.
+    pub fn sampled(wiring: &'w Wiring<'w>, bounds: Bounds) -> Self {
+        let (machine, mut space) = (wiring.machine, Space::new(wiring, bounds));
+        let (mut edges, mut uses) = (vec![Vec::<Edge>::new()], vec![0_usize; machine.moves.len()]);
+        let (mut at, mut length) = (0, 0);
+        for step in 0..SAMPLES_PER_MOVE * machine.moves.len() + bounds.spare_states {
+            // The least used move goes next, and a hash breaks ties so that runs differ but the result does not.
+            let rank = |(by, _): &(MoveId, Marking)| {
+                (uses[by.index()].saturating_add(1).ilog2(), FxBuildHasher.hash_one((step, *by)))
+            };
+            let Some((by, next)) =
+                space.successors(at).into_iter().min_by_key(rank).filter(|_| length < machine.moves.len())
+            else {
+                (at, length) = (0, 0);
+                continue;
+            };
+            let to = space.states.insert_full(next).0;
+            edges.resize(space.states.len(), Vec::new());
+            if edges[at].iter().all(|edge| edge.by != by) {
+                edges[at].push(Edge { by, performs: Some(by), to });
+            }
+            uses[by.index()] += 1;
+            (at, length) = (to, length + 1);
+        }
+        Self { wiring, slice: None, edges, is_cut: false }
+    }
+
     /// Whether two ways out of one state belong to different tokens, so that they can come in either order.
     pub fn are_concurrent(&self, one: Edge, other: Edge) -> bool {
         let net: &Machine = self.slice.as_ref().map_or(self.wiring.machine, |slice| &slice.net);
@@ -76,31 +107,55 @@ impl<'w> Graph<'w> {
     }
 }
 
+/// The states found so far.
+struct Space<'a> {
+    net: &'a Wiring<'a>,
+    most_tokens: usize,
+    /// The moves that take no token.
+    unprompted: Vec<MoveId>,
+    states: IndexSet<Marking, FxBuildHasher>,
+    is_cut: bool,
+}
+
+impl<'a> Space<'a> {
+    fn new(net: &'a Wiring<'a>, bounds: Bounds) -> Self {
+        let unprompted = net.machine.move_ids().filter(|&id| net.machine[id].takes.is_empty()).collect();
+        let states = IndexSet::from_iter([Marking::initial(net.machine)]);
+        Self { net, most_tokens: bounds.tokens, unprompted, states, is_cut: false }
+    }
+
+    fn successors(&mut self, state: usize) -> Vec<(MoveId, Marking)> {
+        let (net, marking, mut found) = (self.net, &self.states[state], Vec::new());
+        let candidates = marking.tokens().iter().flat_map(|&place| net.consumers(place)).chain(&self.unprompted);
+        for &by in candidates.filter(|&&id| marking.enables_in(net, id)).sorted_unstable().dedup() {
+            let mut next = marking.clone();
+            next.fire(net.machine, &net.machine[by]);
+            if net.machine[by].gives.iter().any(|&place| next.count(place) > self.most_tokens) {
+                self.is_cut = true;
+            } else {
+                found.push((by, next));
+            }
+        }
+        found
+    }
+}
+
 fn explore(
     net: &Wiring<'_>,
     performed: impl Fn(MoveId) -> Option<MoveId>,
     bounds: Bounds,
 ) -> Result<(Vec<Vec<Edge>>, bool), TooLarge> {
-    let machine = net.machine;
-    let unprompted = machine.move_ids().filter(|&id| machine[id].takes.is_empty()).collect_vec();
-    let mut states: IndexSet<Marking, FxBuildHasher> = IndexSet::from_iter([Marking::initial(machine)]);
-    let (mut edges, mut is_cut) = (Vec::new(), false);
-    while let Some(marking) = states.get_index(edges.len()).cloned() {
-        if states.len() > 2 * machine.moves.len() + bounds.spare_states {
-            return Err(TooLarge { is_unsafe: states.iter().any(|state| !state.tokens().iter().all_unique()) });
+    let (mut space, mut edges) = (Space::new(net, bounds), Vec::new());
+    while edges.len() < space.states.len() {
+        if space.states.len() > 2 * net.machine.moves.len() + bounds.spare_states {
+            return Err(TooLarge {
+                is_unsafe: space.states.iter().any(|state| state.tokens().windows(2).any(|two| two[0] == two[1])),
+            });
         }
-        let candidates = marking.tokens().iter().flat_map(|&place| net.consumers(place)).chain(&unprompted);
-        let mut out = Vec::new();
-        for &by in candidates.sorted_unstable().dedup().filter(|&&id| marking.enables(machine, &machine[id])) {
-            let mut next = marking.clone();
-            next.fire(machine, &machine[by]);
-            if machine[by].gives.iter().any(|&place| next.count(place) > bounds.tokens) {
-                is_cut = true;
-            } else {
-                out.push(Edge { by, performs: performed(by), to: states.insert_full(next).0 });
-            }
-        }
-        edges.push(out);
+        let successors = space.successors(edges.len()).into_iter();
+        let out =
+            successors.map(|(by, next)| Edge { by, performs: performed(by), to: space.states.insert_full(next).0 });
+        edges.push(out.collect());
     }
-    Ok((edges, is_cut))
+    Ok((edges, space.is_cut))
 }

@@ -28,6 +28,9 @@ pub(super) struct Moves {
     pub unseen: Vec<MoveId>,
     /// Those of `unseen` that may set the variable.
     pub supplying: Vec<(MoveId, SiteId)>,
+    pub is_written: bool,
+    /// By a write, or by anything unseen.
+    pub may_be_set: bool,
 }
 
 impl<'p> Index<'p> {
@@ -90,6 +93,8 @@ impl<'p> Index<'p> {
             if site.kind == Kind::Write(Purpose::Transient) {
                 list.extend(&self.waits);
             }
+            moves.is_written |= matches!(site.kind, Kind::Write(_));
+            moves.may_be_set |= matches!(site.kind, Kind::Write(_) | Kind::Supply(..));
             moves.supplying.extend((site.names.one().is_none() && !is_read && !is_start).then_some((id, at)));
         }
         moves
