@@ -32,7 +32,9 @@ use crate::bpmn::{Document, Element, Node};
 use crate::diagnostic::Diagnostic;
 
 /// A file without any of these was not made for an engine, and is not parsed again.
-const TELLTALES: [&str; 6] = ["amunda", "operaton.org", "flowable.org", "activiti.org", "${", "#{"];
+const TELLTALES: [&str; 6] = ["camunda.org/schema", "operaton.org", "flowable.org", "activiti.org", "${", "#{"];
+/// Camunda's modeler leaves its namespace out until it is needed.
+const BARE_CAMUNDA: [&str; 2] = ["exporter=\"Camunda Modeler\"", "isExecutable=\"true\""];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -55,7 +57,8 @@ impl Executable {
     /// `None` for a diagram that only describes.
     pub fn read(document: &Document) -> Result<Option<Self>, Diagnostic> {
         let source = &document.source;
-        if !TELLTALES.iter().any(|telltale| source.text().contains(telltale)) {
+        let has = |telltale: &&str| source.text().contains(telltale);
+        if !TELLTALES.iter().any(has) && !BARE_CAMUNDA.iter().all(has) {
             return Ok(None);
         }
         let xml = markup::parse(source)?;

@@ -213,9 +213,7 @@ impl Search<'_> {
             let is_shown = self.interpreter.program.sites[site].kind != Kind::Read(Need::Optional);
             let run = |spot, is_shown: bool| if is_shown { self.run(spot) } else { Run::new() };
             let unset = met.unset.map(|(cause, spot)| (cause, run(spot, is_shown)));
-            let left_to_starter = met
-                .left_to_starter
-                .map(|(cause, spot)| (cause, run(spot, is_shown && (met.is_set || cause.is_some()))));
+            let left_to_starter = met.left_to_starter.map(|(cause, spot)| (cause, run(spot, is_shown)));
             (site, Met { is_set: met.is_set, unset, left_to_starter, open: met.open })
         });
         let written = self.seen.written.iter().map(|(&site, written)| {

@@ -53,7 +53,8 @@ fn the_camunda_8_application_drops_a_result() {
 #[test]
 fn the_manual_shows_what_its_commands_print() {
     let manual = include_str!("../../docs/variables.md").replace('\r', "");
-    let sessions = manual.split("```console\n$ abide ").skip(1).map(|rest| rest.split("```").next().unwrap()).collect_vec();
+    let sessions =
+        manual.split("```console\n$ abide ").skip(1).map(|rest| rest.split("```").next().unwrap()).collect_vec();
     assert_eq!(sessions.len(), 2);
     for (command, shown) in sessions.iter().map(|session| session.split_once('\n').unwrap()) {
         let printed = run(ROOT, command).1;

@@ -117,7 +117,7 @@ impl Author<'_, '_> {
             self.outputs();
         }
         if let Some(repeats) = &told.multi_instance {
-            self.within(unit.each, |author| {
+            self.within(if maps_first { unit.own } else { unit.each }, |author| {
                 repeats.after_each.iter().for_each(|it| author.expression(it));
                 repeats.collected.iter().for_each(|it| author.read(&it.name, Need::Optional, &it.location));
             });

@@ -101,7 +101,9 @@ impl Author<'_, '_> {
         // Workers often live in other programs, so one that is missing is no fault of this project's code.
         let found = if workers.is_empty() { Lookup::Unknown(String::new()) } else { Lookup::Found(workers) };
         self.found(&name.text, found, &name.location, |author, workers| {
-            author.one_of(workers, |author, worker| author.effect(&worker.effect, &[]));
+            // Which of several rivals is deployed with this model is not known.
+            let need = if workers.len() > 1 { Need::Optional } else { author.stance.need };
+            author.needing(need, |author| author.one_of(workers, |author, worker| author.effect(&worker.effect, &[])));
         });
     }
 

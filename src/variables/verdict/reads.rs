@@ -40,6 +40,12 @@ impl Judge<'_> {
                     self.unreachable_value(site, variable, *cause, run, Verdict::Warning);
                 }
                 _ if met.is_set || is_listed => {}
+                // Code that computes its process or message, and gives all but this very name, is the starter.
+                _ if let Some(unset) = &met.left_to_starter
+                    && names.misspelt(variable).is_some_and(|meant| names.is_handed_in_vain(meant)) =>
+                {
+                    self.never_set(site, need, variable, unset, names);
+                }
                 _ => is_listed = self.presumed(site, need, variable, met, names),
             }
         }

@@ -32,6 +32,11 @@ impl<'p> Names<'p> {
         self.handed_in.contains(variable)
     }
 
+    /// Whether code hands it in and nothing needs it.
+    pub fn is_handed_in_vain(&self, variable: &str) -> bool {
+        self.is_handed_in(variable) && !self.needed.contains(variable)
+    }
+
     /// A suggestion for a variable that is certainly unset.
     pub fn similar(&self, variable: &str) -> Option<&'p str> {
         let others = || self.written.iter().copied().filter(move |&name| name != variable);
@@ -41,9 +46,8 @@ impl<'p> Names<'p> {
             name.len().min(wanted.len()) >= 3 && (wanted.ends_with(&name) || name.ends_with(wanted))
         };
         self.misspelt(variable)
-            .or_else(|| others().filter(|name| !self.needed.contains(name)).find(is_affixed))
+            .or_else(|| others().filter(is_affixed).min_by_key(|name| self.needed.contains(name)))
             .or_else(|| nearest(variable, others().filter(|name| !are_numbered(variable, name))).first().copied())
-            .or_else(|| others().find(is_affixed))
     }
 
     /// A name so close that the difference is hardly meant, for a variable that something unseen could have set.

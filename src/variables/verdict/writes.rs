@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Check, Judge};
 use crate::finding::{Finding, Verdict};
 use crate::variables::flow::{Run, Seen};
-use crate::variables::program::{Kind, SiteId};
+use crate::variables::program::{Kind, Purpose, SiteId};
 
 impl Judge<'_> {
     /// What happens wholly within another file is left to the check of that file.
@@ -64,6 +64,10 @@ impl Judge<'_> {
             let message = tr!("{writer} sets `{variable}`, which nothing reads.", writer, variable);
             return self.warn(Check::NeverRead, site, self.finding(site, variable, &message));
         };
+        // The engine's own writes, such as that of the initiator, are nobody's slip.
+        if self.program.sites[*later].kind == Kind::Write(Purpose::Implied) {
+            return;
+        }
         let other = self.name(*later);
         let (check, message) = match self.program.sites[*later].kind {
             Kind::Remove if other == writer => (
@@ -106,7 +110,9 @@ impl Judge<'_> {
 
     fn involving(&self, site: SiteId, other: SiteId, variable: &str, message: &str) -> Finding {
         let elements = [site, other].map(|site| self.program.actor_of(site).id.clone()).into_iter().dedup().collect();
-        Finding { elements, ..self.finding(site, variable, message) }
+        let mut finding = Finding { elements, ..self.finding(site, variable, message) };
+        finding.particulars.push(self.program.actor_of(other).id.clone());
+        finding
     }
 
     fn warn(&mut self, check: Check, site: SiteId, finding: Finding) {
