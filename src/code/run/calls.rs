@@ -180,7 +180,7 @@ impl<'c> Run<'c> {
     fn leads_to_variables(&self, value: &Value<'c>, depth: usize) -> bool {
         match value {
             Value::Engine(handle) => *handle != Handle::Service,
-            Value::Closure(..) | Value::Bound(..) | Value::Collection(_) => true,
+            Value::Closure(..) | Value::Bound(..) | Value::Collection(_) | Value::Adapter(..) => true,
             Value::Either(all) => all.iter().any(|value| self.leads_to_variables(value, depth)),
             Value::Object(object) if object.origin == Origin::Variables || object.outer.is_some() => true,
             Value::Object(object) if depth > 0 => {

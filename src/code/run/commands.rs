@@ -18,6 +18,7 @@ pub const REQUEST_WORDS: &[&str] = &[
     "createProcessInstanceBuilder",
     "newCreateInstanceCommand",
     "submitStartForm",
+    "startProcessBy",
     "correlateMessage",
     "createMessageCorrelation",
     "messageEventReceived",
@@ -55,6 +56,13 @@ impl<'c> Run<'c> {
         let first = arguments.first().cloned().unwrap_or_default();
         let (kind, is_named) = match name.trim_end_matches("AndTenantId").trim_end_matches("WithTenantId") {
             "startProcessInstanceByKey" => (Start, true),
+            // CDI's `BusinessProcess` adds whatever the conversation has set before.
+            "startProcessByKey" => {
+                self.request(Start, &first, self.location(at), |run| {
+                    run.access_all(&Value::Unknown, Operation::Write, &Scope::Process, at)
+                });
+                return Some(Value::Unknown);
+            }
             "startProcessInstanceById" | "startProcessInstanceWithForm" | "submitStartForm" | "submitStartFormData" => {
                 (Start, false)
             }
@@ -114,6 +122,10 @@ impl<'c> Run<'c> {
     }
 
     pub(super) fn on_service(&mut self, name: &str, arguments: &[Value<'c>], at: usize) -> Option<Value<'c>> {
+        let outcomes = [("success", Purpose::Complete), ("bpmnError", Purpose::ThrowError), ("failure", Purpose::Fail)];
+        if let Some((_, purpose)) = outcomes.into_iter().find(|(outcome, _)| *outcome == name) {
+            return Some(self.command(purpose, arguments.first().cloned().unwrap_or_default(), at));
+        }
         let (target, rest) = arguments.split_first()?;
         let for_job = *target == Value::Engine(Handle::Job) || self.is_working;
         let argument = |index: usize| rest.get(index).cloned().unwrap_or(Value::Null);

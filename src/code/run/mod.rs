@@ -11,6 +11,8 @@ mod commands;
 mod control;
 mod entries;
 mod expressions;
+mod factories;
+mod foreign;
 mod library;
 mod names;
 mod objects;

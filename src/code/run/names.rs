@@ -42,6 +42,7 @@ const SERVICES: &[&str] = &[
     "ZeebeClient",
     "CamundaClient",
     "ZeebeClientLifecycle",
+    "WorkerResultBuilder",
 ];
 pub const EXECUTIONS: &[&str] = &["DelegateExecution", "ActivityExecution", "VariableScope", "BusinessProcess"];
 /// Types that say nothing of interest about a value.

@@ -1,8 +1,8 @@
 //! Objects: how they are made, and their fields.
 
-use super::Run;
 use super::names::accessor;
 use super::value::{ClassName, Id, Item, Object, Origin, Value};
+use super::{Run, annotation_texts};
 use crate::code::index::{Maker, TypeRef};
 use crate::code::parse::{CONSTRUCTOR, Kind, Node, Variable, annotation, simple};
 use crate::code::{Operation, Scope};
@@ -169,6 +169,12 @@ impl<'c> Run<'c> {
     pub(super) fn field(&mut self, object: &Value<'c>, name: &str, at: usize) -> Option<Value<'c>> {
         let class = self.class_of(object)?;
         let (declaring, field) = self.lineage(class).field(name)?;
+        if let Some(marker) = annotation(&field.annotations, &["ProcessVariable", "ProcessVariableTyped"]) {
+            let given =
+                marker.argument(&["value"]).and_then(|name| annotation_texts(self.view, declaring, name)?.pop());
+            let name = Value::text(given.as_deref().unwrap_or(name));
+            return Some(self.access(&name, Operation::Read { guarded: false }, &Scope::Nearest, at));
+        }
         let slot = (self.slot_owner(object, declaring, field), field.name.as_str());
         let origin = if let Value::Object(object) = object { object.origin } else { Origin::Given };
         let stored = self.state.slots.get(&slot).cloned();
@@ -201,6 +207,7 @@ impl<'c> Run<'c> {
             let text = self.eval(configured).as_text().and_then(|text| self.view.expanded(text));
             return text.filter(|_| field.type_name == "String").map(|text| Value::text(&text)).unwrap_or_default();
         }
+
         // Other code may have changed the field of an object that was there before the run.
         let is_fresh = origin == Origin::Made && !field.modifiers.is_static;
         match field.value.as_ref().map(|value| self.eval(value)).unwrap_or_default() {

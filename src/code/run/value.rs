@@ -48,6 +48,10 @@ pub enum Value<'c> {
     /// A method with the object or class that it belongs to.
     Bound(Rc<Value<'c>>, &'c str),
     Engine(Handle),
+    /// Stands for the variable of this name.
+    Factory(Rc<Value<'c>>),
+    /// Reads or writes a variable, or any, in what follows.
+    Adapter(Rc<Value<'c>>, Rc<[Value<'c>]>),
 }
 
 /// What an engine hands to code.

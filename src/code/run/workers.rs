@@ -8,7 +8,8 @@ use crate::code::parse::{Annotation, Variable, annotation, simple};
 use crate::code::{Effect, Operation, Scope, Throw, Thrown, Unknown, Worker, WorkerKind};
 use crate::source::Location;
 
-pub const WORKER_ANNOTATIONS: &[&str] = &["JobWorker", "ZeebeWorker", "ExternalTaskSubscription", "OutboundConnector"];
+pub const WORKER_ANNOTATIONS: &[&str] =
+    &["JobWorker", "ZeebeWorker", "ExternalTaskSubscription", "FlowableWorker", "OutboundConnector"];
 /// Where the Spring starters of Camunda 8 keep their workers' settings, newest first.
 const WORKER_SETTINGS: [&str; 3] = ["camunda.client.worker", "camunda.client.zeebe", "zeebe.client.worker"];
 
@@ -20,10 +21,10 @@ impl<'c> Run<'c> {
     pub fn annotated_worker(&mut self, marker: &'c Annotation, on: &Maker<'c>) {
         let location = self.location(marker.at);
         let mut argument = |names: &[&str]| marker.argument(names).map(|value| self.eval(value));
-        let name = argument(&["value", "topicName", "type"]).filter(|name| name.as_text() != Some(""));
+        let name = argument(&["value", "topicName", "topic", "type"]).filter(|name| name.as_text() != Some(""));
         let fetched = argument(&["variableNames", "fetchVariables", "inputVariables"]);
         let fetches_all = argument(&["fetchAllVariables", "forceFetchAllVariables"]) == Some(Value::Bool(true));
-        let completes = argument(&["autoComplete"]).map_or(marker.name == "JobWorker", |it| it == Value::Bool(true));
+        let completes = argument(&["autoComplete"]).map_or(marker.name != "ZeebeWorker", |it| it == Value::Bool(true));
         let fetched = fetched.filter(|_| !fetches_all);
         match (marker.name.as_str(), on) {
             ("ExternalTaskSubscription", _) => {
@@ -42,17 +43,12 @@ impl<'c> Run<'c> {
                 self.note_worker(WorkerKind::Job, &name.unwrap_or_default(), None, effect, location);
             }
             (_, Maker::Factory(method)) => {
+                let kind = if marker.name == "FlowableWorker" { WorkerKind::Topic } else { WorkerKind::Job };
                 let name = self.job_type(name, *method);
                 let mut declared = Vec::new();
                 let effect = self.work(&location, |run| declared = run.job_method(*method, completes));
                 let listed = fetched.and_then(|names| self.texts(&names)).filter(|names| !names.is_empty());
-                self.note_worker(
-                    WorkerKind::Job,
-                    &name,
-                    listed.map(|names| [names, declared].concat()),
-                    effect,
-                    location,
-                );
+                self.note_worker(kind, &name, listed.map(|names| [names, declared].concat()), effect, location);
             }
             _ => {}
         }
@@ -75,7 +71,9 @@ impl<'c> Run<'c> {
             method.function.parameters.iter().map(|parameter| self.job_argument(parameter)).collect();
         let declared = self.leaves[first_leaf..].iter().flat_map(Effect::accesses).map(|it| it.name.clone()).collect();
         let result = self.enter(method, &this, &arguments, method.function.at);
-        if completes {
+        if method.function.result_type.starts_with("Worker") && self.frame.file.mentions(&["org.flowable"]) {
+            self.invoke(&result, "send", &[], method.function.at);
+        } else if completes {
             if !["void", "Void"].contains(&method.function.result_type.as_str()) {
                 self.access_all(&result, Operation::Write, &Scope::Nearest, method.function.at);
             }
@@ -92,7 +90,7 @@ impl<'c> Run<'c> {
             return self.access(&name, Operation::Read { guarded }, &Scope::Nearest, parameter.at);
         }
         match simple(&parameter.type_name) {
-            "ActivatedJob" => JOB,
+            "ActivatedJob" | "AcquiredExternalWorkerJob" => JOB,
             _ if annotation(&parameter.annotations, &["VariablesAsType", "ZeebeVariablesAsType"]).is_some() => {
                 let class = self.resolve(&parameter.type_name).map(Value::Class).unwrap_or_default();
                 self.variables_as(&class, parameter.at)
