@@ -126,7 +126,7 @@ impl<'c> Class<'c> {
                 })
             }
             None if self.is_whole(&lineage) => Lookup::Missing,
-            None => Lookup::Unknown(format!("not all of {} has sources at hand", self.name())),
+            None => Lookup::Unknown(tr!("not all of {class} has sources at hand", class = self.name())),
         }
     }
 
@@ -164,6 +164,9 @@ impl<'c> Class<'c> {
     }
 
     fn unknown(&self) -> Effect {
-        Effect::Unknown(Unknown::anything(format!("the source of {} is not at hand", self.name()), self.location()))
+        Effect::Unknown(Unknown::anything(
+            tr!("the source of {class} is not at hand", class = self.name()),
+            self.location(),
+        ))
     }
 }

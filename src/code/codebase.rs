@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::index::{File, Folders, Maker, Repository, TypeRef, View, declared_beans, root_of};
 use super::parse::simple;
+use super::run::accessor;
 use super::survey::Survey;
 use super::{Class, Files, Lookup, Request, RequestKind, Script, Worker, WorkerKind, script};
 use crate::source::{Location, Source};
 
-const NO_SOURCES: &str = "no Java sources were found for this model";
 const MODEL_ENDINGS: [&str; 3] = [".bpmn", ".bpmn20.xml", ".bpmn2"];
 /// Files in which a worker may be opened or configured.
 const PROGRAM_ENDINGS: [&str; 15] = [
@@ -32,9 +32,6 @@ const PROGRAM_ENDINGS: [&str; 15] = [
     ".yml",
     ".properties",
 ];
-/// Ways to make a bean by hand.
-const REGISTRATIONS: [&str; 6] =
-    ["Mocks.register", "registerSingleton", "registerBean", "etBeans(", "eans.put(", "value-ref"];
 
 /// All the code of a run. Making one reads nothing; threads may share it.
 pub struct Workspace {
@@ -62,10 +59,7 @@ impl Workspace {
         let read = || Repository::new(root.as_deref(), &self.folders, &self.files).into();
         let repository = known.repositories.entry(root.clone()).or_insert_with(read).clone();
         let module = repository.module_of(&model);
-        let codebase = || {
-            Codebase { files: self.files.clone(), repository, module, survey: OnceLock::new(), beans: Mutex::default() }
-                .into()
-        };
+        let codebase = || Codebase { files: self.files.clone(), repository, module, survey: OnceLock::new() }.into();
         known.codebases.entry((root, module)).or_insert_with(codebase).clone()
     }
 }
@@ -75,8 +69,6 @@ pub struct Codebase {
     repository: Arc<Repository>,
     module: usize,
     survey: OnceLock<Survey>,
-    /// Why each name that is no bean is none. Every name in every expression is asked about.
-    beans: Mutex<FxHashMap<String, Option<String>>>,
 }
 
 impl Codebase {
@@ -107,9 +99,9 @@ impl Codebase {
         }
         let is_damaged = |file: &&File| file.stem() == own && (file.unit().damaged || file.unit().types.is_empty());
         let doubt = match view.unread_file(own).or_else(|| view.java().find(is_damaged)) {
-            Some(file) => Some(format!("it may be in {}, which cannot be read as Java", file.source().name())),
-            None if !view.has_sources() => Some(NO_SOURCES.into()),
-            None if !view.owns(package) => Some(format!("the package {package} has no sources at hand")),
+            Some(file) => Some(tr!("it may be in {file}, which cannot be read as Java", file = file.source().name())),
+            None if !view.has_sources() => Some(no_sources()),
+            None if !view.owns(package) => Some(tr!("the package {package} has no sources at hand", package)),
             None => view.library_for(Some(package)).filter(|_| !view.has_package_around(package)),
         };
         doubt.map_or(Lookup::Missing, Lookup::Unknown)
@@ -117,28 +109,18 @@ impl Codebase {
 
     /// By its Spring or CDI name. A name that is not `Found` may well be a variable.
     pub fn bean(&self, name: &str) -> Lookup<Class<'_>> {
-        let absent = || self.beans.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = absent().get(name).cloned();
-        if known.is_none()
-            && let Some(maker) = self.view().bean(name)
-        {
-            return Lookup::Found(Class::new(self.view(), maker));
+        let view = self.view();
+        if let Some(maker) = view.bean(name) {
+            return Lookup::Found(Class::new(view, maker));
         }
-        let doubt = known.unwrap_or_else(|| self.doubt_about_bean(name));
-        absent().insert(name.to_owned(), doubt.clone());
-        doubt.map_or(Lookup::Missing, Lookup::Unknown)
-    }
-
-    fn doubt_about_bean(&self, name: &str) -> Option<String> {
-        let (view, quoted) = (self.view(), format!("\"{name}\""));
-        let mut readable = view.files().filter(|file| file.has_ending(&[".java", ".xml"]));
-        let registers = |file: &&File| file.mentions(&[&quoted]) && file.mentions(&REGISTRATIONS);
-        let names = |file: &&File| file.text().to_lowercase().contains(&name.to_lowercase());
-        match view.unread().find(names).or_else(|| readable.find(registers)) {
-            Some(file) => Some(format!("it may be made in {}", file.source().name())),
-            None if !view.has_sources() => Some(NO_SOURCES.into()),
+        let (quoted, class) = (format!("\"{name}\""), accessor("", name));
+        let unread = view.unread().find(|file| file.mentions(&[name, &class]));
+        let doubt = match unread.or_else(|| view.registrars().find(|file| file.mentions(&[&quoted]))) {
+            Some(file) => Some(tr!("it may be made in {file}", file = file.source().name())),
+            None if !view.has_sources() => Some(no_sources()),
             None => view.library_for(None),
-        }
+        };
+        doubt.map_or(Lookup::Missing, Lookup::Unknown)
     }
 
     /// The full names of the module's top-level classes, for suggestions and version conventions.
@@ -199,11 +181,11 @@ impl Codebase {
             false => file.has_ending(&PROGRAM_ENDINGS) && file.mentions(&quoted.each_ref().map(String::as_str)),
         };
         if let Some(worker) = others.iter().find(|worker| worker.name.is_none()) {
-            Lookup::Unknown(format!("what the worker at {} handles is not fixed in the code", worker.location))
+            Lookup::Unknown(tr!("what the worker at {place} handles is not fixed in the code", place = worker.location))
         } else if let Some(file) = self.repository.files.iter().filter(|file| !file.in_test).find(may_handle) {
-            Lookup::Unknown(format!("it may be handled in {}", file.source().name()))
+            Lookup::Unknown(tr!("it may be handled in {file}", file = file.source().name()))
         } else if others.is_empty() {
-            Lookup::Unknown("no Java workers were found for this model".into())
+            Lookup::Unknown(tr!("no Java workers were found for this model"))
         } else {
             Lookup::Missing
         }
@@ -248,7 +230,7 @@ impl Codebase {
             .min_by_key(|file| (file.in_test, file.path.iter().count()))
         {
             Some(file) => Lookup::Found(Source::new(file.source().name().clone(), file.text())),
-            None if !view.is_project() => Lookup::Unknown("the model lies in no Maven or Gradle module".into()),
+            None if !view.is_project() => Lookup::Unknown(tr!("the model lies in no Maven or Gradle module")),
             None => view.library_for(Some("")).map_or(Lookup::Missing, Lookup::Unknown),
         }
     }
@@ -272,4 +254,8 @@ impl Codebase {
     pub fn script(&self, language: &str, text: &str, start: &Location) -> Script {
         script::read(self.view(), language, text, start)
     }
+}
+
+fn no_sources() -> String {
+    tr!("no Java sources were found for this model")
 }

@@ -15,7 +15,7 @@ pub fn read(view: View<'_>, language: &str, text: &str, start: &Location) -> Scr
     let (name, parsed) = match format.rsplit(['/', '-']).next().unwrap_or_default() {
         "groovy" => ("Groovy", groovy::parse(text)),
         format if JAVASCRIPT.contains(&format) => ("JavaScript", javascript::parse(text).map(|it| (it, Vec::new()))),
-        _ => return Script { effect: unknown(format!("scripts in '{language}' are not read")), fault: None },
+        _ => return Script { effect: unknown(tr!("scripts in '{language}' are not read", language)), fault: None },
     };
     match parsed {
         Ok((script, imports)) => {
@@ -24,9 +24,11 @@ pub fn read(view: View<'_>, language: &str, text: &str, start: &Location) -> Scr
         }
         Err(fault) => {
             let file = File::script(text, start, Vec::new(), view.module);
-            let error = file.source().error(fault.at..fault.at + 1, format!("this is not {name}: {}", fault.message));
+            let error = file
+                .source()
+                .error(fault.at..fault.at + 1, tr!("this is not {name}: {fault}", name, fault = fault.message));
             let fault = Diagnostic { location: Some(file.location(fault.at)), ..error };
-            Script { effect: unknown("the script has a syntax error".into()), fault: Some(fault) }
+            Script { effect: unknown(tr!("the script has a syntax error")), fault: Some(fault) }
         }
     }
 }

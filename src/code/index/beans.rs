@@ -1,13 +1,15 @@
 //! The beans that a file declares for Spring or CDI.
 
+use itertools::Itertools;
 use roxmltree::{Document, ParsingOptions};
+use rustc_hash::FxHashMap;
 
 use super::{File, Method, TypeRef, View};
 use crate::code::parse::{Annotation, annotation};
 use crate::code::run::annotation_texts;
 use crate::source::Location;
 
-const STEREOTYPES: [&str; 8] =
+pub(super) const STEREOTYPES: [&str; 8] =
     ["Component", "Service", "Named", "Repository", "Controller", "RestController", "Configuration", "ManagedBean"];
 
 /// Where an object comes from.
@@ -22,26 +24,16 @@ pub enum Maker<'c> {
 
 impl<'c> View<'c> {
     pub fn bean(self, name: &str) -> Option<Maker<'c>> {
-        let mut letters = name.chars();
-        let class: String = letters.next()?.to_uppercase().chain(letters).collect();
-        let (declaration, quoted) = (format!("class {class}"), format!("\"{name}\""));
-        // Parsing costs far more than searching, so only files whose text could declare it are parsed.
-        let may_declare = |file: &&File| match file.has_ending(&[".java"]) {
-            true if file.stem() == class || file.mentions(&[&declaration]) => true,
-            true if file.mentions(&[&quoted, &format!(" {name}(")]) => {
-                file.mentions(&["@Bean", "@Produces"]) || names_beans(file, &quoted)
+        let tabled = self.repository.modules[self.module].tabled_beans.get_or_init(|| {
+            let mut tabled = FxHashMap::default();
+            for (position, file) in self.bean_tables().enumerate().sorted_by_key(|(_, file)| file.in_test) {
+                declared_beans(self, file).into_iter().for_each(|(name, _)| _ = tabled.entry(name).or_insert(position));
             }
-            true => names_beans(file, ""),
-            false => file.has_ending(&[".xml"]) && file.mentions(&[name]),
-        };
-        let mut files: Vec<_> =
-            self.files().filter(|file| file.has_ending(&[".java", ".xml"])).filter(may_declare).collect();
-        files.sort_by_key(|file| file.in_test);
-        files
-            .into_iter()
-            .flat_map(|file| declared_beans(self, file))
-            .find(|(own, _)| own == name)
-            .map(|(_, maker)| maker)
+            tabled
+        });
+        let table = tabled.get(name).and_then(|&position| self.bean_tables().nth(position));
+        let files = table.into_iter().chain(self.bean_candidates(name)).sorted_by_key(|file| file.in_test);
+        files.flat_map(|file| declared_beans(self, file)).find(|(own, _)| own == name).map(|(_, maker)| maker)
     }
 
     fn is_stereotype(self, marker: &Annotation, class: TypeRef<'c>) -> bool {
@@ -49,16 +41,6 @@ impl<'c> View<'c> {
         STEREOTYPES.contains(&marker.name.as_str())
             || declared().is_some_and(|custom| annotation(&custom.get().annotations, &STEREOTYPES).is_some())
     }
-}
-
-/// Whether an annotation in the file gives a bean this name in quotes, or a name that is no plain string.
-fn names_beans(file: &File, quoted: &str) -> bool {
-    let annotations = file.text().split('@').skip(1).filter_map(|rest| rest.split_once('('));
-    let mut naming = annotations.filter(|(name, _)| STEREOTYPES.contains(&name.trim_end()) || *name == "Bean");
-    naming.any(|(_, rest)| {
-        let arguments = rest.split(')').next().unwrap_or(rest);
-        !arguments.contains('"') || arguments.contains('+') || !quoted.is_empty() && arguments.contains(quoted)
-    })
 }
 
 /// The beans of a Java or XML file, once for each of their names.

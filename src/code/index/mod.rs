@@ -3,6 +3,7 @@
 mod beans;
 mod build;
 mod file;
+mod hints;
 mod properties;
 mod repository;
 mod types;

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::File;
 use super::build::{BUILD_FILES, Build};
+use super::hints::Hints;
 use crate::code::Files;
 use crate::code::survey::Survey;
 
@@ -38,6 +39,9 @@ pub struct Module {
     pub files: Vec<usize>,
     build: OnceLock<Build>,
     near: OnceLock<Vec<usize>>,
+    pub(super) hints: OnceLock<Hints>,
+    /// For each bean whose name only parsing shows, the position of its file among the hints' tables.
+    pub(super) tabled_beans: OnceLock<FxHashMap<String, usize>>,
     pub(super) properties: OnceLock<FxHashMap<String, String>>,
     pub survey: OnceLock<Survey>,
 }

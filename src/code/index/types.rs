@@ -118,7 +118,8 @@ impl<'c> View<'c> {
         let parts = full_name.split(['.', '$']).collect_vec();
         (0..parts.len()).find_map(|at| {
             let mut files = self.files_named(parts[at]).filter(|file| file.has_ending(&[".java"]));
-            let file = files.find(|file| file.unit().package == parts[..at].join("."))?;
+            let package = parts[..at].join(".");
+            let file = files.find(|file| file.mentions(&[&package]) && file.unit().package == package)?;
             let top = TypeRef::all_in(file).find(|class| class.get().name == parts[at])?;
             parts[at + 1..].iter().try_fold(top, |outer, name| outer.nested(name))
         })
@@ -172,12 +173,7 @@ impl<'c> View<'c> {
         let mut family = vec![of];
         let mut at = 0;
         while let Some(&parent) = family.get(at).filter(|_| at < LONGEST_LINEAGE) {
-            let name = &parent.get().name;
-            let may_extend = |file: &&File| {
-                let mut after = file.text().split("implements").skip(1).chain(file.text().split("extends").skip(1));
-                !file.in_test && after.any(|rest| rest.split('{').next().is_some_and(|list| list.contains(name)))
-            };
-            for class in self.java().filter(may_extend).flat_map(TypeRef::all_in) {
+            for class in self.heirs(&parent.get().name).flat_map(TypeRef::all_in) {
                 if !class.get().name.is_empty()
                     && !family.contains(&class)
                     && self.lineage(class).known.contains(&parent)

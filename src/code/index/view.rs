@@ -28,8 +28,13 @@ impl<'c> View<'c> {
 
     /// The files of the modules that run together with this one. Of other modules, the tests are left out.
     pub fn files(self) -> impl Iterator<Item = &'c File> {
-        let files = self.near().iter().flat_map(move |&module| self.repository.files_of(module));
-        files.filter(move |file| !file.in_test || file.module == self.module)
+        self.numbered_files().map(|(_, file)| file)
+    }
+
+    pub(super) fn numbered_files(self) -> impl Iterator<Item = (usize, &'c File)> {
+        let indices = self.near().iter().flat_map(move |&module| &self.repository.modules[module].files);
+        let files = indices.map(move |&index| (index, &self.repository.files[index]));
+        files.filter(move |(_, file)| !file.in_test || file.module == self.module)
     }
 
     pub fn java(self) -> impl Iterator<Item = &'c File> {
@@ -58,7 +63,7 @@ impl<'c> View<'c> {
                 || package.map_or(extends_engine, |package| organisation(&library.group) == organisation(package));
             is_related && !is_engine && !builds().any(|build| build.own.name == library.name)
         })?;
-        Some(format!("it may be in the library {}, whose sources are not at hand", library.name))
+        Some(tr!("it may be in the library {name}, whose sources are not at hand", name = library.name))
     }
 
     /// Whether the model lies in a module, or the settings name its folders.

@@ -22,10 +22,10 @@ fn first_fault(mut node: Syntax<'_>, text: &str) -> Fault {
         node = child;
     }
     let message = if node.is_missing() {
-        format!("'{}' is missing", node.kind())
+        tr!("'{sign}' is missing", sign = node.kind())
     } else {
         let start: String = node.text(text).lines().next().unwrap_or_default().chars().take(30).collect();
-        format!("'{}' is incomplete or out of place", start.trim())
+        tr!("'{text}' is incomplete or out of place", text = start.trim())
     };
     Fault { at: node.start_byte(), message }
 }

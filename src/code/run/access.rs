@@ -60,7 +60,7 @@ impl<'c> Run<'c> {
                     reads: matches!(operation, Operation::Read { .. } | Operation::Test),
                     writes: operation == Operation::Write,
                     removes: operation == Operation::Remove,
-                    reason: "the names of the variables are not fixed in the code".into(),
+                    reason: tr!("the names of the variables are not fixed"),
                     prefix: if let Value::Prefix(prefix) = computed { prefix.to_string() } else { String::new() },
                     location,
                 }));

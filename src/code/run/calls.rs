@@ -276,7 +276,7 @@ impl<'c> Run<'c> {
             function.parameters.iter().zip(values).for_each(|(parameter, value)| run.declare(parameter, value));
             let result = run.block(Exit::Return, |run| run.eval(body));
             if had_fuel && run.fuel == 0 {
-                run.lose_track("the code is too long to follow", function.at);
+                run.lose_track(tr!("the code is too long to follow"), function.at);
             }
             result
         });

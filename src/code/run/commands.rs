@@ -41,6 +41,11 @@ pub const REQUEST_WORDS: &[&str] = &[
     "evaluateDecision",
     "EvaluateDecision",
     "ariableValue",
+    "EventListener",
+    ".addListener(",
+    "BuiltInListener(",
+    ".addExecutionListener(",
+    "TaskListener(",
 ];
 pub const SUBSCRIPTION_WORDS: &[&str] = &[".subscribe(", ".newWorker("];
 
@@ -95,6 +100,13 @@ impl<'c> Run<'c> {
                     "newThrowErrorCommand" => (Purpose::ThrowError, Value::Unknown),
                     "newFailCommand" => (Purpose::Fail, Value::Unknown),
                     "newWorker" => (Purpose::Subscribe(WorkerKind::Job), Value::Unknown),
+                    "addListener"
+                    | "addBuiltInListener"
+                    | "addExecutionListener"
+                    | "addTaskListener"
+                    | "addBuiltInTaskListener" => {
+                        return self.plug_in(name, arguments.get(1)?, at);
+                    }
                     _ => return self.query(name, &first, at),
                 };
                 return Some(self.command(purpose, name, at));
@@ -106,6 +118,15 @@ impl<'c> Run<'c> {
         let variables = last.filter(|last| !is_key(last)).cloned().unwrap_or(Value::Null);
         self.request(kind, if is_named { &first } else { &Value::Unknown }, self.location(at), |run| {
             run.access_all(&variables, Operation::Write, &Scope::Process, at);
+        });
+        Some(Value::Unknown)
+    }
+
+    /// A listener that an engine plug-in adds to elements of its own choice.
+    fn plug_in(&mut self, method: &str, listener: &Value<'c>, at: usize) -> Option<Value<'c>> {
+        self.class_of(listener)?;
+        self.request(RequestKind::Variables, &Value::Unknown, self.location(at), |run| {
+            run.invoke(listener, "notify", &[if method.contains("Task") { Value::TASK } else { Value::EXECUTION }], at);
         });
         Some(Value::Unknown)
     }
@@ -253,11 +274,20 @@ impl<'c> Run<'c> {
         Value::Inert
     }
 
-    fn request(&mut self, kind: RequestKind, name: &Value<'c>, location: Location, gives: impl FnOnce(&mut Self)) {
+    pub(super) fn request(
+        &mut self,
+        kind: RequestKind,
+        name: &Value<'c>,
+        location: Location,
+        gives: impl FnOnce(&mut Self),
+    ) {
         if self.state.dead {
             return;
         }
         let effect = self.effect_of(gives);
+        if kind == RequestKind::Variables && effect.leaves().next().is_none() {
+            return;
+        }
         for name in name.alternatives().iter().filter(|name| **name != Value::Null) {
             let (name, in_test) = (name.as_text().map(str::to_owned), self.frame.file.in_test);
             let found = Request { kind, name, effect: effect.clone(), location: location.clone(), in_test };

@@ -2,11 +2,11 @@
 
 use super::Run;
 use super::control::Exit;
-use super::names::{EXECUTIONS, accessor};
+use super::names::{EXECUTIONS, JOBS, accessor};
 use super::value::{Handle, Origin, Value};
 use crate::code::index::{Maker, Method, TypeRef, View};
-use crate::code::parse::{Node, simple};
-use crate::code::{Argument, Effect, Operation, Role, Scope, Setup};
+use crate::code::parse::{Node, annotation, simple};
+use crate::code::{Argument, Effect, Operation, RequestKind, Role, Scope, Setup};
 
 /// The text or texts that an annotation's argument stands for.
 pub fn annotation_texts<'c>(view: View<'c>, class: TypeRef<'c>, argument: &'c Node) -> Option<Vec<String>> {
@@ -72,9 +72,30 @@ impl<'c> Run<'c> {
                     vec![Value::EXECUTION, Value::Engine(Handle::Variables(Scope::Callee, Scope::Callee))]
                 }
             };
-            run.invoke(&object, method, &arguments, at);
+            let result = run.invoke(&object, method, &arguments, at);
+            if role == Role::Delegate {
+                run.resume(&object, result, at);
+            }
             run.access_all(&passed, Operation::Write, &Scope::Callee, at);
         })
+    }
+
+    /// What the engine calls on a behaviour or a future delegate after it has waited.
+    fn resume(&mut self, object: &Value<'c>, result: Value<'c>, at: usize) {
+        let Some(lineage) = self.class_of(object).map(|class| self.lineage(class)) else { return };
+        let later = ["signal", "trigger", "afterExecution"].into_iter().flat_map(|name| lineage.methods(name));
+        let takes_execution = |it: &Method<'c>| {
+            it.function.parameters.first().is_some_and(|it| EXECUTIONS.contains(&simple(&it.type_name)))
+        };
+        let waits =
+            lineage.foreign.iter().any(|name| name.ends_with("Behavior") || name.ends_with("FutureJavaDelegate"));
+        match later.filter(|_| waits).find(takes_execution) {
+            Some(method) => drop(self.enter(method, object, &[Value::EXECUTION, result], at)),
+            None if lineage.includes(&["MapBasedFlowableFutureJavaDelegate"]) => {
+                self.access_all(&result, Operation::Write, &Scope::Nearest, at);
+            }
+            None => {}
+        }
     }
 
     pub fn call_bean(mut self, maker: &Maker<'c>, method: &str, arguments: &[Argument], at: usize) -> Effect {
@@ -94,7 +115,7 @@ impl<'c> Run<'c> {
         self.effect_of(|run| {
             run.block(Exit::Return, |run| run.eval(script));
             if run.fuel == 0 {
-                run.lose_track("the script is too long to follow", 0);
+                run.lose_track(tr!("the code is too long to follow"), 0);
             }
         })
     }
@@ -103,7 +124,7 @@ impl<'c> Run<'c> {
     pub fn explore(&mut self, method: Method<'c>) {
         let argument = |type_name: &str| match simple(type_name) {
             "DelegateTask" => Value::TASK,
-            "ActivatedJob" | "ExternalTask" => Value::Engine(Handle::Job),
+            name if JOBS.contains(&name) => Value::Engine(Handle::Job),
             name if EXECUTIONS.contains(&name) => Value::EXECUTION,
             _ => Value::Unknown,
         };
@@ -114,6 +135,14 @@ impl<'c> Run<'c> {
         } else {
             self.make(&Maker::Class(method.owner))
         };
-        self.enter(method, &this, &arguments, method.function.at);
+        let enter = |run: &mut Self| drop(run.enter(method, &this, &arguments, method.function.at));
+        // Spring hands such a method the events of every element.
+        let hears_all =
+            annotation(&method.function.annotations, &["EventListener", "TransactionalEventListener"]).is_some();
+        if hears_all && matches!(arguments[..], [Value::Engine(Handle::Variables(..))]) {
+            self.request(RequestKind::Variables, &Value::Unknown, method.location(), enter);
+        } else {
+            enter(self);
+        }
     }
 }

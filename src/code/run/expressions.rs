@@ -11,7 +11,7 @@ impl<'c> Run<'c> {
             return Value::Unknown;
         }
         if self.depth >= DEEPEST {
-            self.lose_track("the code nests too deeply to follow", node.at);
+            self.lose_track(tr!("the code nests too deeply to follow"), node.at);
             return Value::Unknown;
         }
         (self.fuel, self.depth) = (self.fuel - 1, self.depth + 1);
@@ -64,7 +64,7 @@ impl<'c> Run<'c> {
                 let thrown = self.eval(thrown);
                 self.throw(&thrown, node.at);
             }
-            Kind::Unreadable => self.lose_track("this code cannot be read", node.at),
+            Kind::Unreadable => self.lose_track(tr!("this code cannot be read"), node.at),
             _ => return self.expression(node),
         }
         Value::Unknown
@@ -227,11 +227,22 @@ impl<'c> Run<'c> {
     }
 
     fn join(&mut self, parts: &'c [Node]) -> Value<'c> {
-        let mut joined = Value::text("");
-        for part in parts {
-            let value = self.eval(part);
-            let value = self.as_text(value, part.at);
-            joined = concatenation(&joined, &value);
+        let values = self.eval_all(parts);
+        self.joined(values, parts.first().map_or(0, |first| first.at))
+    }
+
+    /// The text of the values in a row, or the map of its keys if it is a JSON object with unknown values.
+    pub(super) fn joined(&mut self, values: Vec<Value<'c>>, at: usize) -> Value<'c> {
+        /// Is JSON inside a string and outside.
+        const GAP: &str = "0e-00";
+        let texts: Vec<_> = values.into_iter().map(|value| self.as_text(value, at)).collect();
+        let joined = texts.iter().fold(Value::text(""), |joined, text| concatenation(&joined, text));
+        if matches!(&joined, Value::Prefix(start) if start.trim_start().starts_with('{')) {
+            let json: String = texts.iter().map(|text| text.as_text().unwrap_or(GAP)).collect();
+            let keys = self.contents(&Value::text(&json), at);
+            if keys.items.iter().all(|item| item.key.as_text().is_some_and(|key| !key.contains(GAP))) {
+                return self.collection(keys);
+            }
         }
         joined
     }

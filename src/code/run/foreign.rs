@@ -134,22 +134,23 @@ impl<'c> Run<'c> {
             }
         }
         let location = self.location(at);
-        let unknown = |what| {
-            Unknown::anything(format!("{what} is handed to {to}, whose source is not at hand"), location.clone())
+        let unknown = |what: &str| {
+            Unknown::anything(
+                tr!("`{what}` is handed to {to}, whose source is not at hand", what, to),
+                location.clone(),
+            )
         };
         for value in values.iter().chain(&inner) {
             let effect = match value {
                 // An expression that the model does not inject can only be evaluated.
                 Value::Engine(Handle::Variables(..)) if to.ends_with("getValue") => {
-                    Effect::Unknown(Unknown { writes: false, removes: false, ..unknown("the execution") })
+                    Effect::Unknown(Unknown { writes: false, removes: false, ..unknown("execution") })
                 }
-                Value::Engine(Handle::Variables(..)) | Value::Adapter(..) => Effect::Unknown(unknown("the execution")),
-                Value::Engine(Handle::IdOf(..)) if to.ends_with("Cmd") => {
-                    Effect::Unknown(unknown("the execution's id"))
-                }
+                Value::Engine(Handle::Variables(..)) | Value::Adapter(..) => Effect::Unknown(unknown("execution")),
+                Value::Engine(Handle::IdOf(..)) if to.ends_with("Cmd") => Effect::Unknown(unknown("execution.getId()")),
                 Value::Engine(Handle::Job) => {
                     let writes = values.contains(&Value::Engine(Handle::Service));
-                    Effect::Unknown(Unknown { writes, removes: false, ..unknown("the job") })
+                    Effect::Unknown(Unknown { writes, removes: false, ..unknown("job") })
                 }
                 Value::Engine(Handle::Json) => Effect::ReadAll(location.clone()),
                 Value::Collection(id) if self.items(*id).mirrors.is_some() => Effect::ReadAll(location.clone()),

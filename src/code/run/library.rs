@@ -113,17 +113,13 @@ impl<'c> Run<'c> {
 
     fn formatted(&mut self, pattern: &str, values: &[Value<'c>], at: usize) -> Value<'c> {
         let mut pieces = pattern.split('%');
-        let start = Value::text(pieces.next().unwrap_or_default());
-        pieces.zip(values.iter().cloned().chain(std::iter::repeat(Value::Unknown))).fold(
-            start,
-            |text, (piece, value)| {
-                let value = self.as_text(value, at);
-                match piece.strip_prefix('s') {
-                    Some(rest) => concatenation(&concatenation(&text, &value), &Value::text(rest)),
-                    None => concatenation(&text, &Value::Unknown),
-                }
-            },
-        )
+        let (mut parts, mut values) = (vec![Value::text(pieces.next().unwrap_or_default())], values.iter());
+        for piece in pieces {
+            let value = values.next().filter(|_| piece.starts_with('s')).cloned().unwrap_or_default();
+            let rest = piece.split_once(char::is_alphabetic).map_or(piece, |(_, rest)| rest);
+            parts.extend([value, Value::text(rest)]);
+        }
+        self.joined(parts, at)
     }
 
     pub(super) fn on_optional(
@@ -176,7 +172,7 @@ impl<'c> Run<'c> {
         at: usize,
     ) -> Option<Value<'c>> {
         Some(match (receiver, name, arguments) {
-            (Value::Null, "getValue", _) => Value::Unknown,
+            (Value::Null, "getValue", _) | (_, "leave", [Value::Engine(_)]) => Value::Unknown,
             (Value::Transient, ..) | (Value::Text(_) | Value::Prefix(_), "toString" | "trim" | "intern", []) => {
                 receiver.clone()
             }

@@ -45,6 +45,7 @@ const SERVICES: &[&str] = &[
     "WorkerResultBuilder",
 ];
 pub const EXECUTIONS: &[&str] = &["DelegateExecution", "ActivityExecution", "VariableScope", "BusinessProcess"];
+pub const JOBS: &[&str] = &["ActivatedJob", "ExternalTask", "AcquiredExternalWorkerJob"];
 /// Types that say nothing of interest about a value.
 const PLAIN_TYPES: &[&str] = &["", "var", "def", "Object", "Map", "List", "Integer", "Long", "Boolean", "Double"];
 
@@ -71,6 +72,7 @@ impl<'c> Run<'c> {
             // An execution from somewhere unknown, such as a field that other code sets, is the current one.
             Value::Unknown if EXECUTIONS.contains(&simple(type_name)) => return self.current.clone(),
             Value::Unknown if type_name == "DelegateTask" && self.current != Value::Unknown => return Value::TASK,
+            Value::Unknown if JOBS.contains(&type_name) && self.is_working => return Value::Engine(Handle::Job),
             _ if PLAIN_TYPES.contains(&type_name) || !simple(type_name).starts_with(char::is_uppercase) => {
                 return value;
             }

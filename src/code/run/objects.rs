@@ -1,7 +1,7 @@
 //! Objects: how they are made, and their fields.
 
 use super::names::accessor;
-use super::value::{ClassName, Id, Item, Object, Origin, Value};
+use super::value::{ClassName, Id, Item, Object, Origin, State, Value};
 use super::{Run, annotation_texts};
 use crate::code::index::{Maker, TypeRef};
 use crate::code::parse::{CONSTRUCTOR, Kind, Node, Variable, annotation, simple};
@@ -137,6 +137,7 @@ impl<'c> Run<'c> {
                     constructors.min_by_key(|it| (it.function.annotations.is_empty(), it.function.parameters.len()));
                 let arguments = chosen.map(|method| unknown(&method.function.parameters)).unwrap_or_default();
                 self.quietly(|run| run.run_constructor(&object, *class, &arguments, 0));
+                self.forget_blanks(&object);
                 object
             }
             Maker::Factory(method) => {
@@ -146,6 +147,17 @@ impl<'c> Run<'c> {
             }
             Maker::Foreign(..) => Value::Unknown,
         }
+    }
+
+    /// A container's object has had time to change the flags and fill the collections that its constructor set up.
+    fn forget_blanks(&mut self, object: &Value<'c>) {
+        let Value::Object(Object { id, .. }) = object else { return };
+        let State { slots, collections, .. } = &mut self.state;
+        slots.retain(|(owner, _), value| match value {
+            Value::Bool(_) => owner != id,
+            Value::Collection(all) => owner != id || collections.get(all).is_some_and(|all| !all.items.is_empty()),
+            _ => true,
+        });
     }
 
     /// Runs code for what it leaves in the state: it ran long before, and did not fail.

@@ -1,5 +1,6 @@
 //! External task handlers and job workers.
 
+use super::names::JOBS;
 use super::steps::Step;
 use super::value::{Handle, Value};
 use super::{Met, Run};
@@ -90,7 +91,7 @@ impl<'c> Run<'c> {
             return self.access(&name, Operation::Read { guarded }, &Scope::Nearest, parameter.at);
         }
         match simple(&parameter.type_name) {
-            "ActivatedJob" | "AcquiredExternalWorkerJob" => JOB,
+            name if JOBS.contains(&name) => JOB,
             _ if annotation(&parameter.annotations, &["VariablesAsType", "ZeebeVariablesAsType"]).is_some() => {
                 let class = self.resolve(&parameter.type_name).map(Value::Class).unwrap_or_default();
                 self.variables_as(&class, parameter.at)
@@ -127,7 +128,7 @@ impl<'c> Run<'c> {
                 run.steps.push(step.or_else(&Step::Last(failure)));
             } else {
                 run.steps.push(step);
-                let unknown = Unknown::anything("the job is completed by other code", location.clone());
+                let unknown = Unknown::anything(tr!("the job is completed by other code"), location.clone());
                 run.emit(Effect::Unknown(Unknown { reads: false, removes: false, ..unknown }));
             }
         });

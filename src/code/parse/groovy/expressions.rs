@@ -38,7 +38,7 @@ impl Parser<'_> {
         self.next += 1;
         let kind = match sign {
             "=" if matches!(left.kind, Kind::Text(_) | Kind::Join(_) | Kind::Call { .. }) => {
-                return self.wrong("only a variable or property can stand before '='".into());
+                return self.wrong(tr!("only a variable or property can stand before '='"));
             }
             "=" => Kind::Assign(left.into(), self.expression()?.into()),
             "?:" => Kind::binary(sign, left, self.expression()?),
@@ -186,10 +186,10 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parsed<Kind> {
         let Some(token) = self.tokens.get(self.next) else {
-            return self.wrong("the script ends where a value must follow".into());
+            return self.wrong(tr!("the script ends where a value must follow"));
         };
         if matches!(token.text, ")" | "]" | "}" | ";" | "," | "=" | "==" | "!=" | "&&" | "||" | "%" | "^" | "else") {
-            return self.wrong(format!("a value is missing before '{}'", token.text));
+            return self.wrong(tr!("a value is missing before '{sign}'", sign = token.text));
         }
         self.next += 1;
         Ok(match (&token.class, token.text) {

@@ -119,7 +119,8 @@ impl<'t> Parser<'t> {
 
     fn condition(&mut self) -> Parsed<Node> {
         if !self.eat("(") {
-            return self.wrong(format!("'{}' needs a condition in round brackets", self.tokens[self.next - 1].text));
+            return self
+                .wrong(tr!("'{word}' needs a condition in round brackets", word = self.tokens[self.next - 1].text));
         }
         let condition = self.expression()?;
         self.expect(")")?;

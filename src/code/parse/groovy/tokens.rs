@@ -69,7 +69,9 @@ impl<'s> Scanner<'s> {
             if self.rest().starts_with("//") {
                 self.take_while(|character| character != '\n');
             } else if let Some(comment) = self.rest().strip_prefix("/*") {
-                let Some(length) = comment.find("*/") else { return fault(self.at, "this comment is never closed") };
+                let Some(length) = comment.find("*/") else {
+                    return fault(self.at, tr!("this comment is never closed"));
+                };
                 self.at += length + 4;
             } else if self.rest().starts_with('\\') {
                 self.at += 1;
@@ -89,7 +91,9 @@ impl<'s> Scanner<'s> {
             let starts_line = self.skip_space()?;
             let at = self.at;
             let Some(first) = self.rest().chars().next() else {
-                return open.pop().map_or(Ok(tokens), |(at, sign)| fault(at, format!("this '{sign}' is never closed")));
+                return open
+                    .pop()
+                    .map_or(Ok(tokens), |(at, sign)| fault(at, tr!("this '{sign}' is never closed", sign)));
             };
             let class = self.token(first, tokens.last())?;
             let text = if matches!(class, Class::Word | Class::Sign) { &self.text[at..self.at] } else { "" };
@@ -99,9 +103,9 @@ impl<'s> Scanner<'s> {
                     (Some("{"), "}") if opened.is_some() && open.is_empty() => return Ok(tokens),
                     (Some("("), ")") | (Some("["), "]") | (Some("{"), "}") => {}
                     (Some(sign), _) => {
-                        return fault(at, format!("this '{text}' does not close the '{sign}' before it"));
+                        return fault(at, tr!("this '{text}' does not close the '{sign}' before it", text, sign));
                     }
-                    (None, _) => return fault(at, format!("this '{text}' closes nothing")),
+                    (None, _) => return fault(at, tr!("this '{text}' closes nothing", text)),
                 },
                 _ => {}
             }
@@ -132,7 +136,7 @@ impl<'s> Scanner<'s> {
         self.at += match SIGNS.iter().find(|&&sign| rest.starts_with(sign)) {
             Some(sign) => sign.len(),
             None if SINGLE_SIGNS.contains(first) => 1,
-            None => return fault(self.at, format!("the character '{first}' cannot stand here")),
+            None => return fault(self.at, tr!("the character '{first}' cannot stand here", first)),
         };
         Ok(Class::Sign)
     }
@@ -144,7 +148,7 @@ impl<'s> Scanner<'s> {
         while !self.rest().starts_with(closing) {
             let mut characters = self.rest().chars();
             let Some(next) = characters.next().filter(|&next| next != '\n' || !matches!(quote, "'" | "\"")) else {
-                return fault(start, "this string is never closed");
+                return fault(start, tr!("this string is never closed"));
             };
             self.at += next.len_utf8();
             match (next, characters.next()) {
@@ -167,7 +171,7 @@ impl<'s> Scanner<'s> {
     fn placeholder(&mut self) -> Result<Vec<Token<'s>>, Fault> {
         if self.rest().starts_with('{') {
             if self.depth > DEEPEST {
-                return fault(self.at, "these strings nest too deeply");
+                return fault(self.at, tr!("these strings nest too deeply"));
             }
             (self.at, self.depth) = (self.at + 1, self.depth + 1);
             let code = self.code(Some(self.at - 1));
