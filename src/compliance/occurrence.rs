@@ -52,9 +52,8 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
         }
         Act::Statement(concept) => {
             let steps = subject.meaning.into_iter().flat_map(|meaning| meaning.stating(concept));
-            steps
-                .map(|step| whole(StepId::new(step), Bindings::new(), tr!("it speaks of {concept}", concept)))
-                .collect()
+            let stated = |step| whole(StepId::new(step), Bindings::new(), tr!("it speaks of {concept}", concept));
+            steps.map(|(step, doubts)| Occurrence { doubts, ..stated(step) }).collect()
         }
         Act::Executed(what) => {
             let occurrence = |(at, step): (usize, &Step)| {

@@ -26,6 +26,22 @@ pub struct Reading {
     /// The text is not English, or could not be parsed: it may hold any act.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unread: bool,
+    /// Words around the act that are not known to be harmless, and so may limit when it is done: "at its discretion".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hedge: Option<String>,
+    /// For each "or" between nouns, the wording with each of its sides alone.
+    #[serde(skip)]
+    pub choices: Vec<Vec<Side>>,
+}
+
+/// What a wording would say with only one of the nouns that "or" joins.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Side {
+    /// The noun phrase, as written.
+    pub noun: String,
+    /// The whole wording.
+    pub text: String,
+    pub reading: Reading,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

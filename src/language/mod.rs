@@ -17,7 +17,7 @@ mod words;
 
 pub use answer::yes_or_no;
 pub use case::Case;
-pub use frame::{Alternative, Frame, Link, Phrase, Reading, Subordinate};
+pub use frame::{Alternative, Frame, Link, Phrase, Reading, Side, Subordinate};
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{noun_phrase, read, read_all};
 pub use wording::{Execution, Form, Setting, Touch, Wording};

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::frame::{Link, Phrase, Reading};
-use super::meaning::{self, Discourse};
+use super::frame::{Link, Phrase, Reading, Side};
+use super::meaning::{self, Discourse, NounChoice};
 use super::parsed::Parsed;
 use super::syntax::Goal;
 use super::wording::{Form, Wording};
@@ -12,6 +12,8 @@ use super::{answer, label};
 
 /// Fewer wordings than this are not worth handing to another thread.
 const BATCH: usize = 16;
+/// Each side of an "or" costs a parse of the whole wording.
+const MOST_CHOICES: usize = 4;
 
 /// Reads one wording. Pronouns are resolved within it.
 pub fn read(wording: &Wording) -> Reading {
@@ -51,11 +53,31 @@ fn understand(wording: &Wording, parsed: Option<&Parsed>, discourse: &mut Discou
     if let Form::Answer { question } = &wording.form {
         return answer::read(question, parsed, discourse);
     }
+    let choices = meaning::noun_choices(parsed).into_iter().take(MOST_CHOICES);
+    let choices = choices.map(|choice| sides(wording, choice, discourse)).collect();
+    Reading { choices, ..statement(wording, parsed, discourse) }
+}
+
+fn sides(wording: &Wording, choice: NounChoice, discourse: &Discourse) -> Vec<Side> {
+    let side = |noun: String| {
+        let mut alone = wording.clone();
+        alone.text.replace_range(choice.span.clone(), &noun);
+        let reading = parse(&alone).map(|parsed| statement(&alone, &parsed, &mut discourse.clone()));
+        Side { noun, text: alone.text, reading: reading.unwrap_or_default() }
+    };
+    choice.nouns.into_iter().map(side).collect()
+}
+
+fn statement(wording: &Wording, parsed: &Parsed, discourse: &mut Discourse) -> Reading {
     let mut reading = meaning::statements(parsed, discourse);
     let has_main_clause = !reading.frames.is_empty() || !reading.states.is_empty();
     match wording.form {
         Form::Activity | Form::Event if !has_main_clause => {
             reading.named = label::named_acts(parsed, wording.form == Form::Activity);
+        }
+        // A diagram has no flow around "Notify customer if needed" for the runs that leave it out.
+        Form::Activity if reading.hedge.as_deref().is_some_and(is_condition) => {
+            reading.frames.iter_mut().for_each(|frame| frame.possible |= !frame.negated);
         }
         // On a branch, what follows "if" is what happens.
         Form::Condition | Form::State if !has_main_clause => {
@@ -67,4 +89,9 @@ fn understand(wording: &Wording, parsed: Option<&Parsed>, discourse: &mut Discou
         _ => {}
     }
     reading
+}
+
+fn is_condition(hedge: &str) -> bool {
+    let first = hedge.split(' ').next().unwrap_or(hedge);
+    ["if", "unless", "where", "only"].iter().any(|word| first.eq_ignore_ascii_case(word))
 }

@@ -30,6 +30,7 @@ pub fn relations(source: &Source, part: Range<usize>) -> Vec<Relation> {
                 explicit: true,
                 called: true,
                 means: false,
+                from_step: None,
                 location: source.location(offset),
             }
         };

@@ -58,7 +58,10 @@ const NAMES: &[(Field, &str)] = &[
         "system|scope|designscope|product|softwaresystem|systemunderdesign|application|business|company|organisation\
         |organization|coveredentity|controller",
     ),
-    (Field::PrimaryActor, "primaryactor|mainactor|initiatingactor|initiator|principalactor|primaryuser"),
+    (
+        Field::PrimaryActor,
+        "primaryactor|mainactor|initiatingactor|initiator|primaryactorgoal|principalactor|primaryuser",
+    ),
     (Field::Actors, "actor|user|who|participatingactor|participant|role|actorinvolved|involvedactor"),
     (Field::OtherActors, "secondaryactor|supportingactor|otheractor|offstageactor|externalactor"),
     (Field::Level, "level|goallevel"),
@@ -77,7 +80,10 @@ const NAMES: &[(Field, &str)] = &[
     ),
     (Field::Includes, "include|included|inclusion|dependency"),
     (Field::Extends, "extend"),
-    (Field::Main { named: true }, "mss|flowevent|eventflow|courseevent|sequenceevent|whatnormallyhappen"),
+    (
+        Field::Main { named: true },
+        "mss|flowevent|eventflow|courseevent|sequenceevent|flowactivity|activityflow|flowaction|whatnormallyhappen",
+    ),
     (Field::Main { named: false }, "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep"),
     (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatelsecanhappen|subvariation|otherflow"),
     (Field::Branches { kind: Branches::Exceptions, plural: true }, "whatcangowrong"),
@@ -92,7 +98,8 @@ const NAMES: &[(Field, &str)] = &[
         |failureendcondition|failurepostcondition|postconditionfailure|failureguarantee|datainput|dataoutput|input\
         |output|otherinformation|relatedinformation|technologydatavariationlist|technologydatavariation|sequencediagram\
         |activitydiagram|diagram|acceptancecriteria|miscellaneous|generalization|crossreference|testdata|mockup|wireframe\
-        |wireframemockup|screenshot|featurefile|functionpoint|revisionhistory",
+        |wireframemockup|screenshot|featurefile|functionpoint|revisionhistory|nfr|resultingevent\
+        |minimalpostcondition|failedpostcondition|conclusion|otherstakeholdertheirgoal",
     ),
 ];
 
@@ -173,7 +180,7 @@ fn terms(name: &str) -> (Vec<String>, bool) {
             "(" => brackets += 1,
             ")" => brackets = brackets.saturating_sub(1),
             "of" | "and" | "or" | "the" | "on" => {}
-
+            "for" if !terms.is_empty() => {}
             _ if brackets > 0 || !words.is_word(at) => {}
             word if terms.is_empty() && word.starts_with(|sign: char| sign.is_ascii_digit()) => {}
             word => {

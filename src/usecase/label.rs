@@ -92,7 +92,11 @@ impl Label {
         let bracketed = line.starts_with(['(', '[']);
         let (mut label, rest) = Self::leading(&line[usize::from(bracketed)..])?;
         let rest = label.read_further_steps(rest).unwrap_or(rest);
-        let closed = rest.starts_with(['.', ')', ']', ':']);
+        let closed = rest.starts_with(['.', ')', ']', ':'])
+            || label.is_keyed()
+                && rest
+                    .strip_prefix('-')
+                    .is_some_and(|text| text.starts_with(|sign: char| sign == ' ' || sign.is_uppercase()));
         if (bracketed && !rest.starts_with([')', ']'])) || !(closed || rest.is_empty() || rest.starts_with(' ')) {
             return None;
         }

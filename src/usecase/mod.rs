@@ -20,8 +20,8 @@ use itertools::Itertools;
 
 pub(crate) use interpret::likeliest_step;
 pub use model::{
-    Branch, Clause, Document, Extension, Flow, FlowKind, Jump, Position, Reference, Relation, Statement, Status, Step,
-    Subflows, Target, Timing, UseCase, When,
+    Aside, AsideKind, Branch, Clause, Document, Extension, Flow, FlowKind, Jump, Position, Reference, Relation,
+    Statement, Status, Step, Subflows, Target, Timing, UseCase, When,
 };
 pub(crate) use words::name_key;
 

@@ -40,8 +40,7 @@ pub struct UseCase {
     /// The use cases that a field, rather than a step, says it includes.
     pub includes: Vec<Reference>,
     pub extends: Vec<Extension>,
-    /// Text among the flows that was not taken for a step.
-    pub remarks: Vec<Statement>,
+    pub asides: Vec<Aside>,
     /// The title as written, which links and section numbers refer to.
     #[serde(skip)]
     pub title: String,
@@ -53,6 +52,29 @@ pub struct Statement {
     pub location: Location,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub references: Vec<Reference>,
+}
+
+/// Something that was not taken for a step, and yet may tell of an act.
+#[derive(Clone, Debug, Serialize)]
+pub struct Aside {
+    pub kind: AsideKind,
+    /// Empty for a picture.
+    pub text: String,
+    pub location: Location,
+    /// How many steps of the main flow come before it, if it is an act.
+    #[serde(skip)]
+    pub after: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AsideKind {
+    /// Text among the flows.
+    Stray,
+    /// A sentence under a heading such as "Notes" or "Business rules".
+    Note,
+    /// A picture or an embedded object among the flows.
+    Picture,
 }
 
 /// How sure the reading of a step, branch or jump is.
@@ -137,6 +159,9 @@ pub struct Step {
     /// Words elsewhere by which some runs may leave the step out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exempted_by: Option<String>,
+    /// Those words are about its place in the order, rather than whether it is done.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_come_later: bool,
     /// How many steps it is a sub-step of.
     #[serde(skip)]
     pub depth: usize,
@@ -227,6 +252,9 @@ pub struct Reference {
     /// The use case is how the step's act is done, and so ends before that act is complete.
     #[serde(skip)]
     pub means: bool,
+    /// The number of the step at which a jump enters it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_step: Option<String>,
     #[serde(skip)]
     pub location: Location,
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::model::{Branch, Clause, Flow, Jump, Status, Step, Subflows, Target, Timing, UseCase, When};
+use super::model::{AsideKind, Branch, Clause, Flow, Jump, Status, Step, Subflows, Target, Timing, UseCase, When};
 
 impl Display for UseCase {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -25,7 +25,13 @@ impl Display for UseCase {
         }
         self.flows.iter().try_for_each(|flow| self.write_flow(flow, out))?;
         self.postconditions.iter().try_for_each(|state| writeln!(out, "  Postcondition: {}", state.text))?;
-        self.remarks.iter().try_for_each(|remark| writeln!(out, "  Not taken for a step: {}", remark.text))
+        self.asides.iter().try_for_each(|aside| match aside.kind {
+            AsideKind::Stray => writeln!(out, "  Not taken for a step: {}", aside.text),
+            AsideKind::Note => writeln!(out, "  Note: {}", aside.text),
+            AsideKind::Picture => {
+                writeln!(out, "  Picture or object, line {}{}", aside.location.line, mark(Status::Unread))
+            }
+        })
     }
 }
 
@@ -46,7 +52,8 @@ impl UseCase {
         let indent = "  ".repeat(step.depth + 2);
         let role = step.role.as_ref().map(|role| format!("({role}) ")).unwrap_or_default();
         writeln!(out, "{indent}{}. {role}{}{}", step.number, step.text, mark(step.status))?;
-        step.exempted_by.iter().try_for_each(|words| writeln!(out, "{indent}     - may be left out: \"{words}\""))?;
+        let doubt = if step.may_come_later { "may come later" } else { "may be left out" };
+        step.exempted_by.iter().try_for_each(|words| writeln!(out, "{indent}     - {doubt}: \"{words}\""))?;
         let notes = step.clauses.iter().map(|clause| self.describe(clause)).filter(|note| !note.is_empty());
         notes.into_iter().try_for_each(|note| writeln!(out, "{indent}     - {note}"))
     }
@@ -65,9 +72,10 @@ impl UseCase {
             When::Meanwhile => Some("in either order".to_owned()),
         };
         let governed = (clause.governs > 0).then(|| format!("with the next {} step(s)", clause.governs));
-        let includes = clause.includes.iter().map(|included| match included.explicit {
-            true => format!("includes {}", included.text),
-            false => format!("includes {} if that is a use case", included.text),
+        let includes = clause.includes.iter().map(|included| match (&included.from_step, included.explicit) {
+            (Some(step), _) => format!("runs {} from step {step}", included.text),
+            (None, true) => format!("includes {}", included.text),
+            (None, false) => format!("includes {} if that is a use case", included.text),
         });
         let labels = |flows: &[usize], joint| flows.iter().map(|&flow| &self.flows[flow].label).join(joint);
         let subflows = clause.subflows.as_ref().map(|subflows| match subflows {

@@ -162,7 +162,7 @@ pub fn is_among(word: &str, choices: &str) -> bool {
 }
 
 fn is_joint(sign: char) -> bool {
-    sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '-' | '–' | '—' | '→')
+    sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '-' | '–' | '—' | '→' | '←')
 }
 
 pub fn trim_leading_joints(text: &str) -> &str {

@@ -6,6 +6,7 @@ mod layouts;
 mod linked;
 mod runs;
 mod sentences;
+mod verdicts;
 mod word;
 
 use abide::usecase::{self, Document};

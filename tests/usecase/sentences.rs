@@ -25,7 +25,7 @@ fn endings() {
         ("The clerk sends a reminder before returning to step 1.", "goes to step 1", "The clerk sends a reminder"),
         ("The use case resumes after step 2.", "goes to step 3", ""),
         ("Repeat steps 1-3.", "goes to step 1", ""),
-        ("Continue at step 9 of Pay the fee.", "ends in success [unread]", ""),
+        ("Continue at step 9 of Pay the fee.", "ends without success [assumed]", ""),
         ("Go to step 2 of the Main Flow.", "goes to step 2", ""),
         ("The use case starts over.", "goes to step 1", ""),
         ("The use case continues.", "goes on after the step that it left", ""),

@@ -101,6 +101,47 @@ Use case Collect a cake
 }
 
 #[test]
+fn nothing_that_word_shows_is_left_out() {
+    let run = |inside: &str| format!("<w:p><w:r>{inside}</w:r></w:p>");
+    let text_box = format!("<w:txbxContent>{}</w:txbxContent>", paragraph("", "3. The baker boxes it."));
+    let control = |properties: &str, text: &str| {
+        format!("<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>", paragraph("", text))
+    };
+    let body = [
+        styled("Kop1", "Order a cake"),
+        styled("Kop2", "Main success scenario"),
+        run(r#"<w:t>1. The baker bakes it</w:t><w:footnoteReference w:id="2"/>"#),
+        control("", "2. The baker ices it."),
+        control("<w:showingPlcHdr/>", "Click to enter text."),
+        run(&format!(
+            "<mc:AlternateContent><mc:Choice>{text_box}</mc:Choice><mc:Fallback>{text_box}</mc:Fallback></mc:AlternateContent>"
+        )),
+        "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:ins><w:r><w:t>4. The customer pays.</w:t></w:r></w:ins></w:p>"
+            .into(),
+        run(r#"<w:t>5. The customer leaves.</w:t><w:drawing><wp:extent cy="150000"/></w:drawing>"#),
+        run("<w:object/>"),
+    ];
+    let document = format!("<w:document><w:body>{}</w:body></w:document>", body.concat());
+    let notes =
+        format!(r#"<w:footnotes><w:footnote w:id="2">{}</w:footnote></w:footnotes>"#, paragraph("", "On Sundays."));
+    let bytes =
+        archive(&[("word/document.xml", &document), ("word/styles.xml", STYLES), ("word/footnotes.xml", &notes)]);
+    let expected = "\
+Use case Order a cake
+  Main flow
+    1. The baker bakes it (On Sundays) [assumed]
+         - presumably every time
+    2. The baker ices it.
+    3. The baker boxes it.
+    4. The customer pays.
+    5. The customer leaves.
+    => ends in success
+  Picture or object, line 9 [unread]
+";
+    assert_eq!(content(&usecase::read("a.docx", &bytes).unwrap()), expected);
+}
+
+#[test]
 fn a_damaged_or_oversized_file_is_refused() {
     let cases = [
         (b"plain text".to_vec(), "a.docx:1: this is not a readable Word file ("),

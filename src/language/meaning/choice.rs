@@ -1,4 +1,4 @@
-//! Clauses and verb phrases joined by "or": one of them is so, and the words do not say which.
+//! Clauses, verb phrases and nouns joined by "or": one of them is so, and the words do not say which.
 
 use std::ops::Range;
 
@@ -6,10 +6,49 @@ use itertools::Itertools;
 
 use super::{Act, Builder};
 use crate::language::frame::{Alternative, Link};
-use crate::language::syntax::Node;
+use crate::language::syntax::{Node, Role};
 use crate::language::words::Tag;
 
+/// Nouns that "or" joins.
+pub(in crate::language) struct NounChoice {
+    /// Where they stand in the text.
+    pub span: Range<usize>,
+    /// Each as it would be written alone.
+    pub nouns: Vec<String>,
+}
+
 impl<'a> Builder<'a> {
+    pub(super) fn find_noun_choices(&self, node: &Node, found: &mut Vec<NounChoice>) {
+        // In "a right of access or erasure" and "says that she may call or write", both sides are meant.
+        let is_listing =
+            matches!(node.role, Role::Content | Role::Asked | Role::Relative | Role::Infinitive | Role::Of);
+        // Whatever is kept "for sales or research" is kept for either.
+        if is_listing || node.role == Role::Pp && matches!(self.word(node).text.as_str(), "for" | "in" | "without") {
+            return;
+        }
+        let parts = node.all(Role::Phrase).collect_vec();
+        let (tied, indices) = (self.disjunctions(&parts), (0..parts.len()).collect_vec());
+        for choice in indices.chunk_by(|_, &next| tied[next]).filter(|choice| choice.len() > 1) {
+            // What follows a noun is said of all so far, and ends the choice: "name or address *to a firm* or a club".
+            let is_shared = |it: &&Node| matches!(it.role, Role::Pp | Role::Infinitive | Role::Relative);
+            let closing = choice.iter().skip(1).position(|&at| parts[at].children.iter().any(|it| is_shared(&it)));
+            let choice = &choice[..closing.map_or(choice.len(), |at| at + 2)];
+            let (first, last) = (parts[choice[0]], parts[choice[choice.len() - 1]]);
+            let end = last.children.iter().find(is_shared).map_or(last.words.end, |shared| shared.words.start);
+            let span = self.word(first).span.start..self.words[end - 1].span.end;
+            let determiner = first.first(Role::Determiner).filter(|it| self.word(it).text != "either");
+            let alone = |part: &Node| {
+                let own = &self.text[self.word(part).span.start..self.words[part.words.end.min(end) - 1].span.end];
+                match determiner.filter(|_| part.first(Role::Determiner).is_none()) {
+                    Some(determiner) => format!("{} {own}", self.written(determiner)),
+                    None => own.to_owned(),
+                }
+            };
+            found.push(NounChoice { span, nouns: choice.iter().map(|&at| alone(parts[at])).collect() });
+        }
+        node.children.iter().for_each(|child| self.find_noun_choices(child, found));
+    }
+
     /// For each part, whether "or" ties it to the part before. A comma does so too, in a list that ends with "or".
     pub(super) fn disjunctions(&self, parts: &[&Node]) -> Vec<bool> {
         let mut tied = vec![false; parts.len()];
@@ -74,7 +113,7 @@ impl<'a> Builder<'a> {
         acts
     }
 
-    fn written(&self, node: &Node) -> &'a str {
+    pub(super) fn written(&self, node: &Node) -> &'a str {
         let words = &self.words[node.words.clone()];
         let span = words.first().zip(words.last()).map(|(first, last)| first.span.start..last.span.end);
         span.and_then(|span| self.text.get(span)).unwrap_or_default()

@@ -41,7 +41,10 @@ impl Builder<'_> {
 
     fn subordinate(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
         let word = self.child_word(node, Role::Link).map_or("", |word| &word.text);
-        let is_open = matches!(word, "whether" | "whether_or_not");
+        // The main act is done either way, so the clause says nothing about what is so.
+        let is_open = matches!(word, "even_if" | "even_when")
+            || word.contains("whether")
+            || word == "in_case" && !attached.is_opening;
         let link = match word {
             "upon" | "on" if attached.is_opening => Link::Earlier,
             "after" | "once" | "as_soon_as" | "now_that" => Link::Earlier,

@@ -33,6 +33,7 @@ enum Gender {
     Male,
 }
 
+#[derive(Clone)]
 struct Referent {
     /// Several for coordinated nouns.
     mentions: Vec<Mention>,
@@ -63,7 +64,7 @@ impl Referent {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::language) struct Discourse {
     people: Vec<Referent>,
     things: Vec<Referent>,

@@ -6,10 +6,12 @@ mod clause;
 mod dependent;
 mod discourse;
 mod enclosed;
+mod hedge;
 mod measure;
 mod phrase;
 mod predicate;
 
+pub(super) use choice::NounChoice;
 pub(super) use discourse::Discourse;
 pub(super) use phrase::caption;
 
@@ -60,6 +62,15 @@ pub(super) fn fragments(parsed: &Parsed) -> Vec<(Phrase, Frame)> {
     fragments
 }
 
+/// The nouns that "or" joins in the main and subordinate clauses.
+pub(super) fn noun_choices(parsed: &Parsed) -> Vec<NounChoice> {
+    let (mut discourse, mut choices) = (Discourse::default(), Vec::new());
+    for sentence in parsed.sentences.iter() {
+        Builder::new(parsed, sentence, &mut discourse).find_noun_choices(&sentence.tree, &mut choices);
+    }
+    choices
+}
+
 pub(super) fn is_state(frame: &Frame) -> bool {
     verb_tags(&frame.verb).has(Tag::Stative)
 }
@@ -67,7 +78,11 @@ pub(super) fn is_state(frame: &Frame) -> bool {
 fn read(parsed: &Parsed, discourse: &mut Discourse, counts: fn(&Sentence) -> bool) -> Reading {
     let mut reading = Reading { unread: parsed.is_foreign, ..Reading::default() };
     for sentence in parsed.sentences.iter().filter(|sentence| counts(sentence)) {
-        let (acts, loose) = Builder::new(parsed, sentence, discourse).sentence(&sentence.tree);
+        let mut builder = Builder::new(parsed, sentence, discourse);
+        let (acts, loose) = builder.sentence(&sentence.tree);
+        if reading.hedge.is_none() && !acts.is_empty() {
+            reading.hedge = builder.hedge(&sentence.tree).map(str::to_owned);
+        }
         reading.unread |= is_unreadable(sentence, &acts, &loose);
         let last_so_far = reading.frames.len().saturating_sub(1);
         add_dependents(&mut reading, last_so_far, loose, None);

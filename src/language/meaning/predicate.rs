@@ -9,6 +9,10 @@ use crate::language::frame::{Frame, Link, Phrase};
 use crate::language::syntax::{Node, Role};
 use crate::language::words::{self, Tag, Word, takes_particle};
 
+/// Whoever "chooses to pay by entering a code" enters it. Whoever "plans to" has not yet.
+const UNDERTAKING: [&str; 10] =
+    ["choose", "opt", "elect", "decide", "attempt", "try", "proceed", "continue", "begin", "start"];
+
 /// A frame whose cases are not yet assigned.
 struct Draft<'a> {
     verb: Option<&'a Word>,
@@ -62,7 +66,9 @@ impl<'a> Builder<'a> {
     /// The act of a verb and its `parts`. Without a verb, as in "Card not valid", it is a state.
     pub(super) fn act(&mut self, node: &Node, parts: &[Node], verb: Option<&'a Word>, context: Context<'a>) -> Act {
         self.discourse.begin_act();
-        let lemma = verb.filter(|verb| !verb.is(Tag::Linking)).map_or("be", |verb| &verb.verb);
+        // "A message appears" is something that happens, and "it appears valid" is not.
+        let is_event = |verb: &Word| verb.verb == "appear" && node.first(Role::Attribute).is_none();
+        let lemma = verb.filter(|verb| !verb.is(Tag::Linking) || is_event(verb)).map_or("be", |verb| &verb.verb);
         let frame = Frame { verb: lemma.to_owned(), ..Frame::default() };
         let is_passive = node.role == Role::Passive;
         let mut draft = Draft { verb, is_passive, frame, context, objects: Vec::new(), attached: Attached::default() };
@@ -126,11 +132,29 @@ impl<'a> Builder<'a> {
                     _ if is_requesting && !*is_passive => &[],
                     _ => &context.subject,
                 };
-                frame.complement.extend(self.clause(part, Context::of(doer)).into_iter().map(Act::into_complement));
+                let is_own = !*is_passive && objects.first().is_none_or(|it| !it.iter().any(Mention::can_act));
+                let is_underway = is_requesting || UNDERTAKING.contains(&frame.verb.as_str());
+                let mut acts = self.clause(part, Context::of(doer));
+                if is_own && self.words[part.words.clone()].iter().any(|word| word.text == "by") {
+                    let means = acts.iter_mut().flat_map(|act| take_means(act, &context.subject, is_underway));
+                    attached.dependents.extend(means);
+                }
+                frame.complement.extend(acts.into_iter().map(Act::into_complement));
             }
             // In "stops her from leaving", it is she who would leave.
             Role::Subordinate if word.text == "from" => {
                 self.attach(part, objects.first().unwrap_or(&context.subject), attached);
+            }
+            // In "she is shown a form, asking for her name", it is not she who asks.
+            Role::Participial if *is_passive && (word.is(Tag::Saying) || word.is(Tag::Telling)) => {
+                let known = attached.dependents.len();
+                self.attach(part, &[], attached);
+                let listeners = context.subject.iter().filter(|it| it.can_act()).map(|it| it.phrase.clone());
+                for (_, act) in attached.dependents[known..].iter_mut() {
+                    if act.frame.case(Case::Target).is_empty() {
+                        act.frame.fill(Case::Target, listeners.clone());
+                    }
+                }
             }
             _ => self.attach(part, &context.subject, attached),
         }
@@ -145,6 +169,19 @@ impl<'a> Builder<'a> {
         state.fill(Case::Attribute, [Phrase { head: text.clone(), text, ..Phrase::default() }]);
         state
     }
+}
+
+/// In "asks to add a tenant by giving his name", the giving is how the asking is done, and by whoever asks.
+fn take_means(act: &mut Act, subject: &[Mention], is_underway: bool) -> Vec<(Link, Act)> {
+    let is_means = |(link, means): &mut (Link, Act)| *link == Link::Means && !means.frame.negated;
+    let mut taken: Vec<_> = act.dependents.extract_if(.., is_means).collect();
+    for (_, means) in &mut taken {
+        means.frame.possible |= !is_underway;
+        if means.frame.case(Case::Actor).is_empty() {
+            means.frame.fill(Case::Actor, phrases(subject.to_vec()));
+        }
+    }
+    taken
 }
 
 /// The clause whose verb makes the frame in "fails *to pay*", "has *to pay*" and "has *it deleted*".

@@ -68,8 +68,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
     join_phrases(mend_hyphenation(tokens))
 }
 
+/// "/orders", ".txt".
 fn is_path(rest: &str) -> bool {
-    rest.strip_prefix('/').is_some_and(|name| name.starts_with(char::is_alphabetic))
+    rest.strip_prefix(['/', '.']).is_some_and(|name| {
+        name.starts_with(if rest.starts_with('.') { char::is_lowercase } else { char::is_alphabetic })
+    })
 }
 
 /// The length up to the next space, without closing punctuation.

@@ -65,7 +65,13 @@ impl<'a> Builder<'a> {
             for included in clause.includes.iter().filter(|included| included.means && !is_caption) {
                 here = self.include(included, here, exits)?;
             }
+            let before = here;
             here = self.act(blocks, clause, act, here);
+            let hedge = self.hedge(Cue::Act(blocks.at, index, number));
+            if let Some(words) = hedge.filter(|_| !matches!(clause.when, When::Presumably | When::Optionally)) {
+                let reading = self.doubt_always(step, &clause.act, &words);
+                self.link(before, here, None, reading);
+            }
             for included in clause.includes.iter().filter(|included| !included.means || is_caption) {
                 here = self.include(included, here, exits)?;
             }

@@ -41,11 +41,15 @@ pub struct Run<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// Lays down the current use case from `start`.
-    pub fn use_case(&mut self, start: PlaceId) -> Result<Ends, Diagnostic> {
+    /// Lays down the current use case. From `start`, a run goes to the step of the main flow with the index `first`.
+    pub fn use_case(&mut self, start: PlaceId, first: usize) -> Result<Ends, Diagnostic> {
         let use_case = self.catalogue.use_cases[self.current()];
         let mut run = Run { use_case, points: FxHashMap::default(), shared: FxHashMap::default(), open: Vec::new() };
-        let mut exits = self.flow(&mut run, 0, start)?;
+        let entry = if first == 0 { start } else { self.place() };
+        let mut exits = self.flow(&mut run, 0, entry)?;
+        if first > 0 {
+            self.link(start, point(&run.points[&0], first), None, None);
+        }
         let (mut successes, mut failures) = (Vec::new(), Vec::new());
         while let Some(exit) = exits.pop() {
             match &exit.to {
@@ -82,6 +86,7 @@ impl<'a> Builder<'a> {
             self.check_size(run.use_case, exits.len())?;
             if at == 0 {
                 here = self.attachments(step, here, &mut exits)?;
+                here = self.asides(step, here);
             }
             points.push(here);
             self.offer_any_time(run, here, &mut exits)?;
@@ -152,8 +157,30 @@ impl<'a> Builder<'a> {
         let step = &flow.steps[index];
         if let Some(words) = &step.exempted_by {
             let to = Target::Step(flow.position(at, index + flow.substeps(index) + 1));
-            exits.push(Exit { from, to, reading: self.doubt_always(step, &step.text, words) });
+            let reading = match step.may_come_later {
+                true => self.doubt_order(step, words),
+                false => self.doubt_always(step, &step.text, words),
+            };
+            exits.push(Exit { from, to, reading });
         }
+    }
+
+    /// The reading under which the steps after `step` do not wait for it.
+    fn doubt_order(&mut self, step: &Step, words: &str) -> Reading {
+        let (name, number) = (self.name(), &step.number);
+        let message = tr!(
+            "by \"{words}\", step {number} of {name} may come later; assumed: the order is as written",
+            words,
+            number,
+            name
+        );
+        self.assume(&step.location, message);
+        Some((
+            Doubt::new(|| {
+                tr!("In {name}, does \"{act}\" always come before the steps below it?", name, act = step.text)
+            }),
+            false,
+        ))
     }
 
     /// The reading under which `act` is left out, as `words` suggest that it may be.

@@ -36,7 +36,8 @@ pub fn from_use_cases(
         Meaning::read_with(dictionary, &draft.steps.iter().map(|step| &step.wording).collect_vec(), &cast, answers);
     let offers = offers::find(&catalogue, &draft, &meaning);
     let needs = preconditions::find(&catalogue, &draft, &meaning);
-    let script = Script::new(&catalogue, &offers);
+    let mut script = Script::new(&catalogue, &offers);
+    script.learn(&catalogue, &draft, &meaning);
     let machine = Builder::new(&catalogue, script, &offers, &needs).build().map_err(|error| vec![error])?;
     Ok((machine, cast))
 }

@@ -13,7 +13,7 @@ use crate::language::Form;
 use crate::machine::{Duty, Guard, Machine, Move, PlaceId, PlaceKind, StepId, StepKind, ZoneId};
 use crate::source::Location;
 use crate::terms::Doubt;
-use crate::usecase::Status;
+use crate::usecase::{AsideKind, Status};
 
 /// The answer under which a move exists.
 pub type Reading = Option<(Doubt, bool)>;
@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
             self.running = vec![at];
             let started = self.start(at, turn);
             let triggered = self.pass(started, self.step(Cue::Trigger));
-            let ends = self.use_case(triggered)?;
+            let ends = self.use_case(triggered, 0)?;
             for (end, cue) in [(Some(ends.success), Cue::Success), (ends.failure, Cue::Failure)] {
                 if let Some(end) = end {
                     self.link(end, turn, self.step(cue), None);
@@ -74,6 +74,10 @@ impl<'a> Builder<'a> {
 
     pub fn step(&self, cue: Cue) -> Option<StepId> {
         self.script.get(self.current(), cue)
+    }
+
+    pub fn hedge(&self, cue: Cue) -> Option<String> {
+        self.script.hedge(self.current(), cue).cloned()
     }
 
     pub fn place(&mut self) -> PlaceId {
@@ -214,11 +218,17 @@ impl<'a> Builder<'a> {
     fn report_guesses(&mut self, at: usize) {
         let (use_case, name) = (self.catalogue.use_cases[at], &self.catalogue.names[at]);
         self.machine.assumptions.extend_from_slice(&self.offers[at].assumptions);
-        for remark in &use_case.remarks {
-            self.assume(
-                &remark.location,
-                tr!("\"{text}\" stands among the flows of {name}; assumed: it is no step", text = remark.text, name),
-            );
+        for aside in &use_case.asides {
+            let message = match aside.kind {
+                AsideKind::Stray => {
+                    tr!("\"{text}\" stands among the flows of {name}; assumed: it is no step", text = aside.text, name)
+                }
+                AsideKind::Picture => {
+                    tr!("a picture or object among the flows of {name} is not read; assumed: it may hold any act", name)
+                }
+                AsideKind::Note => continue,
+            };
+            self.assume(&aside.location, message);
         }
         for extension in use_case.extends.iter().filter(|extension| self.catalogue.find(&extension.base).is_none()) {
             let base = &extension.base;

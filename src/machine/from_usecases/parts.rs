@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::language::{Form, Wording};
 use crate::machine::{PlaceId, Step, StepKind};
 use crate::terms::Doubt;
-use crate::usecase::{Jump, Reference, Status, Target};
+use crate::usecase::{AsideKind, Jump, Reference, Status, Target};
 
 impl Builder<'_> {
     /// Runs the use case that a step names.
@@ -19,6 +19,9 @@ impl Builder<'_> {
         exits: &mut Vec<Exit>,
     ) -> Result<PlaceId, Diagnostic> {
         let part = self.catalogue.find(reference);
+        if let Some((part, number)) = part.zip(reference.from_step.as_deref()) {
+            return self.continue_in(part, number, reference, here, exits);
+        }
         if part == Some(self.current()) && !reference.called || part.is_none() && !reference.explicit {
             return Ok(here);
         }
@@ -79,6 +82,47 @@ impl Builder<'_> {
         Ok(here)
     }
 
+    /// Makes a jump to a step of a use case that is named with it.
+    fn continue_in(
+        &mut self,
+        part: usize,
+        number: &str,
+        reference: &Reference,
+        here: PlaceId,
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
+        let main = &self.catalogue.use_cases[part].flows[0];
+        match main.steps.iter().position(|step| step.number == number) {
+            Some(step) if part == self.current() => {
+                exits.push(Exit { from: here, to: Target::Step(main.position(0, step)), reading: None });
+                Ok(self.place())
+            }
+            Some(step) if !self.running.contains(&part) => self.run_from(part, step, reference, here, exits),
+            _ => {
+                let text = format!("step {number} of {}", reference.text);
+                Ok(self.missing_part(&Reference { text, ..reference.clone() }, here))
+            }
+        }
+    }
+
+    /// Lets a run do what is said beside the steps, after the first `done` steps of the main flow.
+    ///
+    /// A run can always pass an aside by. So it may bring a duty about, and never meets one.
+    pub fn asides(&mut self, done: usize, mut here: PlaceId) -> PlaceId {
+        let use_case = self.catalogue.use_cases[self.current()];
+        for (at, aside) in use_case.asides.iter().enumerate() {
+            let is_picture = aside.kind == AsideKind::Picture;
+            if aside.after == done || is_picture && done == 0 {
+                let doubt =
+                    Doubt::new(|| tr!("Does \"{act}\" happen in {name}?", act = aside.text, name = self.name()));
+                let next = self.advance(here, self.step(Cue::Aside(at)), (!is_picture).then_some((doubt, true)));
+                self.link(here, next, None, None);
+                here = next;
+            }
+        }
+        here
+    }
+
     fn take_over(
         &mut self,
         part: Option<usize>,
@@ -116,8 +160,22 @@ impl Builder<'_> {
         here: PlaceId,
         exits: &mut Vec<Exit>,
     ) -> Result<PlaceId, Diagnostic> {
+        match part {
+            Some(part) => self.run_from(part, 0, reference, here, exits),
+            None => Ok(self.missing_part(reference, here)),
+        }
+    }
+
+    /// Runs a use case from the step of its main flow with the index `first`.
+    fn run_from(
+        &mut self,
+        part: usize,
+        first: usize,
+        reference: &Reference,
+        here: PlaceId,
+        exits: &mut Vec<Exit>,
+    ) -> Result<PlaceId, Diagnostic> {
         let whole = self.name();
-        let Some(part) = part else { return Ok(self.missing_part(reference, here)) };
         let (name, title) = (&self.catalogue.names[part], &self.catalogue.use_cases[part].name);
         if self.running.contains(&part) {
             self.assume(
@@ -128,8 +186,8 @@ impl Builder<'_> {
         }
         self.running.push(part);
         let started = self.pass(here, self.step(Cue::Start));
-        let ready = self.assume_preconditions(started);
-        let ends = self.use_case(ready)?;
+        let ready = if first == 0 { self.assume_preconditions(started) } else { started };
+        let ends = self.use_case(ready, first)?;
         let failed = ends.failure.map(|end| self.pass(end, self.step(Cue::Failure)));
         let done = self.pass(ends.success, self.step(Cue::Success));
         self.running.pop();

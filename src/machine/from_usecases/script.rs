@@ -8,7 +8,8 @@ use crate::language::{Form, Setting, Wording};
 use crate::locale::in_english;
 use crate::machine::{Step, StepId, StepKind};
 use crate::source::Location;
-use crate::usecase::{self, Clause, Flow, Statement, UseCase, When};
+use crate::terms::Meaning;
+use crate::usecase::{self, Aside, AsideKind, Clause, Flow, Statement, UseCase, When};
 
 /// A part of a use case that has a step. The numbers index its flows, steps and clauses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +30,8 @@ pub enum Cue {
     Holds(usize, usize, usize),
     Fails(usize, usize, usize),
     Postcondition(usize),
+    /// Something beside the steps that may be a step too.
+    Aside(usize),
     Success,
     Failure,
 }
@@ -37,6 +40,8 @@ pub enum Cue {
 pub struct Script {
     pub steps: Vec<Step>,
     cues: FxHashMap<(usize, Cue), StepId>,
+    /// For each act that may not be done every time, the words that suggest it.
+    hedges: FxHashMap<(usize, Cue), String>,
 }
 
 impl Script {
@@ -47,6 +52,25 @@ impl Script {
             Writer { script: &mut script, at, use_case, name: &catalogue.names[at], offers: offers.get(at) }.write();
         }
         script
+    }
+
+    /// Takes over what reading the steps of `draft` has shown.
+    pub fn learn(&mut self, catalogue: &Catalogue, draft: &Self, meaning: &Meaning) {
+        // Notes hold code, addresses and fragments. One that does not parse is not worth doubting every rule for.
+        for (key, step) in &draft.cues {
+            if let &(at, Cue::Aside(aside)) = key
+                && catalogue.use_cases[at].asides[aside].kind == AsideKind::Note
+                && meaning.is_unread(step.index())
+            {
+                self.steps[self.cues[key].index()].wording.form = Form::Caption;
+            }
+        }
+        let hedges = draft.cues.iter().filter_map(|(&cue, step)| Some((cue, meaning.hedge(step.index())?.to_owned())));
+        self.hedges = hedges.collect();
+    }
+
+    pub fn hedge(&self, use_case: usize, cue: Cue) -> Option<&String> {
+        self.hedges.get(&(use_case, cue))
     }
 
     pub fn get(&self, use_case: usize, cue: Cue) -> Option<StepId> {
@@ -77,6 +101,7 @@ impl Writer<'_> {
             self.statement(Cue::Postcondition(at), &format!("postcondition {}", at + 1), state, StepKind::State);
         }
         use_case.flows.iter().enumerate().skip(1).for_each(|(at, flow)| self.flow(at, flow));
+        use_case.asides.iter().enumerate().for_each(|(at, aside)| self.aside(at, aside));
         self.event(Cue::Success, "end", |name| tr!("\"{name}\" ends", name));
         self.event(Cue::Failure, "end", |name| tr!("\"{name}\" ends early", name));
     }
@@ -85,6 +110,18 @@ impl Writer<'_> {
         let UseCase { name, location, .. } = self.use_case;
         let step = self.step(part, &in_english(|| happening(name)), location, StepKind::Event, Form::Caption);
         self.add(cue, Step { label: happening(name), ..step });
+    }
+
+    fn aside(&mut self, at: usize, aside: &Aside) {
+        let (part, location) = (format!("aside {}", at + 1), &aside.location);
+        let step = if aside.kind == AsideKind::Picture {
+            let label =
+                || tr!("the picture or object at line {line} of {name}", line = location.line, name = self.name);
+            Step { label: label(), ..self.step(&part, &in_english(label), location, StepKind::Action, Form::Unread) }
+        } else {
+            self.step(&part, &aside.text, location, StepKind::Action, Form::Sentence)
+        };
+        self.add(Cue::Aside(at), step);
     }
 
     fn statement(&mut self, cue: Cue, part: &str, statement: &Statement, kind: StepKind) {

@@ -123,6 +123,7 @@ impl Operation {
                 let location = Location { line: 1, ..own.location.clone() };
                 let new = steps.iter().enumerate().map(|(count, step)| Step {
                     exempted_by: None,
+                    may_come_later: false,
                     number: format!("{}{at}+{count}", own.label),
                     text: step.sentence(*is_optional),
                     location: location.clone(),

@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
+use super::Meaning;
+use super::fit::Fit;
 use super::scene::{Scene, quote};
 use super::sense::Sense;
 use super::steps::{Act, Step};
 use super::verbs::Clause;
-use crate::language::{Alternative, Frame, Reading};
-use crate::terms::dictionary::Trait;
-use crate::terms::{Doubt, Match};
+use crate::language::{Alternative, Frame, Reading, Side, Wording};
+use crate::terms::dictionary::{TermId, Trait};
+use crate::terms::pattern::Value;
+use crate::terms::{Doubt, Match, Pattern};
 
 /// The alternatives of all the clauses in a reading.
 pub fn alternatives(reading: &Reading) -> Vec<&Alternative> {
@@ -26,6 +29,15 @@ impl Scene<'_> {
     pub fn choices(&self, alternatives: &[&Alternative]) -> Vec<Vec<Doubt>> {
         let choices = alternatives.iter().map(|it| &it.among).unique();
         choices.map(|among| among.iter().map(|text| self.whether_chosen(text)).collect()).collect()
+    }
+
+    /// For each "or" between nouns, what the step would be with each of them alone.
+    pub fn sides(&self, reading: &Reading) -> Vec<Vec<(Doubt, Step)>> {
+        let alone = |side: &Side| {
+            let wording = Wording { text: side.text.clone(), ..self.wording.clone() };
+            (self.whether_chosen(&side.noun), Scene::new(self.world, &wording, self.memory).step(&side.reading))
+        };
+        reading.choices.iter().map(|sides| sides.iter().map(alone).collect()).collect()
     }
 
     pub fn whether_chosen(&self, alternative: &str) -> Doubt {
@@ -66,6 +78,39 @@ impl Scene<'_> {
             self.in_doubt(outcomes, &Doubt::new(|| tr!("In '{step}', is the answer yes?", step = quote(self.wording)))),
         );
         act
+    }
+}
+
+impl Meaning<'_> {
+    /// A fit that rests on only some of the nouns that "or" joins holds if one of those applies.
+    pub(super) fn on_its_side(&self, step: &Step, pattern: &Pattern, mut fit: Fit) -> Option<Fit> {
+        if step.sides.is_empty() {
+            return Some(fit);
+        }
+        // "To an advertiser or a broker" is a disclosure either way, but a notice to her or her son may not reach her.
+        let is_person = |term| self.world.dictionary.is_kind_of(term, TermId::PERSON);
+        let persons = pattern.arguments.iter().filter_map(|(_, value)| match value {
+            Value::Variable { name, named_after } if named_after.is_some_and(is_person) => {
+                Some((name.clone(), fit.bindings.get(name)?.clone()))
+            }
+            _ => None,
+        });
+        let start = Fit { bindings: persons.collect(), ..Fit::default() };
+        let doubts = fit.grounds.doubts.len();
+        let fits = |side: &Step| {
+            let senses = side.senses().filter(|sense| sense.class == pattern.class);
+            let mut found = senses.flat_map(|sense| self.fitter(side).fits(pattern, sense, &start, false));
+            found.any(|found| found.grounds.doubts.len() <= doubts)
+        };
+        for sides in &step.sides {
+            let fitting = sides.iter().filter(|(_, side)| fits(side)).map(|(doubt, _)| doubt).collect_vec();
+            if fitting.len() < sides.len() {
+                let mut open = fitting.iter().copied().filter(|it| self.world.answers.answer(it) != Some(false));
+                let doubt = open.next().or(fitting.first().copied()).unwrap_or(&sides[0].0);
+                fit.grounds = self.world.doubting(fit.grounds, doubt.clone())?;
+            }
+        }
+        Some(fit)
     }
 }
 

@@ -110,7 +110,9 @@ impl Meaning<'_> {
                     .filter(|(pattern, sets)| pattern.class == sense.class && (act.is_some() || *sets));
                 for (pattern, sets) in changes {
                     let Some(scope) = self.scope(sense) else { continue };
-                    for fit in self.fitter(step).fits(pattern, sense, &Fit::default(), false) {
+                    let fits = self.fitter(step).fits(pattern, sense, &Fit::default(), false).into_iter();
+                    let if_done = |fit| if act.is_some() { self.on_its_side(step, pattern, fit) } else { Some(fit) };
+                    for fit in fits.filter_map(if_done) {
                         let (holds, is_certain) = (*sets && act.is_some(), fit.grounds.doubts.is_empty());
                         let person = fit.bindings.into_values().next().map(|person| person.0).unwrap_or_default();
                         let touch = Touch { step: index, act, holds, is_certain, scope: scope.clone() };

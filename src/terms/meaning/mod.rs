@@ -121,6 +121,11 @@ impl<'d> Meaning<'d> {
         self.steps[step].is_unread
     }
 
+    /// The words by which a step may not be done every time.
+    pub fn hedge(&self, step: usize) -> Option<&str> {
+        self.steps[step].hedge.as_deref()
+    }
+
     /// The lasting facts that some step of the model sets.
     pub fn facts(&self) -> Vec<Fact> {
         self.facts.clone()
@@ -138,7 +143,8 @@ impl<'d> Meaning<'d> {
             let fitter = self.fitter(&self.steps[step]);
             let senses = self.steps[step].acts[act].senses.iter().filter(|sense| sense.class == pattern.class);
             let fits = surest(senses.flat_map(|sense| fitter.fits(pattern, sense, &start, false)));
-            matches.extend(fits.into_iter().map(|fit| found(step, act, fit)));
+            let fits = fits.into_iter().filter_map(|fit| self.on_its_side(&self.steps[step], pattern, fit));
+            matches.extend(fits.map(|fit| found(step, act, fit)));
         }
         matches.extend(
             self.unread.iter().filter_map(|&step| Some(found(step, 0, self.unread_fit(step, pattern, &start)?))),

@@ -175,6 +175,11 @@ impl Scene<'_> {
                     .map(|it| Arc::new(Mention { origin: Origin::Implied, ..Mention::clone(it) }))
                     .collect();
             }
+            // Where a doctor is added to the records, the details are not those of a patient of another use case.
+            let staff = owners(sense).find(|it| it.is(TermId::STAFF));
+            if let Some(staff) = staff.filter(|_| !self.world.people.are_in(self.wording.passage)) {
+                return vec![Arc::new(self.person(staff.name.clone()))];
+            }
         }
         // The parent's consent comes from the parent.
         let senders = owners(sense).filter(|it| it.is(TermId::PERSON)).collect_vec();

@@ -108,6 +108,10 @@ impl People {
         ranks.into_iter().find_map(central).unwrap_or_else(anyone)
     }
 
+    pub fn are_in(&self, passage: u32) -> bool {
+        self.passages.get(&passage).is_some_and(|presence| presence.ranks.iter().any(|names| !names.is_empty()))
+    }
+
     /// Whether staff, and no person, are at the screen in this passage.
     pub fn is_run_by_staff(&self, passage: u32) -> bool {
         self.passages.get(&passage).is_some_and(|presence| presence.staff_acts && presence.ranks[0].is_empty())

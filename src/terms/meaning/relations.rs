@@ -98,13 +98,13 @@ impl Meaning<'_> {
             None => return None,
         };
         // A precondition with an "or" need not wait for any one of its alternatives.
-        let doubt = Doubt::new(|| match needer.choices.is_empty() {
-            true => tr!("Does '{step}' bring about '{state}'?", step = giver.quote, state = needer.quote),
-            false => {
+        let doubt = Doubt::new(|| match needer.has_choice() {
+            false => tr!("Does '{step}' bring about '{state}'?", step = giver.quote, state = needer.quote),
+            true => {
                 tr!("Is '{step}' the only way to bring about '{state}'?", step = giver.quote, state = needer.quote)
             }
         });
-        let is_certain = is_certain && giver.choices.is_empty() && needer.choices.is_empty();
+        let is_certain = is_certain && !giver.has_choice() && !needer.has_choice();
         if is_certain { Some(Vec::new()) } else { Some(self.world.doubting(Default::default(), doubt)?.doubts) }
     }
 

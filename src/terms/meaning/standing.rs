@@ -27,8 +27,9 @@ impl Meaning<'_> {
         [&survey.mentioned, &survey.cued, &self.candidates.handled].iter().any(|terms| terms.contains(&term))
     }
 
-    /// The preconditions, postconditions and branch conditions that speak of it, and do not deny it.
-    pub fn stating(&self, concept: &Concept) -> Vec<usize> {
+    /// The preconditions, postconditions and branch conditions that speak of it, and do not deny it. One that speaks of
+    /// it on only one side of an "or" comes with a doubt.
+    pub fn stating(&self, concept: &Concept) -> Vec<(usize, Vec<Doubt>)> {
         let dictionary = self.world.dictionary;
         let affirms = |clause: &str| {
             let text = Text::new(clause);
@@ -41,7 +42,17 @@ impl Meaning<'_> {
             Form::Answer { .. } => step.denied.is_empty() && affirms(&step.quote),
             _ => false,
         };
-        (0..self.steps.len()).filter(|&at| states(&self.steps[at])).collect()
+        let doubts = |step: &Step| {
+            let lacks_in_noun = step.sides.iter().flatten().any(|(_, side)| !states(side));
+            let is_one_sided = |clause: &str| affirms(clause) && !clause.split(" or ").all(affirms);
+            if !lacks_in_noun && (step.choices.is_empty() || !is_one_sided(&step.quote)) {
+                return Some(Vec::new());
+            }
+            let doubt = Doubt::new(|| tr!("Is '{state}' always a case of {concept}?", state = step.quote, concept));
+            Some(self.world.doubting(Default::default(), doubt)?.doubts)
+        };
+        let stated = self.steps.iter().enumerate().filter(|(_, step)| states(step));
+        stated.filter_map(|(at, step)| Some((at, doubts(step)?))).collect()
     }
 
     /// The doubts under which a party or a thing is of a kind, by its surest mention. `None` if it is not.

@@ -25,6 +25,10 @@ pub struct Step {
     pub denied: Vec<Sense>,
     /// For each "or", the question that each of its alternatives raises.
     pub choices: Vec<Vec<Doubt>>,
+    /// For each "or" between nouns, the step with each noun alone, and the question whether that noun applies.
+    pub sides: Vec<Vec<(Doubt, Step)>>,
+    /// Words that may limit when the step is done.
+    pub hedge: Option<String>,
     pub is_unread: bool,
 }
 
@@ -38,6 +42,10 @@ pub struct Act {
 }
 
 impl Step {
+    pub fn has_choice(&self) -> bool {
+        !self.choices.is_empty() || !self.sides.is_empty()
+    }
+
     pub fn senses(&self) -> impl Iterator<Item = &Sense> {
         self.acts.iter().flat_map(|act| &act.senses)
     }
@@ -59,6 +67,8 @@ impl Scene<'_> {
         } else {
             let alternatives = alternatives(reading);
             step.choices = self.choices(&alternatives);
+            step.sides = self.sides(reading);
+            step.hedge.clone_from(&reading.hedge);
             let states = reading.states.iter().filter_map(|state| self.state_as_act(state, reading)).collect_vec();
             for clause in self.clauses(reading, &states) {
                 self.perform(&clause, &mut step);
@@ -191,7 +201,6 @@ impl Scene<'_> {
             step.acts.extend(acts.map(|act| Act { is_verified: true, ..act }));
         }
         step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)).map(|act| self.leave_open(act, clause)));
-        self.perform_means(clause, frame, step);
         self.perform_message(clause, step);
     }
 
@@ -216,21 +225,6 @@ impl Scene<'_> {
 
     pub fn only_possible(&self, senses: Vec<Sense>) -> Vec<Sense> {
         self.in_doubt(senses, &Doubt::new(|| tr!("Does all of '{step}' actually happen?", step = quote(self.wording))))
-    }
-
-    /// In "asks to add a tenant by giving his name", the giving is done, and by whoever asks.
-    fn perform_means(&self, clause: &Clause, main: &Frame, step: &mut Step) {
-        for inner in self.complements(clause) {
-            let before = inner.words.as_ref().and_then(|words| self.text.words.get(words.start.checked_sub(1)?));
-            let is_actors_own = clause.frame.case(Case::Actor).is_empty() && clause.depth > 0;
-            if is_actors_own && before.is_some_and(|word| word == "by") {
-                let mut frame = inner.frame.clone();
-                frame.cases.insert(Case::Actor, main.case(Case::Actor).to_vec());
-                step.acts.extend(self.act(self.literal_senses(&Clause { frame: &frame, ..inner })));
-            } else {
-                self.perform_means(&inner, main, step);
-            }
-        }
     }
 
     /// The event "Invoice paid" after the activity "Pay invoice" is not a second payment.

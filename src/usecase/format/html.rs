@@ -59,6 +59,7 @@ impl Html {
         match name.as_str() {
             "br" => out.end_line(),
             "b" | "strong" => out.bold = opens,
+            "del" | "s" | "strike" => out.struck = opens,
             "a" | "u" | "ins" if opens => out.open_link(attribute(tag, "href").unwrap_or("")),
             "a" | "u" | "ins" => out.close_link(),
             "img" => out.figure(Style::Picture, source.location(offset)),

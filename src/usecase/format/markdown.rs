@@ -9,7 +9,8 @@ use super::writer::Writer;
 use super::{Block, Style};
 use crate::source::Source;
 use crate::usecase::field::Field;
-use crate::usecase::words::is_among;
+use crate::usecase::label::Label;
+use crate::usecase::words::{Words, is_among};
 
 /// The blocks of a text, and the places of the PlantUML diagrams in it.
 pub fn read(source: &Source) -> (Vec<Block>, Vec<Range<usize>>) {
@@ -124,10 +125,17 @@ impl Reader<'_> {
             .filter(|_| is_among(&language, "|text|txt|plain|plaintext"));
         let names_flow =
             |line: &str| Field::named(line.split(':').next().unwrap_or(line)).is_some_and(Field::names_flow);
+        let is_step = |line: &str| {
+            let step = Label::split(line.trim_start());
+            language.is_empty() && step.is_some_and(|(_, text)| Words::new(text).starts_statement(0))
+        };
         if code.contains("@startuml") || is_among(&language, "plantuml|puml|uml|mermaid") {
             self.out.figure(Style::Picture, self.source.location(span.start));
             self.diagrams.push(span);
-        } else if *kind == CodeBlockKind::Indented || code.lines().chain(heading).any(names_flow) {
+        } else if *kind == CodeBlockKind::Indented
+            || code.lines().chain(heading).any(names_flow)
+            || code.lines().any(is_step)
+        {
             let mut end = span.start;
             for line in code.split_inclusive('\n') {
                 end += line.len();

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::writer::LEVEL;
 use super::{Block, Style};
-use crate::usecase::field::Field;
+use crate::usecase::field::{Field, is_blank};
 use crate::usecase::label::Label;
 use crate::usecase::words::{Words, compact, is_among};
 
@@ -21,7 +21,7 @@ enum Column {
     /// The actions of the party in the heading.
     Party(String),
     Condition,
-    /// Notes and data, which are no steps.
+    /// Notes and data, which go in brackets after their step.
     Aside,
 }
 
@@ -138,12 +138,16 @@ fn columns_of(cells: &[Cell]) -> Vec<Column> {
 
 fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     let (mut numbers, mut who, mut blocks) = (Vec::new(), None, Vec::new());
-    let mut indent = 0;
+    let (mut indent, mut asides, mut is_column_of_numbers) = (0, Vec::new(), false);
     for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let content = text(cell);
         let number = Label::split(&content).filter(|(_, rest)| rest.is_empty());
         match (columns.get(at), number) {
-            (Some(Column::Aside), _) if at > 0 => {}
+            (Some(Column::Aside), _) if at > 0 => asides.extend(Some(content).filter(|it| !is_blank(it))),
+            _ if cell.len() > 1 && cell.iter().all(|line| line.label().is_some() && line.body().is_empty()) => {
+                numbers.extend(cell.iter().filter_map(Block::label));
+                is_column_of_numbers = true;
+            }
             (Some(Column::Who), _) => who = Some(content),
             (_, Some((number, _))) => numbers.push(number),
             (column, None) => {
@@ -162,7 +166,12 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     for block in &mut blocks {
         block.role = block.role.take().or_else(|| who.clone());
     }
-    if let (Some(first), Some(number)) = (blocks.first_mut(), numbers.first()) {
+    if let Some(last) = blocks.last_mut().filter(|_| !asides.is_empty()) {
+        last.text = format!("{} ({}).", last.text.trim_end_matches('.'), asides.join("; ").trim_end_matches('.'));
+    }
+    if is_column_of_numbers {
+        number_lines(&mut blocks, &numbers);
+    } else if let (Some(first), Some(number)) = (blocks.first_mut(), numbers.first()) {
         let has_condition = columns.contains(&Column::Condition) && number.is_numeric();
         let prefix = match numbers.get(1) {
             Some(step) => format!("{number}. At step {step}, "),
@@ -173,4 +182,14 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
         first.lead += if first.lead > 0 { prefix.len() } else { 0 };
     }
     blocks
+}
+
+/// One cell may hold several numbers, each typed level with its line in the next cell.
+fn number_lines(blocks: &mut [Block], numbers: &[Label]) {
+    let outer = blocks.iter().map(|block| block.indent).min().unwrap_or(0);
+    let lines = blocks.iter_mut().filter(|block| block.indent == outer && block.label().is_none());
+    for (line, number) in lines.zip(numbers) {
+        line.text.insert_str(0, &format!("{number}. "));
+        line.lead = 0;
+    }
 }

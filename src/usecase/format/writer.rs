@@ -20,6 +20,8 @@ pub struct Writer {
     wraps: bool,
     link: Option<Link>,
     pub bold: bool,
+    /// Text is struck out, at most until its paragraph ends.
+    pub struck: bool,
     pub heading: Option<u8>,
 }
 
@@ -37,7 +39,11 @@ impl Writer {
     /// Opens a list item, with its number or else a bullet.
     pub fn item(&mut self, number: Option<String>, location: Location, indent: Option<u32>) {
         self.end_paragraph();
-        self.line = None;
+        // A number without text heads the items that follow.
+        if let Some(mut head) = self.line.take().filter(|line| !line.bullet) {
+            head.text.truncate(head.text.trim_end().len());
+            self.push(head);
+        }
         self.begin(|| location, indent);
         if let Some(line) = &mut self.line {
             line.bullet = number.is_none();
@@ -48,7 +54,7 @@ impl Writer {
 
     /// Adds to the open line, with spaces and quotation marks made uniform.
     pub fn text(&mut self, text: &str) {
-        let Some(line) = &mut self.line else { return };
+        let Some(line) = self.line.as_mut().filter(|_| !self.struck) else { return };
         let start = line.text.len();
         let all_bold = start == self.marker || (line.lead > 0 && line.text[line.lead..].trim().is_empty());
         line.text.reserve(text.len());
@@ -86,9 +92,12 @@ impl Writer {
         }
     }
 
-    /// Adds a picture or a rule. A picture within a line of text is decoration.
+    /// Adds a picture or a rule. A picture within a sentence is decoration.
     pub fn figure(&mut self, style: Style, location: Location) {
-        if self.line.as_ref().is_none_or(|line| line.text.is_empty()) {
+        if self.line.as_ref().is_some_and(|line| line.text.trim_end().ends_with([':', '.'])) {
+            self.end_line();
+        }
+        if self.line.as_ref().is_none_or(|line| line.text.len() == self.marker) {
             self.push(Block { style, ..Block::new("", location) });
         }
     }
@@ -101,7 +110,7 @@ impl Writer {
     }
 
     pub fn end_paragraph(&mut self) {
-        self.wraps = false;
+        (self.wraps, self.struck) = (false, false);
         // A list item stays open until its text arrives.
         let waits = |line: &Block| line.text.len() == self.marker && (line.bullet || self.marker > 0);
         let Some(mut line) = self.line.take_if(|line| !waits(line)) else { return };

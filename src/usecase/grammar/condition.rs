@@ -20,7 +20,7 @@ const CLAUSE_STARTS: &str =
 /// After these, "if" means "whether", or belongs to something that is only said.
 pub(super) const GOVERNS_IF: &str = "check|checks|checked|ask|asks|asked|verify|verifies|determine|determines|see|sees|know|knows\
     |decide|decides|validate|validates|confirm|confirms|test|tests|indicate|indicates|choose|chooses|evaluates|detects\
-    |that|how|what|can|may|even|as|saying|says|whether|tells|explains|informs|states|find|finds|assesses|shows|(";
+    |that|how|what|can|may|even|as|saying|says|whether|tells|explains|informs|states|find|finds|assesses|shows|specifies|selects|wonders|(";
 
 impl<'a> Conditional<'a> {
     /// The parts of one sentence, in order.

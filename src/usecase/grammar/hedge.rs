@@ -2,9 +2,11 @@
 
 use super::condition::GOVERNS_IF;
 use super::jump::{MOVES, SUBJECTS};
+use super::order::frees_order;
 use crate::usecase::label::Label;
-use crate::usecase::words::Words;
+use crate::usecase::words::{Words, is_among, shared_stems, stems};
 
+const LONGEST_CAPTION: usize = 4;
 const HEDGES: &[&str] = &[
     "sometimes|occasionally|usually|normally|typically|generally|often|rarely|seldom|possibly|perhaps|maybe|optionally",
     "on|upon|at|by ?her|his|their request|demand",
@@ -16,13 +18,24 @@ const HEDGES: &[&str] = &[
     "depending on",
     "except for|when|where|if|on|in",
     "in case",
+    "short of",
+    "but not on|in|for|at|when",
+    "will later|eventually",
 ];
-const SKIPS: &str = "skip|skips|skipped|skipping|omit|omits|omitted|bypass|bypasses|bypassed";
+pub(super) const SKIPS: &str = "skip|skips|skipped|skipping|omit|omits|omitted|bypass|bypasses|bypassed";
 const LIMITS: &str = "optional|only|not|unless|except|apply|applies|if|when|unnecessary|left|dropped|waived";
 const STOPS: &str = "stop|stops|stopped|halts|halted|cancel|cancels|cancelled|canceled|abort|aborts|aborted|abandon\
     |abandons|abandoned|reject|rejects|rejected|refuses|refused|declines|declined|denies|denied|quit|quits|exit|exits\
     |leave|leaves|ends|ended|terminates|terminated|fails|error|closes|closed|blocks|blocked|discards|discarded\
     |withdraws|suspends|suspended|away";
+
+/// Verbs of work that is under way, after which a flow has no cause to end.
+const GOING_ON: &str = "add|adjust|agree|applied|applies|apply|ask|assign|attach|book|calculate|call|carries|carry\
+    |change|charge|check|choose|chosen|click|collect|compute|confirm|consent|convert|copies|copy|correct|create\
+    |deduct|edit|encrypt|enter|fetch|fill|filter|forward|generate|give|given|include|insert|link|load|look|mark\
+    |merge|modifies|modify|move|note|obtain|offer|open|order|paid|pass|pay|pick|prefill|print|prompt|provide|read\
+    |record|register|request|retrieve|review|save|scan|search|select|send|sent|set|sign|sort|specifies|specify\
+    |store|submit|take|tick|type|update|upload|use|validate|verifies|verify|view|wait|write";
 
 /// Whether a sentence may not apply to every run. "When the parcel comes, ..." may also just tell the time.
 pub fn is_hedged(sentence: &str) -> bool {
@@ -34,7 +47,11 @@ pub fn is_hedged(sentence: &str) -> bool {
     let opens_condition = |at: usize| {
         let is_about_part = at > 1 && words.phrase(at - 2, "and ,").is_some();
         let is_time = words.is(at + 1, "done|finished|ready|complete|completed");
-        words.is(at, "when|whenever|if|unless") && words.is_word(at + 1) && !is_about_part && !is_time
+        words.is(at, "when|whenever|if|unless")
+            && words.is_word(at + 1)
+            && !is_about_part
+            && !is_time
+            && !words.is(at.wrapping_sub(1), "even")
     };
     let is_for_some =
         |at: usize| words.phrase(at, "only to").is_some_and(|next| is_plural(next) || is_plural(next + 1));
@@ -44,14 +61,61 @@ pub fn is_hedged(sentence: &str) -> bool {
     let ends_in_only = words
         .position(1..words.len(), "only")
         .is_some_and(|at| !words.is_word(at + 1) && (is_plural(at - 1) || words.position(0..at, "for").is_some()));
-    words.is(0, "where|wherever|only|provided|assuming")
+    // "Phase 2: ..." may limit its sentence, unless it only sums it up.
+    let has_caption = words.position(1..LONGEST_CAPTION + 1, ":").is_some_and(|colon| {
+        let is_summary =
+            !is_plural(colon - 1) && shared_stems(&stems(words.before(colon)), &stems(words.from(colon))) > 0;
+        words.starts_statement(colon + 1) && !words.starts_statement(0) && !is_summary
+    });
+    let has_footnote = words.is(words.skip_back(words.len(), ".").wrapping_sub(1), "*|†");
+    words.is(0, "where|wherever|only|provided|assuming|were|had")
+        || words.phrase(0, "at step").is_some()
+        || has_caption
+        || has_limiting_bracket(&words)
+        || has_footnote
         || is_for_group
+        || has_bare_bracket(&words)
         || ends_in_only
         || (0..own).any(|at| words.any_phrase(at, HEDGES).is_some() || opens_condition(at) || is_for_some(at))
 }
 
-/// Whether an act sounds as if nothing comes after it.
+/// "(EU and UK only)", "(or not)".
+fn has_limiting_bracket(words: &Words) -> bool {
+    let limits = |open: usize| {
+        let close = words.position(open..words.len(), ")|]").unwrap_or(open);
+        words.is(open + 1, "or") || words.position(open..close, "only|not|never|except|unless").is_some()
+    };
+    (0..words.len()).any(|at| words.is(at, "(|[") && limits(at))
+}
+
+/// "(members)" and "(planned)" may limit a sentence. A list, a number, a quotation or an example does not.
+fn has_bare_bracket(words: &Words) -> bool {
+    let last = words.skip_back(words.len(), ".");
+    let closing = if words.is(0, "(|[") { words.position(1..last, ")|]") } else { last.checked_sub(1) };
+    let Some(close) = closing.filter(|&at| words.is(at, ")|]")) else { return false };
+    let Some(open) = (0..close).rfind(|&at| words.is(at, "(|[")) else { return false };
+    let is_detail = |at: usize| {
+        words.is(at, ",|/|\"|and|or|e|i|eg|ie|see|such|including|via|using|by|s|use|include|step")
+            || words.lower(at).contains(|sign: char| sign.is_ascii_digit())
+    };
+    let is_whole = open == 0 && words.ends_at(close);
+    close > open + 1 && !is_whole && !(open + 1..close).any(is_detail)
+}
+
+/// Whether the flow may end with an act that is done under a condition. It goes on only after verbs known for that.
 pub fn may_stop(act: &str) -> bool {
+    let words = Words::new(act);
+    let goes_on = |at: usize| {
+        let word = words.lower(at);
+        let stems = ["", "s", "es", "d", "ed"].into_iter().filter_map(|ending| word.strip_suffix(ending));
+        !words.is(at.wrapping_sub(1), "the|a|an|his|her|their|its")
+            && stems.into_iter().any(|it| is_among(it, GOING_ON))
+    };
+    !words.ends_at(0) && (sounds_final(act) || words.has("not|cannot|never|no") || !(0..words.len()).any(goes_on))
+}
+
+/// Whether an act sounds as if nothing comes after it.
+pub fn sounds_final(act: &str) -> bool {
     let words = Words::new(act);
     words.has(STOPS) || words.find(&["gives|logs|signs|hangs up|out|off", "no|nothing further"]).is_some()
 }
@@ -82,6 +146,7 @@ pub fn exempted_steps(sentence: &str) -> Vec<(Label, Label)> {
             next = words.skip(end, "-|to|through|,|and|or");
         }
     }
-    let is_exempting = !runs.is_empty() && (words.has(SKIPS) || words.has(LIMITS) || is_hedged(sentence));
+    let is_exempting =
+        !runs.is_empty() && (words.has(SKIPS) || words.has(LIMITS) || is_hedged(sentence) || frees_order(sentence));
     if is_exempting { runs } else { Vec::new() }
 }

@@ -17,8 +17,8 @@ pub enum Destination {
     Onward,
     /// Back to where the flow was entered.
     Retry,
-    /// A step of another use case.
-    Elsewhere,
+    /// A step of the use case that is named with it.
+    Elsewhere(Label, String),
     /// Words such as "the last step", which can be taken in several ways.
     Unclear,
     /// With `true` if it says "with success", and `false` for "in failure".
@@ -76,7 +76,7 @@ impl<'a> JumpPhrase<'a> {
         let is_trimming =
             |at: usize| !words.is_word(at) || words.is(at, TRIMMINGS) || Label::cited(&words, at).is_some();
         let left = (span.end..rest.unwrap_or(tail.end)).find(|&at| !is_trimming(at));
-        let left = left.filter(|_| !is_repeat && !matches!(destination, Destination::Elsewhere));
+        let left = left.filter(|_| !is_repeat);
         let is_act = left.is_some_and(|at| words.is(at, "after|once|having|where"));
         let leftover =
             left.map_or("", |at| words.slice(if is_act { at + 1 } else { span.end }..rest.unwrap_or(tail.end)));
@@ -89,7 +89,7 @@ impl<'a> JumpPhrase<'a> {
         let status = if (0..tail.end).any(offers_choice) || is_second_jump(before) || is_second_jump(words.slice(tail))
         {
             Status::Unread
-        } else if left.is_some() && !is_act {
+        } else if left.is_some() && !is_act || !is_repeat && is_qualified(&words, start, span.start) {
             Status::Assumed
         } else {
             Status::Understood
@@ -104,6 +104,25 @@ impl<'a> JumpPhrase<'a> {
             in_own_flow: words.phrase(span.end, "of|in this").is_some() || words.is(span.end, "above"),
         })
     }
+}
+
+/// Whether the words before a jump are more than its subject and an act: "In an emergency go ...", "Members: go ...".
+fn is_qualified(words: &Words, start: usize, verb: usize) -> bool {
+    const LEADS: &str = "the|this|use|user|case|use-case|usecase|uc|main|basic|normal|alternative|alternate|exception\
+        |flow|scenario|process|execution|control|system|actor|she|he|it|they|we|then|now|finally|and|is|are|will|must\
+        |shall|should|goes|go|automatically|immediately|step|please";
+    let subject = words.skip(start, LEADS);
+    let is_singular = |at: usize| !words.looks_like_verb(at) && !words.lower(at).ends_with("ly");
+    let is_named = words.is(start, "the") || subject == start && words.is_capitalised(start);
+    let noun_end = (subject..verb).take(if words.is(start, "the") { 2 } else { 1 }).take_while(|&at| is_singular(at));
+    let noun_end = noun_end.last().filter(|_| is_named).map_or(subject, |last| last + 1);
+    let has_more = (noun_end..verb).any(|at| words.is_word(at) && !words.is(at, LEADS));
+    let joint = words.skip_back(start, JOINTS);
+    let is_caption = !(0..joint).all(|at| !words.is_word(at) || words.is(at, LEADS))
+        && words.position(joint..start, "and|then|before|so|(|;").is_none()
+        && start > joint
+        && !(1..joint).any(|at| words.looks_like_verb(at) && at + 1 < joint);
+    has_more || is_caption
 }
 
 fn locate(words: &Words) -> Option<(Range<usize>, Destination)> {
@@ -156,6 +175,13 @@ fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
             return None;
         }
         let target = words.skip(verb + 1, LINKS);
+        // "Go to UC5, step 2"
+        let is_id = words.lower(target).starts_with("uc") && words.lower(target).ends_with(char::is_numeric);
+        if let Some((label, end)) =
+            words.phrase(target + 1, "?, ?at step").filter(|_| is_id).and_then(|at| Label::cited(words, at))
+        {
+            return Some((verb..end, Destination::Elsewhere(label, words.written(target).to_owned())));
+        }
         let glued = words.lower(target).strip_prefix("step").and_then(Label::parse).filter(Label::has_number);
         let worded = words.is(target, "step|steps|point|line|item");
         let (label, end) = match glued {
@@ -180,8 +206,12 @@ fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
                     && !words.is(at, "alternative|alternate|exception")
                     && Label::parse(words.written(at)).is_none())
         };
-        if owner.is_some_and(is_named) {
-            return Some((verb..end, Destination::Elsewhere));
+        if let Some(owner) = owner.filter(|&at| is_named(at) || words.is(at, "\"")) {
+            let first = words.phrase(owner, "use case ?:").unwrap_or(owner);
+            let end = words.position(first + 1..words.len(), ",|;|.|)|if|and").unwrap_or(words.len());
+            let last = words.find(&["use case"]).map(|it| it.start).filter(|at| (first + 1..end).contains(at));
+            let name = words.slice(first..last.unwrap_or(end)).trim_matches(['"', '\'']);
+            return Some((verb..end, Destination::Elsewhere(label, name.to_owned())));
         }
         let is_past =
             words.position(verb..target, "after").is_some() || words.phrase(verb, "skip|skips step|steps").is_some();
@@ -238,7 +268,7 @@ fn vague(words: &Words) -> Option<(Range<usize>, Destination)> {
         } else if let Some(end) = place(&["previous|same|that|last step", "where", "point|step where|of|at"]) {
             (is_about_flow || has_flow_subject || words.has("step")).then_some((end, Destination::Retry))?
         } else if let Some(end) = place(&["next|following step"]) {
-            let skips_it = words.is(verb, "skip|skips") && words.position(verb..target, "to").is_none();
+            let skips_it = words.is(verb, "skip|skips|jump|jumps") && words.position(verb..target, "to").is_none();
             (end, if skips_it { Destination::Unclear } else { Destination::Onward })
         } else if place(&["beginning|start|top"]).is_some_and(|end| words.ends_at(end) || words.is(end, "of")) {
             (target + 1, Destination::Start)

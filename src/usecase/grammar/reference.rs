@@ -25,6 +25,7 @@ impl<'a> Citations<'a> {
             explicit,
             called: true,
             means: true,
+            from_step: None,
             location: location.clone(),
         };
         let mut references = Vec::new();
@@ -74,6 +75,7 @@ pub fn listed_references(line: &Block) -> Vec<Reference> {
         explicit: true,
         called: true,
         means: false,
+        from_step: None,
         location: line.location.clone(),
     };
     if !line.links.is_empty() {

@@ -1,10 +1,16 @@
-//! Marks the steps that a run may leave out, or stop at, though no jump says so.
+//! Marks the steps that a run may leave out, or stop at, though no jump says so, and finds what else it may do.
 
+use std::ops::Range;
+
+use super::guess::likeliest_step;
 use super::numbering::Numbering;
-use crate::usecase::format::Block;
-use crate::usecase::grammar::{Destination, JumpPhrase, exempted_steps, may_stop};
-use crate::usecase::model::{Jump, Status, Step, Target, When};
-use crate::usecase::words::sentences;
+use crate::usecase::format::{Block, Style};
+use crate::usecase::grammar::{
+    Destination, JumpPhrase, Loosened, entry_point, exempted_steps, frees_order, loosened, may_stop, restricts,
+    sounds_final,
+};
+use crate::usecase::model::{Aside, AsideKind, Clause, Flow, Jump, Status, Step, Target, When, count_substeps};
+use crate::usecase::words::{sentences, shared_stems, stems};
 
 /// "If the card is stolen, the clerk cancels the sale" does not say whether the next step follows.
 pub fn mark_stops(steps: &mut [Step]) {
@@ -15,42 +21,103 @@ pub fn mark_stops(steps: &mut [Step]) {
             clauses.filter(|(_, clause)| !matches!(clause.when, When::Always | When::Meanwhile | When::Repeatedly))
         {
             let last = (at + clause.governs).min(steps.len() - 1);
-            ends.push((last, if last == at { number } else { steps[last].clauses.len().saturating_sub(1) }));
+            let number = if last == at { number } else { steps[last].clauses.len().saturating_sub(1) };
+            ends.push((last, number, clause.when != When::Presumably));
         }
     }
-    for (at, number) in ends {
+    for (at, number, is_choice) in ends {
         let step = &mut steps[at];
-        if let Some(clause) = step.clauses.get_mut(number).filter(|it| it.jump.is_none() && may_stop(&it.act)) {
+        let is_open =
+            |it: &&mut Clause| it.jump.is_none() && if is_choice { may_stop(&it.act) } else { sounds_final(&it.act) };
+        if let Some(clause) = step.clauses.get_mut(number).filter(is_open) {
             clause.jump = Some(Jump { to: Target::Next, status: Status::Assumed, or: vec![Target::Failure] });
             step.status = step.status.max(Status::Assumed);
         }
     }
 }
 
-/// Marks each step that another step or a remark may exempt.
+/// Marks each step that another step or a remark may exempt, or let come later.
 pub fn mark_exempted(flows: &mut [Vec<Step>], remarks: &[Block], numbering: &Numbering) {
-    let in_steps = flows.iter().enumerate().flat_map(|(flow, steps)| steps.iter().map(move |step| (flow, &step.text)));
+    let in_steps = flows
+        .iter()
+        .enumerate()
+        .flat_map(|(flow, steps)| steps.iter().enumerate().map(move |(at, step)| (flow, Some(at), &step.text)));
     let mut marks = Vec::new();
-    for (flow, text) in in_steps.chain(remarks.iter().map(|remark| (0, &remark.text))) {
+    for (flow, at, text) in in_steps.chain(remarks.iter().map(|remark| (0, None, &remark.text))) {
         for sentence in sentences(text) {
-            let runs = exempted_steps(sentence);
+            let entry = entry_point(sentence).filter(|_| at.is_none());
+            marks.extend(entry.map(|place| (flow, reach(place, &flows[flow], at, sentence), sentence.to_owned())));
+            let (runs, place) = (exempted_steps(sentence), loosened(sentence));
             // "Skip step 5" may go past it at once, or leave it out only when the run gets there.
             let goes_to_step = |jump: JumpPhrase| !matches!(jump.destination, Destination::After(_));
-            if runs.is_empty() || JumpPhrase::read(sentence).is_some_and(goes_to_step) {
+            if runs.is_empty() && place.is_none() || JumpPhrase::read(sentence).is_some_and(goes_to_step) {
                 continue;
             }
+            marks.extend(place.map(|place| (flow, reach(place, &flows[flow], at, sentence), sentence.to_owned())));
             for (first, last) in runs {
                 let Some(first) = numbering.step(&first.parts, flow) else { continue };
                 let last = numbering.step(&last.parts, flow).filter(|last| last.flow == first.flow);
                 let last = last.map_or(first.step, |last| last.step.max(first.step));
-                marks.push((first.flow, first.step..=last, sentence.to_owned()));
+                marks.push((first.flow, first.step..last + 1, sentence.to_owned()));
             }
         }
     }
+    // A second step 1 may open another way to the goal, rather than the next phase.
+    let restart = flows[0].iter().rposition(|step| step.depth == 0 && step.number == "1").unwrap_or(0);
+    marks.extend(flows[0].get(restart).map(|step| (0, 0..restart, format!("1. {}", step.text))));
     for (flow, steps, sentence) in marks {
-        for step in &mut flows[flow][steps] {
-            step.exempted_by.get_or_insert_with(|| sentence.clone());
-            step.status = step.status.max(Status::Assumed);
+        flows[flow].iter_mut().take(steps.end).skip(steps.start).for_each(|step| exempt(step, &sentence));
+    }
+}
+
+fn exempt(step: &mut Step, words: &str) {
+    if step.exempted_by.is_none() {
+        (step.exempted_by, step.may_come_later) = (Some(words.to_owned()), frees_order(words));
+        step.status = step.status.max(Status::Assumed);
+    }
+}
+
+/// Marks each step that a note seems to restrict: "The fee is only charged to guests".
+pub fn mark_restricted(steps: &mut [Step], notes: &[Block]) {
+    const FEWEST_SHARED: usize = 2;
+    for note in notes.iter().filter(|note| restricts(&note.text)) {
+        let is_about = |step: &&mut Step| shared_stems(&stems(&step.text), &stems(&note.text)) >= FEWEST_SHARED;
+        if let Some(step) = likeliest_step(steps, &note.text).map(|at| &mut steps[at]).filter(is_about) {
+            exempt(step, &note.text);
         }
     }
+}
+
+/// The steps that a sentence loosens. `at` is the step that it stands in, unless it is a remark.
+fn reach(place: Loosened, steps: &[Step], at: Option<usize>, sentence: &str) -> Range<usize> {
+    let one = |step: usize| step..step + 1;
+    match (place, at) {
+        (Loosened::Before(number), _) => 0..steps.iter().position(|it| it.number == number.to_string()).unwrap_or(0),
+        (Loosened::First, _) => one(0),
+        (Loosened::Last, _) => one(steps.len().saturating_sub(1)),
+        (Loosened::Parts, Some(at)) if count_substeps(steps, at) > 0 => at + 1..at + 1 + count_substeps(steps, at),
+        (Loosened::Parts, _) if frees_order(sentence) => 0..steps.len(),
+        (Loosened::Described, _) => {
+            let first = at.map_or(0, |at| at + 1);
+            likeliest_step(&steps[first..], sentence).map(|step| first + step).or(at.map(|_| first)).map_or(0..0, one)
+        }
+        (Loosened::Own, Some(at)) => one(at),
+        (Loosened::Next, Some(at)) => one(at + 1),
+        (Loosened::Previous, Some(at)) => at.saturating_sub(1)..at,
+        (Loosened::OwnAndPrevious, Some(at)) => at.saturating_sub(1)..at + 1,
+        (Loosened::Earlier, Some(at)) => 0..at,
+        _ => 0..0,
+    }
+}
+
+/// Places each remark and note after the step that it seems to be about, or else at the end.
+pub fn asides(remarks: &[Block], notes: Vec<Block>, main: &Flow) -> Vec<Aside> {
+    let kind = |line: &Block| if line.style == Style::Picture { AsideKind::Picture } else { AsideKind::Stray };
+    let aside = |line: &Block, kind| {
+        let after = likeliest_step(&main.steps, &line.text).map_or(main.steps.len(), |step| step + 1);
+        Aside { kind, text: line.text.clone(), location: line.location.clone(), after }
+    };
+    let notes = notes.iter().filter(|note| remarks.iter().all(|remark| remark.location != note.location));
+    let remarks = remarks.iter().map(|line| aside(line, kind(line)));
+    remarks.chain(notes.map(|line| aside(line, AsideKind::Note))).collect()
 }

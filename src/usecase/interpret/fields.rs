@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
+use super::doubt::{asides, mark_restricted};
 use super::flow;
 use crate::diagnostic::Diagnostic;
 use crate::usecase::field::{Field, is_blank};
 use crate::usecase::format::{Block, Style};
 use crate::usecase::grammar::{Citations, PointPhrase, listed_references};
-use crate::usecase::layout::{Group, Title, read_flows};
+use crate::usecase::layout::{Group, Title, notes, read_flows};
 use crate::usecase::model::{Extension, Statement, UseCase};
 use crate::usecase::words::{Words, compact, sentences, trim_joints};
 
@@ -58,6 +59,9 @@ pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<D
     other_actors.retain(|actor| !primary_actors.contains(actor));
     let systems = lines(Field::System).filter_map(|line| parties(line.body()).into_iter().next());
     let drafts = read_flows(group);
+    let (mut flows, notes) = (flow::read(drafts.flows, &drafts.remarks, faults), notes(group));
+    mark_restricted(&mut flows[0].steps, &notes);
+    let asides = asides(&drafts.remarks, notes, &flows[0]);
     UseCase {
         name: name.or(id.clone()).unwrap_or_else(stem),
         id,
@@ -71,10 +75,10 @@ pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<D
             .reduce(|first, next| Statement { text: format!("{} {}", first.text, next.text), ..first }),
         preconditions: lines(Field::Precondition).flat_map(conditions).collect(),
         postconditions: successful(lines(Field::Postcondition)).flat_map(conditions).collect(),
-        flows: flow::read(drafts.flows, &drafts.remarks, faults),
+        flows,
         includes: lines(Field::Includes).flat_map(listed_references).collect(),
         extends: extensions(group),
-        remarks: drafts.remarks.iter().map(|line| statement(&line.text, line)).collect(),
+        asides,
         title,
     }
 }

@@ -76,7 +76,7 @@ fn take_ending(steps: &mut Vec<Step>, draft: &DraftFlow, is_alternative: bool) -
         When::Otherwise => return clause.jump.clone().filter(|jump| jump.to != Target::Next),
         _ => return None,
     };
-    if draft.steps[last].loose {
+    if draft.steps[last].loose && clause.includes.is_empty() {
         steps.pop();
     }
     Some(jump)

@@ -13,7 +13,7 @@ use crate::usecase::grammar::{
 };
 use crate::usecase::label::Label;
 use crate::usecase::layout::{DraftFlow, DraftStep};
-use crate::usecase::model::{Clause, Jump, Status, Step, Subflows, Target, When, count_substeps};
+use crate::usecase::model::{Clause, Jump, Reference, Status, Step, Subflows, Target, When, count_substeps};
 use crate::usecase::words::{Words, sentences};
 
 pub struct StepReader<'a> {
@@ -42,6 +42,7 @@ impl StepReader<'_> {
             status: Status::Understood,
             clauses: Vec::new(),
             exempted_by: None,
+            may_come_later: false,
             depth: draft.depth,
         };
         if first.style == Style::Picture {
@@ -115,10 +116,12 @@ impl StepReader<'_> {
             Destination::Repeat(_) => Some(condition.map_or(When::Optionally, When::Unless)),
             _ => condition.map(When::If).filter(|_| !clause.is_conditional()),
         };
+        let includes = Vec::from_iter(entered(&phrase.destination, line));
         match when {
-            Some(when) if act.is_empty() => vec![Clause { when, jump, ..Clause::default() }],
-            Some(when) => vec![clause, Clause { when, jump, ..Clause::default() }],
+            Some(when) if act.is_empty() => vec![Clause { when, includes, jump, ..Clause::default() }],
+            Some(when) => vec![clause, Clause { when, includes, jump, ..Clause::default() }],
             None => {
+                clause.includes.extend(includes);
                 clause.jump = jump;
                 vec![clause]
             }
@@ -175,7 +178,10 @@ impl StepReader<'_> {
                     or,
                 }
             }
-            Destination::Elsewhere => Jump { to: Target::Success, status: Status::Unread, or: vec![Target::Failure] },
+            // It is the other use case that runs to its end, and this one may not have reached its goal.
+            Destination::Elsewhere(..) => {
+                Jump { to: Target::Failure, status: Status::Assumed, or: vec![Target::Success] }
+            }
             Destination::Unclear => unread(),
             Destination::Start => Jump::understood(step(0, 0)),
             Destination::Onward if self.flow == 0 => Jump::understood(Target::Next),
@@ -245,6 +251,20 @@ impl StepReader<'_> {
             }
         }
     }
+}
+
+/// The use case that a jump leads into.
+fn entered(destination: &Destination, line: &Block) -> Option<Reference> {
+    let Destination::Elsewhere(step, name) = destination else { return None };
+    Some(Reference {
+        text: name.clone(),
+        address: line.links.iter().find(|link| link.text == *name).map(|link| link.address.clone()),
+        explicit: true,
+        called: true,
+        means: false,
+        from_step: Some(step.to_string()),
+        location: line.location.clone(),
+    })
 }
 
 fn unread() -> Jump {

@@ -133,6 +133,14 @@ impl DraftFlow {
             (None, _) if !step.lines[0].bullet => false,
             _ => line.block.indent > step.lines[0].indent + 1,
         };
+        // The next number goes on with the list, however the line is indented.
+        let last = self
+            .steps
+            .last()
+            .filter(|last| last.label.as_ref().zip(line.label.as_ref()).is_some_and(|(last, own)| own.follows(last)));
+        if let Some(last) = last.filter(|last| line.block.indent >= last.lines[0].indent) {
+            return (0..self.steps.len()).rev().take(NEARBY).find(|&at| self.steps[at].depth < last.depth);
+        }
         let mut depth = usize::MAX;
         let ancestors = (0..self.steps.len()).rev().take(NEARBY);
         ancestors

@@ -60,7 +60,9 @@ impl Reader<'_> {
                     let flow = current.unwrap_or_else(|| self.open(None, block));
                     self.drafts.flows[flow].push_step(None, block.clone(), 0);
                 }
-                (Style::Picture, _) => {}
+                (Style::Picture, _) => self.drafts.remarks.push(block.clone()),
+                // A number alone may head sub-steps.
+                _ if line.body.is_empty() && line.label.is_some() && line.has_children() => self.place(&line),
                 _ if is_blank(line.body) && !line.label.as_ref().is_some_and(|l| l.is_keyed() || l.is_tag()) => {}
                 _ => self.place(&line),
             }
@@ -133,12 +135,16 @@ impl Reader<'_> {
     fn leaves(&self, flow: usize, line: &Line) -> bool {
         let draft = &self.drafts.flows[flow];
         let is_sibling = draft.opener.as_ref().is_some_and(|opener| line.resembles(opener));
-        let is_jump = is_only_jump(line.body);
+        let is_jump = !line.body.is_empty() && is_only_jump(line.body);
         let is_beside = draft.opener.as_ref().is_none_or(|opener| line.block.indent <= opener.indent);
         let is_heading =
             line.block.rank() < Rank::Text && draft.opener.as_ref().is_none_or(|o| line.block.rank() <= o.rank());
         match &line.label {
             Some(label) if label.is_keyed() || label.is_tag() => !self.continues_in_kind(draft, line),
+            // `6.0` is the title of the steps `6.1` and `6.2`.
+            Some(label) if label.is_numeric() && !label.is_simple() && label.parts.last() == Some(&Part::Number(0)) => {
+                !draft.steps.is_empty()
+            }
             // `4a1` without a line for `4a`.
             Some(label) if label.keyed_flow().is_some() => draft.has_ended(),
             _ if is_jump => false,
@@ -197,7 +203,9 @@ impl Reader<'_> {
     fn is_first_step(&self, line: &Line) -> bool {
         let is_flow_label = line.label.as_ref().is_some_and(|label| label.is_keyed() || label.is_tag());
         let is_extension_step = line.label.as_ref().and_then(Label::keyed_flow).is_some();
-        let stands_out = line.block.rank() < Rank::Text || line.has_children() || line.announces_flow();
+        let restarts =
+            line.following.first().and_then(Block::label).is_some_and(|next| next.parts == [Part::Number(1)]);
+        let stands_out = line.block.rank() < Rank::Text || line.has_children() || line.announces_flow() || restarts;
         let ends_in_jump = line.following.last().is_some_and(|last| line.resembles(last) && is_only_jump(last.body()));
         let is_one_list = line.is_listed() && !line.following.is_empty() && (ends_in_jump || !self.is_plural());
         !is_flow_label && (is_extension_step || (is_one_list && !stands_out))

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::sections::{Kind, Section};
+use super::dialogue::{is_dialogue, may_name_goal};
+use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::words::{Words, compact};
@@ -28,10 +29,22 @@ pub fn group<'a>(sections: &'a mut Vec<Section>, file: &str) -> Vec<Group<'a>> {
         let (start, main) = (starts[at], mains[at]);
         let limit = starts.get(at + 1).copied().unwrap_or(sections.len());
         let end = (main + 1..limit).find(|&next| closes(&sections[next], &sections[start])).unwrap_or(limit);
-        let group = Group { sections: &sections[start..end], main: &sections[main] };
-        group.is_use_case(announced[main]).then_some(group)
+        Group { sections: &sections[start..end], main: &sections[main] }
     };
-    (0..mains.len()).filter_map(group).collect()
+    let is_sure: Vec<bool> = (0..mains.len()).map(|at| group(at).is_use_case(announced[mains[at]], false)).collect();
+    let has_sure = is_sure.contains(&true);
+    // Beside use cases with fields, a bare list is one only if it directly follows or precedes one as its equal.
+    let is_next_to = |before: usize, after: usize| {
+        let (first, second) = (&sections[starts[before]], &sections[starts[after]]);
+        starts[before] + group(before).sections.len() == starts[after] && first.head.rank() == second.head.rank()
+    };
+    let may_be_bare = |at: usize| {
+        !has_sure
+            || at > 0 && is_sure[at - 1] && is_next_to(at - 1, at)
+            || is_sure.get(at + 1) == Some(&true) && is_next_to(at, at + 1)
+    };
+    let counts = |&at: &usize| is_sure[at] || may_be_bare(at) && group(at).is_use_case(announced[mains[at]], true);
+    (0..mains.len()).filter(counts).map(group).collect()
 }
 
 /// For each section, whether the file's name or a heading above it speaks of use cases.
@@ -57,8 +70,9 @@ impl<'a> Group<'a> {
         self.sections.iter().filter(move |section| section.field() == Some(field))
     }
 
-    /// Weighs the signs, since manuals and test plans have numbered steps and prerequisites too.
-    fn is_use_case(&self, announced: bool) -> bool {
+    /// Weighs the signs, since manuals and test plans have numbered steps and prerequisites too. With `may_be_bare`,
+    /// steps in which a person acts are enough.
+    fn is_use_case(&self, announced: bool, may_be_bare: bool) -> bool {
         const ENOUGH: usize = 3;
         let filled = self.sections.iter().filter(|section| section.body.iter().any(says_something));
         let fields: Vec<Field> = filled.filter_map(Section::field).collect();
@@ -68,7 +82,9 @@ impl<'a> Group<'a> {
             section.kind == Kind::Title || (is_name && compact(&section.head.text).starts_with('u'))
         };
         let steps: Vec<&Block> = self.main.body.iter().filter(|block| says_something(block)).collect();
-        let narrated = steps.iter().filter(|step| step.role.is_some() || Words::new(step.body()).starts_statement(0));
+        let narrated = steps
+            .iter()
+            .filter(|step| step.role.is_some() || is_turn(step) || Words::new(step.body()).starts_statement(0));
         let is_narrated = narrated.count() * 2 > steps.len();
         let is_list = steps.iter().any(|step| step.bullet || step.label().is_some());
         let name = compact(&self.main.head.text);
@@ -78,6 +94,16 @@ impl<'a> Group<'a> {
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
             usize::from(is_narrated && (is_list || fields.len() > 1)),
             has(|field| matches!(field, Field::PrimaryActor | Field::Actors)),
+            has(|field| *field == Field::PrimaryActor),
+            if may_be_bare
+                && is_list
+                && self.title().is_some_and(|title| may_name_goal(&title.head.text))
+                && is_dialogue(&steps, announced)
+            {
+                ENOUGH
+            } else {
+                0
+            },
             has(|field| matches!(field, Field::Precondition | Field::Postcondition | Field::Trigger)),
             has(|field| matches!(field, Field::Branches { .. })),
         ];
@@ -166,7 +192,9 @@ fn name_unnamed_flows(sections: &mut Vec<Section>) {
 /// Whether a section is a further field of those in `scope`, even if its name is unknown.
 fn belongs_to(scope: &[Section], next: &Section) -> bool {
     let is_like_field = scope.last().is_some_and(|last| last.field().is_some() && last.head.rank() == next.head.rank());
-    next.field().is_some() || ((scope[0].kind == Kind::Title || is_like_field) && !closes(next, &scope[0]))
+    let is_repeated = next.field() == Some(Field::Name) && scope.iter().any(|known| known.kind == next.kind);
+    !is_repeated
+        && (next.field().is_some() || (scope[0].kind == Kind::Title || is_like_field) && !closes(next, &scope[0]))
 }
 
 /// The section and block where the steps start.
@@ -179,7 +207,8 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
             None | Some(Field::Description) => true,
             Some(field) => section.inline && !field.is_flow(),
         };
-        let numbered = |block: &&Block| block.label().is_some_and(|label| label.is_numeric());
+        let numbered =
+            |block: &&Block| block.label().is_some_and(|label| label.is_numeric()) || block.bullet && is_turn(block);
         let first = section.body.iter().position(|block| numbered(&block))?;
         (may_hold_steps && section.body.iter().filter(numbered).count() > 1).then_some((at, first))
     });
@@ -214,5 +243,7 @@ fn start_of(sections: &[Section], main: usize, previous: Range<usize>) -> usize 
 /// Whether a section lies beyond the part of the document that `title` heads.
 fn closes(section: &Section, title: &Section) -> bool {
     let (rank, title_rank) = (section.head.rank(), title.head.rank());
-    section.kind == Kind::Title || (section.kind == Kind::Heading && rank <= title_rank && rank < Rank::Key)
+    let are_plain = title.kind == Kind::Heading && (rank, title_rank) == (Rank::Text, Rank::Text);
+    section.kind == Kind::Title
+        || section.kind == Kind::Heading && (are_plain || rank <= title_rank && rank < Rank::Key)
 }

@@ -26,9 +26,12 @@ impl FieldLine {
         let stands_alone = block.rank() == Rank::Text && block.lead == 0 && !text.contains([':', '：']);
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
         let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
+        // "Precondition - She has a card" is no sentence.
+        let is_jargon = matches!(line.field, Field::Precondition | Field::Postcondition | Field::PrimaryActor)
+            && ["pre", "post", "primary"].iter().any(|start| text.to_lowercase().starts_with(start));
         let could_be_step = numbered && !line.field.names_flow();
         let could_be_step = could_be_step && (line.value.is_some() || line.field == Field::Name);
-        let could_be_prose = stands_alone && is_everyday_word && !is_section;
+        let could_be_prose = stands_alone && is_everyday_word && !is_section && !is_jargon;
         (!could_be_prose && !could_be_step).then_some(line)
     }
 
@@ -50,7 +53,7 @@ impl FieldLine {
         let glued = body.find(|sign: char| sign.is_ascii_digit()).filter(|&at| at < words.offset(MOST_WORDS));
         let cuts = (1..MOST_WORDS.min(words.len())).rev().map(|at| words.offset(at)).chain(glued);
         cuts.into_iter().find_map(|cut| {
-            let field = Field::named(&body[..cut]).filter(|field| matches!(field, Field::Branches { .. }))?;
+            let field = Field::named(&body[..cut]).filter(|field| field.names_flow())?;
             let rest = body[cut..].trim_start_matches('#');
             let first = Words::new(rest);
             let tag = Label::parse(first.written(0)).filter(|tag| tag.has_number() || first.is_capitalised(0));

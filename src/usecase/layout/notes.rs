@@ -1,12 +1,34 @@
 //! Finds what bears on the flows in the sections that are not about flows, such as "Notes".
 
+use super::dialogue::{is_dialogue, may_name_goal};
+use super::grouping::Group;
 use super::sections::{Kind, Section};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::Block;
-use crate::usecase::grammar::{JumpPhrase, exempted_steps};
+use crate::usecase::grammar::{JumpPhrase, entry_point, exempted_steps, loosened};
+use crate::usecase::words::{Words, sentences};
+
+/// Fewer words make a name or a value.
+const SHORTEST_NOTE: usize = 4;
+
+/// The flow in a section that is not named as one.
+pub fn extensions(section: &Section) -> Option<Section> {
+    keyed_extensions(section).or_else(|| unnamed_alternative(section))
+}
+
+/// Numbered steps under a heading of the author's own, such as "By phone".
+fn unnamed_alternative(section: &Section) -> Option<Section> {
+    let steps: Vec<&Block> =
+        section.body.iter().filter(|line| line.label().is_some_and(|it| it.is_numeric())).collect();
+    let is_flow = section.kind == Kind::Heading && steps.len() > 1 && may_name_goal(&section.head.text);
+    (is_flow && is_dialogue(&steps, false)).then(|| Section {
+        kind: Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: false }),
+        ..section.clone()
+    })
+}
 
 /// The part of a note that is written as extensions are: "2a. ...", with steps or a jump.
-pub fn extensions(section: &Section) -> Option<Section> {
+fn keyed_extensions(section: &Section) -> Option<Section> {
     let body = body(section);
     let body = &body[body.iter().position(|line| line.label().is_some_and(|label| label.is_keyed()))?..];
     let is_step = |line: &Block| {
@@ -23,7 +45,30 @@ pub fn extensions(section: &Section) -> Option<Section> {
 
 /// The lines of a note that may exempt some runs from a step.
 pub fn exemptions(section: &Section) -> impl Iterator<Item = &Block> {
-    body(section).iter().filter(|line| !exempted_steps(&line.text).is_empty())
+    body(section).iter().filter(|line| {
+        !exempted_steps(&line.text).is_empty()
+            || line.text.contains("tep") && loosened(&line.text).or_else(|| entry_point(&line.text)).is_some()
+    })
+}
+
+/// The sentences that may add to what the flows say. Goals, references and the like tell of no act.
+pub fn notes(group: &Group) -> Vec<Block> {
+    const ABOUT_THE_DOCUMENT: &str = "goal|goals|purpose|context|background|stakeholder|stakeholders|interests|priority|frequency\
+        |status|author|created|version|date|schedule|due|history|reference|references|criteria|test|issue|issues\
+        |input|diagram|story|stories";
+    let sections = group.sections.iter().skip(usize::from(group.title().is_some()));
+    let is_note = |section: &&Section| {
+        matches!(section.field(), None | Some(Field::Other | Field::Description))
+            && !Words::new(section.head.text.split(':').next().unwrap_or_default()).has(ABOUT_THE_DOCUMENT)
+            && extensions(section).is_none()
+    };
+    // "Extends UC3 at step 2" is read as a tie between use cases.
+    let lines =
+        sections.filter(is_note).flat_map(|section| &section.body).filter(|line| !line.text.contains("xtends "));
+    let told = lines.flat_map(|line| sentences(line.body()).into_iter().map(move |sentence| (line, sentence)));
+    told.filter(|(_, sentence)| sentence.split(' ').count() >= SHORTEST_NOTE)
+        .map(|(line, sentence)| line.with_text(sentence))
+        .collect()
 }
 
 fn body(section: &Section) -> &[Block] {

@@ -4,7 +4,7 @@ use super::heading::{FieldLine, Title};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
-use crate::usecase::label::Label;
+use crate::usecase::label::{Label, Part};
 use crate::usecase::words::{Words, is_among};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,7 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     // The rank of the heading of the alternative flow being read, which may have fields of its own.
     let mut flow_rank = None;
+    let mut has_main = false;
     for (at, (block, line)) in lines.iter().enumerate() {
         let open = sections.last();
         let kind = match line {
@@ -45,7 +46,12 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
                 Some(if Title::read(&block.text).explicit { Kind::Title } else { Kind::Field(Field::Other) })
             }
             None if block.rank() == Rank::Text => {
-                open.is_none_or(|open| open.is_ended_by(block, &lines[at + 1..])).then_some(Kind::Heading)
+                let is_ended = |open: &Section| {
+                    open.is_ended_by(block, &lines[at + 1..])
+                        || (open.kind == Kind::Heading || open.tag.is_some() && !has_main && open.body.len() > 1)
+                            && heads_list(block, &lines[at + 1..])
+                };
+                open.is_none_or(is_ended).then_some(Kind::Heading)
             }
             None => (!open.is_some_and(|open| open.holds_heading(block, &lines[at + 1..]))).then_some(Kind::Heading),
         };
@@ -75,7 +81,13 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
                 let tag = line.and_then(|line| line.tag.clone());
                 let body: Vec<Block> = line.iter().flat_map(|line| &line.value).flat_map(split_numbered).collect();
                 flow_rank = tag.is_some().then(|| block.rank());
-                let kind = kind.unwrap_or(Kind::Heading);
+                let mut kind = kind.unwrap_or(Kind::Heading);
+                let is_main = matches!(kind, Kind::Field(Field::Main { .. }));
+                // "Typical scenario 2" is another way to the same goal.
+                if is_main && tag.as_ref().and_then(Label::first_number) > Some(1) && has_main {
+                    kind = Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: false });
+                }
+                has_main = is_main || has_main && kind != Kind::Title;
                 sections.push(Section { kind, head: block.clone(), tag, inline: !body.is_empty(), body });
             }
         }
@@ -92,9 +104,14 @@ impl Section {
 
     /// Whether a field belongs to one flow or step of this section, rather than to the use case.
     fn holds_field(&self, block: &Block, line: &FieldLine, flow_rank: Option<Rank>, following: &[Line]) -> bool {
-        let Some(open) = self.field().filter(|_| block.style != Style::Key) else { return false };
         // "User: enters her name" is a step, and "System: must be quick" is one of the stakeholders.
-        let names_party = line.value.is_some() && Words::new(block.body()).phrase(0, "user|system :").is_some();
+        let names_party = line.value.is_some() && is_turn(block);
+        let Some(open) = self.field().filter(|_| block.style != Style::Key) else {
+            let near = self.body.last().into_iter().chain(following.iter().take(3).map(|(next, _)| next));
+            return names_party
+                && block.bullet
+                && near.filter(|it| is_turn(it)).count() > usize::from(self.body.is_empty());
+        };
         if !open.is_flow() {
             return names_party && block.bullet && !self.head.bullet && open != Field::Description;
         }
@@ -153,6 +170,29 @@ impl Section {
     }
 }
 
+/// Whether a line opens as in a play: "User: ...".
+pub fn is_turn(block: &Block) -> bool {
+    Words::new(block.body()).phrase(0, "user|system :").is_some()
+}
+
+/// Whether a plain line is the title of the numbered list below it.
+fn heads_list(block: &Block, following: &[Line]) -> bool {
+    const REACH: usize = 4;
+    let is_title = block.text.split(' ').count() <= 8 && !block.text.ends_with(['.', ',', '"']) && !block.bullet;
+    let is_step =
+        |label: Label| !label.is_numeric() || block.text.ends_with(':') || Words::new(block.body()).starts_statement(0);
+    let mut near = following.iter().take(REACH).map(|(next, _)| next);
+    let first = near.find(|next| next.label().is_some() || !next.wrapped);
+    is_title
+        && !block.label().is_some_and(is_step)
+        && block.body().starts_with(char::is_uppercase)
+        && block.indent == 0
+        && first
+            .filter(|first| first.indent == 0 || block.label().is_none())
+            .and_then(Block::label)
+            .is_some_and(|label| label.parts == [Part::Number(1)])
+}
+
 /// Whether a further step of a numbered list comes soon.
 fn list_goes_on(following: &[Line]) -> bool {
     const REACH: usize = 4;
@@ -201,13 +241,18 @@ fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
 fn split_numbered(block: &Block) -> Vec<Block> {
     let Some(mut label) = block.label() else { return vec![block.clone()] };
     let (text, mut start, mut pieces) = (block.text.as_str(), 0, Vec::new());
+    let has_colons = text.split(' ').next().is_some_and(|number| number.ends_with(':'));
     for (space, _) in text.match_indices(' ').filter(|&(space, _)| text[space + 1..].starts_with(char::is_numeric)) {
         let (before, after) = (&text[start..space], &text[space + 1..]);
         let last_word = before.rsplit(' ').next().unwrap_or("").to_lowercase();
-        let is_closed = after.split(' ').next().is_some_and(|number| number.ends_with(['.', ')']));
+        let is_closed = after
+            .split(' ')
+            .next()
+            .is_some_and(|number| number.ends_with(['.', ')']) || number.ends_with(':') && has_colons);
         let is_cited = is_among(&last_word, "step|steps|to|at|and|or|from|than|of|is");
         if let Some((next, rest)) = Label::split(after).filter(|_| before.ends_with('.') || (is_closed && !is_cited))
-            && next.follows(&label)
+            && (next.follows(&label)
+                || is_closed && before.contains(' ') && before.ends_with('.') && next.parts == label.parts)
             && !rest.is_empty()
         {
             pieces.push(block.with_text(before));

@@ -17,6 +17,8 @@ use crate::source::Location;
 /// Word indents by 720 twentieths of a point a level.
 const TWIPS_PER_COLUMN: u32 = 720 / LEVEL;
 const LONGEST_STYLE_CHAIN: usize = 10;
+/// One centimetre, in the units of drawings.
+const TALLEST_ICON: u64 = 360_000;
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Block>, Diagnostic> {
     let mut package = Package::open(name, bytes)?;
@@ -24,12 +26,16 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Block>, Diagnostic> {
     let styles = package.part("word/styles.xml")?;
     let numbering = package.part("word/numbering.xml")?;
     let relations = package.part("word/_rels/document.xml.rels")?;
+    let (footnotes, endnotes) = (package.part("word/footnotes.xml")?, package.part("word/endnotes.xml")?);
     let mut reader = Reader {
         file: name.into(),
         paragraphs: 0,
         styles: styles.by_attribute("style", "styleId"),
         relations: relations.by_attribute("Relationship", "Id"),
         numbering: Numbering::new(&numbering),
+        footnotes: footnotes.by_attribute("footnote", "id"),
+        endnotes: endnotes.by_attribute("endnote", "id"),
+        anchored: Vec::new(),
         out: Writer::default(),
     };
     reader.read(&document);
@@ -42,6 +48,10 @@ struct Reader<'a> {
     styles: FxHashMap<&'a str, &'a Element>,
     relations: FxHashMap<&'a str, &'a Element>,
     numbering: Numbering<'a>,
+    footnotes: FxHashMap<&'a str, &'a Element>,
+    endnotes: FxHashMap<&'a str, &'a Element>,
+    /// The drawings and objects of the open paragraph, which come after its text.
+    anchored: Vec<&'a Element>,
     out: Writer,
 }
 
@@ -55,6 +65,9 @@ impl<'a> Reader<'a> {
                     self.read(element);
                     self.out.close_table();
                 }
+                "tr" if element.child("trPr").is_some_and(|row| row.child("del").is_some()) => {}
+                "altChunk" => self.out.figure(Style::Picture, self.location()),
+                _ if is_left_out(element) => {}
                 "tr" => {
                     self.out.open_row();
                     self.read(element);
@@ -83,7 +96,9 @@ impl<'a> Reader<'a> {
         let own = paragraph.child("pPr");
         let styles = self.styles(own.and_then(|own| own.value("pStyle")));
         let names: Vec<String> = styles.iter().filter_map(|style| style.value("name")).map(str::to_lowercase).collect();
-        let is_deleted = own.and_then(|own| own.child("rPr")?.child("del")).is_some() && paragraph.child("r").is_none();
+        let mark = own.and_then(|own| own.child("rPr"));
+        let is_deleted =
+            mark.is_some_and(|mark| mark.children.iter().any(is_left_out)) && shown(paragraph, "r").is_empty();
         if is_deleted || names.first().is_some_and(|name| name.starts_with("toc ")) {
             return;
         }
@@ -107,12 +122,26 @@ impl<'a> Reader<'a> {
         self.read_runs(paragraph, &styles, indent);
         self.out.end_item();
         self.out.heading = None;
+        for drawing in std::mem::take(&mut self.anchored) {
+            self.read_drawing(drawing);
+        }
+    }
+
+    /// Reads the text boxes in a drawing. Anything else in it is a picture, unless it is as small as an icon.
+    fn read_drawing(&mut self, drawing: &'a Element) {
+        let boxes = shown(drawing, "txbxContent");
+        let height = shown(drawing, "extent").first().and_then(|extent| extent.attribute("cy")?.parse::<u64>().ok());
+        let has_more = boxes.is_empty() || !shown(drawing, "blip").is_empty();
+        if has_more && height.is_none_or(|height| height > TALLEST_ICON) {
+            self.out.figure(Style::Picture, self.location());
+        }
+        boxes.into_iter().for_each(|text_box| self.read(text_box));
     }
 
     fn read_runs(&mut self, parent: &'a Element, styles: &[&'a Element], indent: u32) {
         for element in &parent.children {
             match element.name.as_str() {
-                "pPr" | "del" | "moveFrom" => {}
+                _ if element.name == "pPr" || is_left_out(element) => {}
                 "r" => self.read_run(element, styles, indent, parent.name == "hyperlink"),
                 "hyperlink" => {
                     let target = element.attribute("id").and_then(|id| self.relations.get(id)?.attribute("Target"));
@@ -133,7 +162,7 @@ impl<'a> Reader<'a> {
             let switch = properties.find_map(|properties| properties.child(name));
             switch.is_some_and(|switch| !matches!(switch.attribute("val"), Some("0" | "false" | "none" | "off")))
         };
-        if is_on("strike") || is_on("vanish") {
+        if is_on("strike") || is_on("dstrike") || is_on("vanish") {
             return;
         }
         let is_underlined = is_on("u") && !in_link;
@@ -143,6 +172,7 @@ impl<'a> Reader<'a> {
         }
         for element in &run.children {
             let location = self.location();
+            let note;
             let text = match element.name.as_str() {
                 "t" => &element.text,
                 "tab" => "\t",
@@ -152,8 +182,15 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 "drawing" | "pict" | "object" | "AlternateContent" => {
-                    self.out.figure(Style::Picture, location);
+                    self.anchored.push(element);
                     continue;
+                }
+                kind @ ("footnoteReference" | "endnoteReference") => {
+                    let notes = if kind == "footnoteReference" { &self.footnotes } else { &self.endnotes };
+                    let Some(found) = element.attribute("id").and_then(|id| notes.get(id)) else { continue };
+                    let text: String = shown(found, "t").iter().map(|run| run.text.as_str()).collect();
+                    note = format!(" ({})", text.trim().trim_end_matches('.'));
+                    &note
                 }
                 _ => continue,
             };
@@ -166,4 +203,17 @@ impl<'a> Reader<'a> {
             self.out.close_link();
         }
     }
+}
+
+/// What Word does not show once changes are accepted: deletions, the prompt of an empty field, and the copy of a
+/// drawing that it keeps for older versions.
+fn is_left_out(element: &Element) -> bool {
+    let is_prompt = || element.child("sdtPr").is_some_and(|field| field.child("showingPlcHdr").is_some());
+    matches!(element.name.as_str(), "del" | "moveFrom" | "Fallback") || element.name == "sdt" && is_prompt()
+}
+
+/// The outermost elements of a name under `parent`.
+fn shown<'e>(parent: &'e Element, name: &str) -> Vec<&'e Element> {
+    let children = parent.children.iter().filter(|child| !is_left_out(child));
+    children.flat_map(|child| if child.name == name { vec![child] } else { shown(child, name) }).collect()
 }

@@ -1,0 +1,89 @@
+//! Sentences that loosen other steps without naming them by number: "The next step is optional", "in any order".
+
+use super::hedge::{SKIPS, exempted_steps, is_hedged};
+use crate::usecase::label::Label;
+use crate::usecase::words::Words;
+
+/// The steps that a sentence may exempt or reorder, seen from the step that it stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loosened {
+    Own,
+    Next,
+    Previous,
+    /// "Alternatively, ..."
+    OwnAndPrevious,
+    Earlier,
+    /// Those before the step with this number: "Callers start at step 3".
+    Before(u32),
+    First,
+    Last,
+    /// Its sub-steps, or without any the whole flow.
+    Parts,
+    /// The later step that the sentence is about: "Guests bypass the notice".
+    Described,
+}
+
+/// Whether a sentence says that steps need not come in the order written.
+pub fn frees_order(sentence: &str) -> bool {
+    let words = Words::new(sentence);
+    let patterns = [
+        "in any|either|whatever|arbitrary order|sequence",
+        "no particular|fixed|specific|set order",
+        "order does|doesn't ?not matter",
+        "order is irrelevant|unimportant|free",
+        "vice versa",
+    ];
+    let are_parallel = words.has("steps") && words.has("parallel|simultaneously|concurrently|swapped|interchangeable");
+    are_parallel || words.find(&patterns).is_some() || looks_back(&words)
+}
+
+fn looks_back(words: &Words) -> bool {
+    words.any_phrase(0, &["before|prior ?to that|this ,", "earlier|previously|beforehand"]).is_some()
+}
+
+/// The step that a note says some runs start at or go straight to.
+pub fn entry_point(note: &str) -> Option<Loosened> {
+    let words = Words::new(note);
+    let mention = words.find(&["start|starts|begin|begins|enter|enters|join|joins at|from|with step", "to step"])?;
+    Some(Loosened::Before(Label::cited(&words, mention.end)?.0.first_number()?))
+}
+
+/// Whether a note may say that something is done for some runs only.
+pub fn restricts(note: &str) -> bool {
+    Words::new(note).has("only|not|never|except|unless|optional|exempt|skip|skips|skipped")
+}
+
+pub fn loosened(sentence: &str) -> Option<Loosened> {
+    let words = Words::new(sentence);
+    if !words.ends_at(1) && words.is(0, "or|alternatively") {
+        return Some(Loosened::OwnAndPrevious);
+    }
+    if looks_back(&words) {
+        return Some(if words.is(0, "before|prior") { Loosened::Previous } else { Loosened::Earlier });
+    }
+    let offers_choice = words.find(&["one|either|any|some ?or ?more of ?the following|these", "either :"]).is_some();
+    if offers_choice && !words.is(0, "if") || frees_order(sentence) && exempted_steps(sentence).is_empty() {
+        return (words.has("step|steps") || sentence.ends_with(':')).then_some(Loosened::Parts);
+    }
+    let skips = words.has(SKIPS) || words.find(&["jump|jumps ?over the", "leave|leaves|left out"]).is_some();
+    let limits = || skips || words.has("optional|unnecessary|waived|apply|applies|not") || is_hedged(sentence);
+    let places = [
+        ("next|following step|steps", Loosened::Next),
+        ("previous|preceding|above step|steps", Loosened::Previous),
+        ("first step", Loosened::First),
+        ("last|final step", Loosened::Last),
+        ("this step", Loosened::Own),
+    ];
+    let is_named = |pattern| {
+        words
+            .find(&[pattern])
+            .is_some_and(|at| !words.is(words.skip_back(at.start, "the").wrapping_sub(1), "in|from|at|of|to"))
+    };
+    match places.into_iter().find(|&(pattern, _)| is_named(pattern)) {
+        Some((_, place)) => limits().then_some(place),
+        None if words.any_phrase(0, &["this|that is|can|may|applies|happens", "optional|only"]).is_some() => {
+            limits().then_some(Loosened::Own)
+        }
+        None => (words.has(SKIPS) && !words.has("step|steps")).then_some(Loosened::Described),
+    }
+}

@@ -1,0 +1,34 @@
+//! Tells the steps of a use case from other lists, where no field name says which it is.
+
+use crate::usecase::format::Block;
+use crate::usecase::words::Words;
+
+const OTHER_LISTS: &str = "how|test|tests|testing|example|examples|install|installation|setup|usage|works|tutorial\
+    |demo|steps|reproduce|implementation|architecture|algorithm|overview|requirements|rules|notes|features|todo\
+    |lifecycle|design|criteria|assumptions|stories|data";
+
+/// Whether a heading could be the goal of the list below it.
+pub fn may_name_goal(heading: &str) -> bool {
+    let words = Words::new(heading);
+    // "Export my data" is a goal, and "Data flow" is not.
+    !(0..words.len()).any(|at| words.is(at, OTHER_LISTS) && !(words.is(at, "data") && at + 1 == words.len()))
+}
+
+/// Whether most steps say who does what. Unless use cases are `announced`, a person must be among those who act.
+pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
+    const PERSONS: &str = "user|actor|customer|client|member|visitor|guest|patient|applicant|student|employee|player\
+        |buyer|shopper|subscriber|passenger|tenant|parent|caller|candidate|person|clerk|cashier|nurse|doctor|agent\
+        |manager|admin|administrator|receptionist|officer|operator|staff|owner|reader|driver|consumer|individual|she|he";
+    let listed = steps.iter().filter(|step| step.bullet || step.label().is_some());
+    let outer = listed.clone().map(|step| step.indent).min().unwrap_or(0);
+    let told: Vec<Words> = listed.filter(|step| step.indent <= outer + 1).map(|step| Words::new(step.body())).collect();
+    let narrated = told.iter().filter(|words| words.starts_statement(0)).count();
+    if told.iter().any(|words| words.is(words.len().saturating_sub(1), "?")) {
+        return false;
+    }
+    let is_by_person = |words: &Words| words.starts_statement(0) && words.position(0..3, PERSONS).is_some();
+    match announced {
+        true => narrated * 2 > told.len() || told.iter().any(is_by_person),
+        false => narrated * 3 >= told.len() * 2 && told.iter().any(is_by_person),
+    }
+}
