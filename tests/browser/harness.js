@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after } from "node:test";
@@ -36,13 +36,28 @@ after(async () => {
 
 let made = 0;
 
+/** A new folder with these files. @param {Record<string, string>} files */
+export function project(files) {
+  const folder = mkdtempSync(join(scratch, "project-"));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+/** @param {string} path from the top of the repository */
+export function read(path) {
+  return readFileSync(resolve(root, path), "utf8");
+}
+
+/** @param {string} folder @param {string[]} words */
+export function run(folder, ...words) {
+  return spawnSync(abide, words, { cwd: resolve(root, folder), encoding: "utf8" });
+}
+
 /** The file of the report on a folder. @param {string} folder @param {string[]} options */
 export function report(folder, ...options) {
   const file = join(scratch, `report-${made++}.html`);
-  const { stderr } = spawnSync(abide, ["check", "--format", "html", "-o", file, ...options], {
-    cwd: resolve(root, folder),
-  });
-  assert.ok(existsSync(file), String(stderr));
+  const { stderr } = run(folder, "check", "--format", "html", "-o", file, ...options);
+  assert.ok(existsSync(file), stderr);
   return file;
 }
 

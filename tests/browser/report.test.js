@@ -1,11 +1,11 @@
 // The HTML report, as a reader uses it.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { marked, open, report, root, scratch, texts } from "./harness.js";
+import { marked, open, project, read, report, scratch, texts } from "./harness.js";
 
 const shop = report("examples/shop/violating", "--rules", "appi");
 const library = report("tests/report/cases");
@@ -73,6 +73,10 @@ test("a deadlock shows its pattern, and its token passes through the called proc
   assert.deepEqual(await marked(page, ".node.pattern"), ["fine", "join", "split", "thank"]);
   assert.deepEqual(await marked(page, ".culprit"), ["join"]);
   assert.equal(await page.locator(".board:not([hidden]) .pin.token").count(), 1);
+  assert.ok(
+    (await marked(page, ".passed")).includes("f2"),
+    "the flow after the call has a namesake in the called file",
+  );
   await page.getByRole("button", { name: "To the start" }).click();
   assert.deepEqual(await marked(page, ".passed"), ["f1", "start"]);
   await page.locator(".steps").getByText("Glue the spine").click();
@@ -114,6 +118,11 @@ test("on paper the overview brings every violation with its drawing, the coverag
   await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
   await page.emulateMedia({ media: "print" });
   assert.ok((await page.locator(".paper .result g.culprit[data-id]:visible").count()) >= results);
+  const widths = await page.locator(".paper .picture").evaluateAll((all) => all.map((it) => it.clientWidth));
+  assert.ok(
+    widths.every((width) => width > 500),
+    `${widths}`,
+  );
   assert.deepEqual(await texts(page, "h1:visible"), ["Compliance report", "Coverage", "Inputs"]);
 });
 
@@ -142,10 +151,8 @@ test("no page breaks a rule of WCAG 2.1 AA that a tool can test", async (t) => {
 });
 
 test("of many models only a screenful is built, and search finds any of them", async (t) => {
-  const folder = join(scratch, "many");
-  mkdirSync(folder);
-  const model = readFileSync(join(root, "tests/report/cases/stuck.bpmn"));
-  for (let number = 0; number < 2000; number++) writeFileSync(join(folder, `model-${number}.bpmn`), model);
+  const model = read("tests/report/cases/stuck.bpmn");
+  const folder = project(Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`model-${at}.bpmn`, model])));
   const page = await open(t, report(folder));
   assert.ok((await page.locator("main *").count()) < 3000);
   await page.locator("#matrix").getByRole("button", { name: "Next" }).click();
@@ -163,7 +170,7 @@ test("a workbench gets buttons and clicks through its hooks", async (t) => {
     pick: ({ kind, element }) => (document.title = kind + " " + element),
   }`;
   const file = join(scratch, "hooked.html");
-  const html = readFileSync(library, "utf8").replace(/<meta http-equiv.*/, "");
+  const html = read(library).replace(/<meta http-equiv.*/, "");
   writeFileSync(file, html.replace(/\}\);(<\/script>\n<\/body>)/, `}, ${hooks});$1`));
   const page = await open(t, file, DEADLOCK);
   for (const [target, expected] of [

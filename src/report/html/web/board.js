@@ -9,7 +9,7 @@ const LARGEST = 1.1;
 /** An element nearer than this to the edge of its pane is moved to the middle. */
 const ELBOW_ROOM = 50;
 /** Where on a shape a pin sits, as shares of its width and height. @type {Record<string, [number, number]>} */
-const CORNERS = { start: [0, 0], end: [1, 0], middle: [0.5, 0.5], side: [1, 0.5], below: [0, 1] };
+const CORNERS = { start: [0, 0], end: [1, 0], middle: [0.5, 0.5], foot: [1, 1], below: [0, 1] };
 
 /** @type {WeakMap<Sheet, { svg: Element, ids: Set<string | null> }>} */
 const parsedSheets = new WeakMap();

@@ -15,6 +15,8 @@ const SIGNS = {
   "not-triggered": "–",
   error: "∅",
 };
+/** Gravest first. */
+export const VERDICTS = Object.keys(SIGNS);
 /** How many entries of a list are shown at first, and how many are printed. */
 const FIRST_ENTRIES = 25;
 const PRINTED_ENTRIES = 500;

@@ -1,6 +1,6 @@
 // Provisions by models, and the counts for each regulation.
 
-import { badge, baseName, button, el, fill, note, say, sign, table } from "./dom.js";
+import { badge, baseName, button, el, fill, note, say, sign, table, VERDICTS } from "./dom.js";
 import { isNarrowed } from "./filters.js";
 import { addressOf, citation, groupOf, groupTitle, verdictOf } from "./route.js";
 
@@ -29,7 +29,7 @@ export function sum(numbers) {
 /** @param {Overview} overview */
 export function countsSection(overview) {
   const counts = tally(overview);
-  const columns = [...new Set(["violation", ...overview.verdicts, "satisfied"])];
+  const columns = VERDICTS.filter((verdict) => ["violation", "satisfied", ...overview.verdicts].includes(verdict));
   const groups = new Map(overview.checks.map((check) => [groupOf(check), check]));
   const rows = [...groups].map(([group, sample]) => {
     const own = counts.filter((_, check) => groupOf(overview.checks[check]) === group);
@@ -153,9 +153,7 @@ function block(overview, checks, models) {
     ];
   });
   links.flat().find(Boolean)?.setAttribute("tabindex", "0");
-  const names = models.map((model) =>
-    el("a", { href: addressOf(model), title: model.title }, baseName(model.files[0])),
-  );
+  const names = models.map((model) => el("a", { href: addressOf(model), title: model.title }, baseName(model.title)));
   const keydown = (/** @type {KeyboardEvent} */ event) => moveFocus(links, event);
   const manner = models.length > FLAT_COLUMNS ? "upright" : "flat";
   return el("div", { class: `scroll matrix ${manner}`, keydown }, table([say("provision"), ...names], rows));

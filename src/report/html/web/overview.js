@@ -95,7 +95,7 @@ function section(verdict, count, ...children) {
   const heading = el("h2", {}, sign(verdict), say(`section-${verdict}`), el("span", { class: "count" }, String(count)));
   return el(
     "section",
-    { class: `card list ${verdict}`, id: verdict },
+    { class: `card list ${verdict} ${count ? "" : "empty"}`, id: verdict },
     heading,
     note(say(`about-${verdict}`)),
     children,

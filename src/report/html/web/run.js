@@ -81,13 +81,15 @@ export class Run {
     const current = this.spots[this.stops[position]];
     const tokens = this.stage.sheets[0].text.length > 0 ? this.followChart(end) : this.followTokens(end);
     for (const [spot, count] of tokens)
-      this.pin(spot, count > 1 ? String(count) : "", "token", spot.group.matches(".edge") ? "middle" : "side");
+      this.pin(spot, count > 1 ? String(count) : "", "token", spot.group.matches(".edge") ? "middle" : "foot");
     /** @type {Map<RunSpot, number[]>} */
     const numbers = new Map();
-    this.stops.slice(0, position + 1).forEach((at, nth) => this.spots[at] && enlist(numbers, this.spots[at], nth + 1));
+    this.stops
+      .slice(0, position + 1)
+      .forEach((at, nth) => this.spots[at] && enlist(numbers, originOf(this.spots[at]), nth + 1));
     for (const [spot, all] of numbers) {
       const text = `${all.length > MOST_NUMBERS ? "… " : ""}${all.slice(-MOST_NUMBERS).join(", ")}`;
-      this.pin(spot, text, "passed", "start", spot.group.matches(".edge") ? -20 : 0);
+      this.pin(spot, text, "passed", "start");
     }
     this.mark(current, "current");
     this.entries.forEach((entry, nth) => {
@@ -109,9 +111,11 @@ export class Run {
       const { location } = this.finding.trace[at];
       const spot = this.spots[at];
       this.mark(spot, "passed");
-      // A gateway whose exit has a label is named by that exit.
-      this.mark(spot?.board.spot(spot.group.dataset.from ?? ""), "passed");
-      for (const id of reached) enlist(held, id, this.stage.find(id, location));
+      this.mark(spot && originOf(spot), "passed");
+      // The last step of a called process also moves its caller on, whose file may use the same ids.
+      const finished = left.map((id) => held.get(id)?.at(-1));
+      const exits = finished.flatMap((activity) => activity?.board.exits.get(activity.id) ?? []);
+      for (const id of reached) enlist(held, id, exits.find((exit) => exit.id === id) ?? this.stage.find(id, location));
       for (const id of left) this.mark(held.get(id)?.pop(), "passed");
     });
     /** @type {Map<RunSpot, number>} */
@@ -145,10 +149,15 @@ export class Run {
   }
 
   /** @param {RunSpot} spot @param {string} text @param {string} name @param {string} corner */
-  pin(spot, text, name, corner, shift = 0) {
-    const pin = spot.pin(text, name, corner, { shift });
+  pin(spot, text, name, corner) {
+    const pin = spot.pin(text, name, corner);
     this.undo.push(() => pin.remove());
   }
+}
+
+/** A run names a gateway by the exit that it takes, if that has a label. @param {RunSpot} spot */
+function originOf(spot) {
+  return spot.board.spot(spot.group.dataset.from ?? "") ?? spot;
 }
 
 /** The shortest way, if there is a short one. @param {RunSpot} from @param {RunSpot} to */
