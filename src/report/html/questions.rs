@@ -12,27 +12,28 @@ use crate::finding::{CheckResult, Finding, Verdict};
 #[derive(Default, Serialize)]
 pub struct Question<'a> {
     step: Option<&'a str>,
-    asks: Vec<&'a str>,
+    /// Each as it is shown, and as its answer is saved.
+    asks: Vec<(&'a String, &'a String)>,
     /// Each check that waits for it, with the first of its findings that does.
     holds_up: Vec<[usize; 2]>,
 }
 
 /// Those that hold up the most come first. `results` come with the places of their checks.
 pub fn of<'a>(results: impl Iterator<Item = (usize, &'a CheckResult)>) -> Vec<Question<'a>> {
-    let mut waiting = IndexMap::<&str, Vec<[usize; 2]>>::new();
+    let mut waiting = IndexMap::<_, Vec<[usize; 2]>>::new();
     let mut labels = IndexSet::new();
     for (check, result) in results {
         for (nth, finding) in
             result.findings.iter().enumerate().filter(|(_, it)| result.verdict_of(it) == Verdict::NeedsReview)
         {
-            finding.questions.iter().for_each(|ask| waiting.entry(ask).or_default().push([check, nth]));
+            finding.questions_with_keys().for_each(|ask| waiting.entry(ask).or_default().push([check, nth]));
             labels.extend(labels_in(finding));
         }
     }
     let mut questions = IndexMap::<&str, Question<'_>>::new();
     for (ask, waiting) in waiting {
-        let step = quotations(ask).filter(|quoted| labels.contains(quoted)).max_by_key(|quoted| quoted.len());
-        let question = questions.entry(step.unwrap_or(ask)).or_insert(Question { step, ..Question::default() });
+        let step = quotations(ask.1).filter(|quoted| labels.contains(quoted)).max_by_key(|quoted| quoted.len());
+        let question = questions.entry(step.unwrap_or(ask.1)).or_insert(Question { step, ..Question::default() });
         question.asks.push(ask);
         question.holds_up.extend(waiting);
     }

@@ -195,11 +195,11 @@ export function questionRow(context, model, { step, asks, holds_up }) {
   );
 }
 
-/** @param {Context} context @param {Summary} model @param {string} ask */
-export function askLine({ hooks }, model, ask) {
+/** @param {Context} context @param {Summary} model @param {Ask} ask */
+export function askLine({ hooks }, model, [shown, key]) {
   const answers = [
-    button(say("yes"), () => hooks.answer?.(ask, true, model)),
-    button(say("no"), () => hooks.answer?.(ask, false, model)),
+    button(say("yes"), () => hooks.answer?.(key, true, model)),
+    button(say("no"), () => hooks.answer?.(key, false, model)),
   ];
-  return el("p", { class: "ask" }, ask, hooks.answer && el("span", { class: "actions" }, answers));
+  return el("p", { class: "ask" }, shown, hooks.answer && el("span", { class: "actions" }, answers));
 }

@@ -38,7 +38,7 @@ export function provisionPart(check) {
 /** What a person can do about a finding. @param {Context} context @param {Target} target @param {string} verdict */
 export function remedyParts(context, target, verdict) {
   const { hooks, overview } = context;
-  const { repair, questions, pattern } = target.finding;
+  const { repair, questions, english_questions, pattern } = target.finding;
   const actions = [
     hooks.repair && repair && button(say("apply-repair"), () => hooks.repair?.(target)),
     hooks.waive && verdict === "violation" && button(say("waive"), () => hooks.waive?.(target)),
@@ -50,7 +50,7 @@ export function remedyParts(context, target, verdict) {
     questions &&
       part(
         "questions",
-        questions.map((ask) => askLine(context, target.model, ask)),
+        questions.map((ask, at) => askLine(context, target.model, [ask, english_questions?.[at] ?? ask])),
         !hooks.answer && note(say("how-to-answer")),
       ),
     pattern && part("pattern", el("p", {}, say(`pattern-${pattern.kind}`))),

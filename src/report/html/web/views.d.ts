@@ -65,9 +65,12 @@ interface Grant {
   expires: string;
 }
 
+/** A question as it is shown, and in the English under which its answer is saved. */
+type Ask = [shown: string, key: string];
+
 interface Question {
   step: string | null;
-  asks: string[];
+  asks: Ask[];
   holds_up: [check: number, finding: number][];
 }
 
@@ -130,6 +133,7 @@ interface Finding {
   bindings?: Record<string, string>;
   matches?: Evidence[];
   questions?: string[];
+  english_questions?: string[];
   pattern?: { kind: string; elements: string[] };
   repair?: string;
   /** Where it differs from that of its check. */
@@ -192,7 +196,7 @@ interface Picked {
 
 /** What a workbench adds. Each action gets its buttons only if it is given. */
 interface Hooks {
-  answer?(question: string, yes: boolean, model: Summary): void;
+  answer?(key: string, yes: boolean, model: Summary): void;
   repair?(target: Target): void;
   waive?(target: Target): void;
   /** An element was clicked, or chosen with the keyboard. */
