@@ -17,8 +17,9 @@ use crate::report::html::{self, Circumstances};
 use crate::report::{self, Outcome, Report, Text};
 use crate::triage::Triage;
 
-/// Each repair that is tried takes a new check, so with more violated models than this they must be asked for.
-const MOST_MODELS_MENDED: usize = 20;
+/// Each repair that is tried takes a new check, so they must be asked for once the violations of a run
+/// times its steps are more than this.
+const MOST_MENDING: usize = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -62,9 +63,9 @@ impl Job<'_> {
         let mut report = analysis.check_reporting(self.models, advance);
         triage.apply(&mut report, self.models);
         self.refuse_empty(&report)?;
-        let is_violated =
-            |model: &&report::ModelReport| model.results.iter().any(|it| it.verdict == Verdict::Violation);
-        let are_few = || (1..=MOST_MODELS_MENDED).contains(&report.models.iter().filter(is_violated).count());
+        let violations = report.findings().filter(|(result, it)| result.verdict_of(it) == Verdict::Violation).count();
+        let are_few =
+            || (1..=MOST_MENDING).contains(&(violations * self.models.iter().map(Model::size).sum::<usize>()));
         let repairs_sought = wishes.repairs || wishes.format == Format::Html && are_few();
         if repairs_sought {
             self.mend(analysis, Scope::of(analysis)).0.annotate(&mut report);

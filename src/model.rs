@@ -133,6 +133,12 @@ impl Model {
         }
     }
 
+    /// How many nodes or steps it has.
+    pub fn size(&self) -> usize {
+        let flows = self.use_cases().iter().flat_map(|document| &document.use_cases).flat_map(|it| &it.flows);
+        flows.map(|flow| flow.steps.len()).chain(self.diagram().map(|document| document.nodes.len())).sum()
+    }
+
     pub fn use_cases(&self) -> &[usecase::Document] {
         if let Content::UseCases(documents) = &self.content { documents } else { &[] }
     }

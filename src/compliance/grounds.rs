@@ -33,7 +33,11 @@ pub fn of(
         let mut trial = Trial::new(&instance, &claims, options.limits);
         let triggers = triggers(&instance, &mut trial, verdict);
         if let Some(norm) = rule.norm().filter(|_| verdict == Verdict::Satisfied) {
-            all.discharges.extend(discharges(&instance, &mut trial, template, norm, &triggers));
+            // A rule can hold however a doubt is settled, as when one step is both its trigger and its answer.
+            let mut found = [true, false]
+                .into_iter()
+                .map(|certain| discharges(&instance, &mut trial, template, norm, &triggers, certain));
+            all.discharges.extend(found.find(|steps| !steps.is_empty()).unwrap_or_default());
         }
         all.triggers.extend(triggers);
     }
@@ -60,6 +64,7 @@ fn discharges(
     template: Template<'_>,
     norm: &Norm,
     triggers: &[Evidence],
+    certain: bool,
 ) -> Vec<Evidence> {
     let wanted = match &norm.demand {
         Demand::MustNot { until: Some(until) } => until,
@@ -69,8 +74,7 @@ fn discharges(
     let (subject, live) = (instance.subject, instance.ground(&template.live(), &Reading::harsh()));
     let mut helpful: Vec<(Proposition, ActId)> = Vec::new();
     instance.rule.with_showings(wanted).substitute(&mut |atom, positive| {
-        let acts = if let Proposition::Once { acts, .. } = atom { acts.clone() } else { atom.acts().to_vec() };
-        helpful.extend(acts.into_iter().filter(|_| positive).map(|act| (atom.clone(), act)));
+        helpful.extend(atom.acts().iter().filter(|_| positive).map(|&act| (atom.clone(), act)));
         Formula::Atom(())
     });
     let mut shown = Vec::new();
@@ -85,9 +89,10 @@ fn discharges(
             let is_trigger = triggers.iter().any(|trigger| trigger.element == subject.machine[one.step].element);
             is_trigger || trial.is_possible(claim.ef()).unwrap_or(false)
         };
-        let certain = instance.occurrences[act].iter().filter(|one| one.doubts.is_empty()).take(MOST_STEPS);
-        let steps = certain.filter(is_on_a_run).map(|one| one.step).collect_vec();
-        let rank = |one: &Occurrence| (one.doubts.is_empty() && steps.contains(&one.step)).then_some(one.step);
+        let fitting = instance.occurrences[act].iter().filter(|one| one.doubts.is_empty() == certain).take(MOST_STEPS);
+        let steps = fitting.filter(is_on_a_run).map(|one| one.step).collect_vec();
+        let rank =
+            |one: &Occurrence| (one.doubts.is_empty() == certain && steps.contains(&one.step)).then_some(one.step);
         shown.extend(evidence::describe(instance, vec![act], rank));
     }
     shown

@@ -9,7 +9,7 @@ const LARGEST = 1.1;
 /** An element nearer than this to the edge of its pane is moved to the middle. */
 const ELBOW_ROOM = 50;
 /** Where on a shape a pin sits, as shares of its width and height. @type {Record<string, [number, number]>} */
-const CORNERS = { start: [0, 0], end: [1, 0], middle: [0.5, 0.5], foot: [1, 1], below: [0, 1] };
+const CORNERS = { start: [0, 0], end: [1, 0], middle: [0.5, 0.5], foot: [1, 1], below: [0, 1.05] };
 
 /** @type {WeakMap<Sheet, { svg: Element, ids: Set<string | null> }>} */
 const parsedSheets = new WeakMap();
@@ -58,10 +58,12 @@ export class Spot {
   pin(text, name, corner, { shift = 0, title } = {}) {
     const [x, y, width, height] = (this.group.dataset.at ?? "").split(" ").map(Number);
     const [across, down] = CORNERS[corner];
+    // The corners of a gateway's box are empty, and its label may reach into them.
+    const drop = down === 0 && this.group.querySelector("path.body") && width === height ? height / 5 : 0;
     const length = Math.max(18, 6.5 * text.length + 8);
     const pin = drawn(
       "g",
-      { class: `pin ${name}`, transform: `translate(${x + across * width + shift} ${y + down * height})` },
+      { class: `pin ${name}`, transform: `translate(${x + across * width + shift} ${y + down * height + drop})` },
       title && drawn("title", {}, title),
       drawn("rect", { x: -length / 2, y: -9, width: length, height: 18, rx: 9 }),
       drawn("text", { y: 4 }, text),

@@ -18,7 +18,7 @@ const SIGNS = {
 /** Gravest first. */
 export const VERDICTS = Object.keys(SIGNS);
 /** How many entries of a list are shown at first, and how many are printed. */
-const FIRST_ENTRIES = 25;
+const FIRST_ENTRIES = 12;
 const PRINTED_ENTRIES = 500;
 
 /** @type {Record<string, string>} */
@@ -126,7 +126,8 @@ export function paged(context, list, items, render, first = FIRST_ENTRIES) {
     shown += added.length;
     append(list, added);
     const left = { count: items.length - shown };
-    const more = () => (extend(4 * first)[0].querySelector("a") ?? rest.querySelector("button"))?.focus();
+    const more = () =>
+      (extend(Math.max(shown, 4 * first))[0].querySelector("a") ?? rest.querySelector("button"))?.focus();
     fill(rest, left.count > 0 && (context.isPrint ? say("not-printed", left) : button(say("show-more", left), more)));
     return added;
   };

@@ -105,7 +105,7 @@ export function resultView(context, opened, at, nth) {
   const about = say(verdict === "satisfied" && !check.regulation ? "about-sound" : `about-${verdict}`);
   const reasons = finding
     ? [remedyParts(context, { model, check, finding }, verdict), matchParts(finding, stage)]
-    : check.regulation && passParts(stage, verdict, outcome);
+    : check.regulation && passParts(stage, check, verdict, outcome);
   return el(
     "article",
     { class: `card result ${verdict}` },
@@ -156,8 +156,11 @@ function showFinding(stage, finding, check) {
   return run;
 }
 
-/** The evidence for a result without findings. @param {Stage | undefined} stage @param {string} verdict @param {Outcome} [outcome] */
-function passParts(stage, verdict, outcome) {
+/**
+ * The evidence for a result without findings.
+ * @param {Stage | undefined} stage @param {Check} check @param {string} verdict @param {Outcome} [outcome]
+ */
+function passParts(stage, check, verdict, outcome) {
   const [triggers, discharges] = [outcome?.triggers ?? [], outcome?.discharges ?? []];
   const spots = (/** @type {Evidence[]} */ all) => all.map((it) => stage?.find(it.element, it.location));
   stage?.flag(spots(triggers), "trigger", say("sign-trigger"));
@@ -167,8 +170,14 @@ function passParts(stage, verdict, outcome) {
   return [
     triggers.length > 0
       ? part("triggers", evidenceList(triggers, stage))
-      : isKept && part("triggers", note(say("no-trigger"))),
-    isKept && part("discharges", discharges.length > 0 ? evidenceList(discharges, stage) : note(say("no-discharge"))),
+      : isKept && part("triggers", note(say("no-single-step"))),
+    isKept &&
+      part(
+        "discharges",
+        discharges.length > 0
+          ? evidenceList(discharges, stage)
+          : note(say(check.modality === "prohibition" ? "no-discharge" : "no-single-step")),
+      ),
   ];
 }
 

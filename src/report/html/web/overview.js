@@ -169,7 +169,7 @@ function headlineRow(overview, model, headline) {
     el(
       "div",
       {},
-      el("p", {}, headline.message),
+      el("p", { class: "gist" }, headline.message),
       waiverLine(headline.waiver),
       note(modelLink(model), place, count, ageTag(overview, headline.verdict, headline.new > 0)),
     ),

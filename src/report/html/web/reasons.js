@@ -44,7 +44,7 @@ export function remedyParts(context, target, verdict) {
     hooks.waive && verdict === "violation" && button(say("waive"), () => hooks.waive?.(target)),
   ];
   const advice = repair
-    ? [el("p", {}, repair), note(say("repair-verified"))]
+    ? [el("p", {}, repair), overview.repairs_sought && note(say("repair-verified"))]
     : note(say(overview.repairs_sought ? "no-repair" : "repair-not-sought"));
   return [
     questions &&

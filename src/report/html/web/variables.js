@@ -5,6 +5,7 @@ import { el, paged, say, table, where } from "./dom.js";
 
 const USES = ["read", "write", "remove"];
 const BADGE_PITCH = 29;
+const FIRST_VARIABLES = 50;
 
 /** @template Key @param {VariableUse[]} uses @param {(use: VariableUse) => Key} key */
 function grouped(uses, key) {
@@ -41,17 +42,24 @@ export function variableTable(context, stage, uses, chosen) {
   variables.sort(([one], [other]) => Number(other === chosen) - Number(one === chosen));
   /** @param {VariableUse} use */
   const entry = ({ element, label, location }) => {
+    const line = el("span", { class: "where" }, say("line", { line: String(location.line) }));
+    const place = location.file === stage.sheets[0].file ? line : where(location);
     const click = () => stage.point(stage.find(element));
-    return el("p", {}, el("button", { type: "button", class: "quote", click }, label || element), where(location));
+    return el("p", {}, el("button", { type: "button", class: "quote", click }, label || element), place);
   };
   const list = table([say("variable"), ...USES.map((kind) => say(`use-${kind}`))], []);
-  const rest = paged(context, list.tBodies[0], variables, ([name, own]) =>
-    el(
-      "tr",
-      { "aria-current": name === chosen && "true" },
-      el("th", { scope: "row" }, el("code", {}, name)),
-      USES.map((kind) => el("td", {}, own.filter((use) => use.kind === kind).map(entry))),
-    ),
+  const rest = paged(
+    context,
+    list.tBodies[0],
+    variables,
+    ([name, own]) =>
+      el(
+        "tr",
+        { "aria-current": name === chosen && "true" },
+        el("th", { scope: "row" }, el("code", {}, name)),
+        USES.map((kind) => el("td", {}, own.filter((use) => use.kind === kind).map(entry))),
+      ),
+    FIRST_VARIABLES,
   );
   return uses.length > 0 && el("section", { class: "variables" }, el("h3", {}, say("group-variables")), list, rest);
 }
