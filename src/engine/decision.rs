@@ -69,6 +69,6 @@ fn formula(tag: Tag<'_>, written: Written<'_>) -> Expression {
     } else if language.contains("feel") {
         as_feel
     } else {
-        Expression { fault: Some(format!("it is written in {language}")), ..Expression::literal(text, location) }
+        Expression { fault: Some(tr!("it is written in {language}", language)), ..Expression::literal(text, location) }
     }
 }

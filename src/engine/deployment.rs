@@ -85,7 +85,7 @@ impl Deployment {
                     (Some("camunda-forms" | "operaton-forms"), Some("app" | "deployment")) => then(file(), |source| {
                         Form::from_json(&source).map_or_else(|fault| Lookup::Unknown(fault.to_string()), Lookup::Found)
                     }),
-                    _ => Lookup::Unknown("another application shows it".into()),
+                    _ => Lookup::Unknown(tr!("another application shows it")),
                 }
             }),
         }
@@ -103,7 +103,7 @@ impl Deployment {
         };
         self.script_file(resource).found().map_or_else(
             || {
-                let reason = format!("the script {} is not at hand", resource.text);
+                let reason = tr!("the script {script} is not at hand", script = resource.text);
                 code::Script {
                     effect: Effect::Unknown(Unknown::anything(reason, resource.location.clone())),
                     fault: None,
@@ -139,13 +139,13 @@ impl Deployment {
             (Some(found), _) => Lookup::Found(found),
             (None, Some(fault)) => Lookup::Unknown(fault.to_string()),
             (None, None) if self.code.has_sources() => Lookup::Missing,
-            (None, None) => Lookup::Unknown("the model is not part of a project with sources".into()),
+            (None, None) => Lookup::Unknown(tr!("the model is not part of a project with sources")),
         }
     }
 }
 
 fn fixed(name: &Expression) -> Lookup<&str> {
-    name.fixed().map_or_else(|| Lookup::Unknown("its name is computed".into()), Lookup::Found)
+    name.fixed().map_or_else(|| Lookup::Unknown(tr!("its name is computed")), Lookup::Found)
 }
 
 fn then<T, U>(lookup: Lookup<T>, next: impl FnOnce(T) -> Lookup<U>) -> Lookup<U> {

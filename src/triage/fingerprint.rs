@@ -102,9 +102,10 @@ impl Marker<'_> {
             whole.get_or_init(|| digest(steps.flat_map(|it| it.name.iter().chain(&it.content).chain(&it.course))))
         };
         for result in results {
-            let (check, verdict) = (result.check.clone(), result.verdict);
+            let (check, verdict, is_rule) = (result.check.clone(), result.verdict, result.provision.is_some());
             let mut findings = findings_of(result).collect_vec();
-            let spots = findings.iter().map(|it| self.spot(files, it, it.verdict.unwrap_or(verdict))).collect_vec();
+            let spots =
+                findings.iter().map(|it| self.spot(files, it, it.verdict.unwrap_or(verdict), is_rule)).collect_vec();
             let (counts, mut seen) = (spots.iter().map(|spot| &spot.name).counts(), FxHashMap::default());
             for (finding, Spot { file, name, label, content }) in findings.iter_mut().zip(&spots) {
                 // Findings that nothing else tells apart go by their order. One more or fewer breaks all their seals.
@@ -121,7 +122,7 @@ impl Marker<'_> {
         }
     }
 
-    fn spot(&self, files: &[String], finding: &Finding, verdict: Verdict) -> Spot {
+    fn spot(&self, files: &[String], finding: &Finding, verdict: Verdict, is_rule: bool) -> Spot {
         let home = home(files, finding);
         // What is not decided points at its rule, which is no part of the model.
         let place = finding.location.as_ref().filter(|_| verdict != Verdict::Unknown).map_or(home, |it| &it.file);
@@ -131,6 +132,8 @@ impl Marker<'_> {
             _ => finding.element.iter().chain(steps.iter().flat_map(|step| &step.name)).cloned().collect(),
         };
         name.extend(finding.variable.clone());
+        // A rule has one finding at a step. Other checks can have several, and mending one must not rename the rest.
+        name.extend(finding.particulars.iter().filter(|_| !is_rule).cloned());
         name.extend((place != home).then(|| self.name(place)));
         let details = finding.particulars.iter().chain(&finding.elements).sorted().dedup();
         // A pattern takes in every harmless step between its gateways.

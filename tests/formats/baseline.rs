@@ -51,6 +51,26 @@ fn a_question_that_becomes_a_violation_is_new() {
 }
 
 #[test]
+fn mending_one_fault_of_an_element_leaves_its_other_known() {
+    let task = r#"<task id="Pack"><extensionElements xmlns:z="http://camunda.org/schema/zeebe/1.0"><z:ioMapping>
+        <z:input source="=1 +" target="a"/><z:input source="=2 *" target="b"/></z:ioMapping></extensionElements></task>"#;
+    let model = format!(
+        r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p" isExecutable="true">
+        <startEvent id="s"/>{task}<endEvent id="e"/><sequenceFlow id="f" sourceRef="s" targetRef="Pack"/>
+        <sequenceFlow id="g" sourceRef="Pack" targetRef="e"/></process></definitions>"#
+    );
+    let project = Project::with("pack.bpmn", &model);
+    let before = project.fingerprints("consistency/expressions");
+    assert_eq!(before.len(), 2);
+    project.run(SAVE);
+    project.edit("pack.bpmn", "=1 +", "=1");
+    assert_eq!(project.fingerprints("consistency/expressions"), before[1..]);
+    project.run(COMPARE).assert(0, &["1 fixed"]);
+    project.edit("pack.bpmn", "=2 *", "=3 /");
+    project.run(COMPARE).assert(1, &["1 new"]);
+}
+
+#[test]
 fn what_was_not_checked_is_not_fixed() {
     let project = Project::with("a.bpmn", &xml("start > Ship > end"));
     project.write("b.bpmn", &xml("start > Pack > end"));

@@ -76,9 +76,9 @@ pub(super) fn build<R: Shaped>(text: &str, parsed: Result<Option<Pair<'_, R>>, E
     let root = parsed.map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         let rest: String = text.get(at..).unwrap_or_default().lines().take(1).flat_map(str::chars).take(30).collect();
-        if rest.trim().is_empty() { "it ends too early".into() } else { format!("it cannot go on with '{rest}'") }
+        if rest.trim().is_empty() { tr!("it ends too early") } else { tr!("it cannot go on with '{rest}'", rest) }
     })?;
-    root.and_then(|root| term(root, 0)).ok_or_else(|| "it is nested too deeply".to_owned())
+    root.and_then(|root| term(root, 0)).ok_or_else(|| tr!("it is nested too deeply"))
 }
 
 fn parts<R: Shaped>(pair: Pair<'_, R>) -> impl Iterator<Item = Pair<'_, R>> {
