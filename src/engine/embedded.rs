@@ -5,7 +5,7 @@ use super::passing::{self, parameters, value_of};
 use super::standard::Reader;
 use super::{
     Engine, Expression, Field, Form, FormField, FormReference, FormUse, Implementation, Instructions, Listener,
-    MultiInstance,
+    MultiInstance, Named,
 };
 
 const EVALUATED_AT_START: [&str; 11] = [
@@ -59,7 +59,6 @@ pub(super) fn read(reader: &Reader<'_>, tag: Tag<'_>, read: &mut Instructions) {
     read.inputs = parameters(reader, tag.extension("inputOutput"), "inputParameter");
     read.outputs = parameters(reader, tag.extension("inputOutput"), "outputParameter");
     read.call = (tag.name() == "callActivity").then(|| passing::call(reader, tag));
-    read.form = form(reader, tag);
 
     let sent = ["eventInParameter", "eventCorrelationParameter"].into_iter().flat_map(|name| tag.extensions(name));
     let sent = sent.filter_map(|it| it.filled("sourceExpression").or(it.filled("source")).or(it.filled("value")));
@@ -72,6 +71,7 @@ pub(super) fn read(reader: &Reader<'_>, tag: Tag<'_>, read: &mut Instructions) {
     let received = tag.extensions("eventOutParameter").filter_map(|it| it.filled("target"));
     let data = tag.children_named("dataObject").filter(|_| reader.engine == Engine::Flowable);
     read.sets = set.chain(received).chain(data.filter_map(|it| it.filled("name"))).map(Written::named).collect();
+    read.form = form(reader, tag, &mut read.sets);
 }
 
 /// What a task, a thrown message or a listener runs.
@@ -135,7 +135,7 @@ fn fields<'a>(reader: &Reader<'_>, tags: impl Iterator<Item = Tag<'a>>) -> Vec<F
     tags.map(field).collect()
 }
 
-fn form(reader: &Reader<'_>, tag: Tag<'_>) -> Option<FormReference> {
+fn form(reader: &Reader<'_>, tag: Tag<'_>, sets: &mut Vec<Named>) -> Option<FormReference> {
     let given = |name| Some(reader.expression(tag.extended(name)?.filled()?));
     let generated = tag.extensions("formData").flat_map(|data| data.children_named("formField"));
     let mut inline = Form::default();
@@ -151,9 +151,13 @@ fn form(reader: &Reader<'_>, tag: Tag<'_>) -> Option<FormReference> {
         let name = field.filled("variable").or(field.filled("id")).filter(|_| field.filled("expression").is_none());
         inline.fields.extend(name.map(|name| FormField { variable: name.named(), usage }));
     }
-    let inline = (!inline.fields.is_empty()).then_some(FormReference::Inline(inline));
     let by_key = if reader.engine == Engine::Flowable { FormReference::Id } else { FormReference::Key };
-    given("formRef").map(FormReference::Id).or(inline).or_else(|| given("formKey").map(by_key))
+    let named = given("formRef").map(FormReference::Id).or_else(|| given("formKey").map(by_key));
+    // The form that is named is the one shown, but the engine still fills in the defaults of these fields.
+    if named.is_some() {
+        sets.extend(inline.fields.drain(..).filter(|it| it.usage == FormUse::Edits).map(|it| it.variable));
+    }
+    named.or((!inline.fields.is_empty()).then_some(FormReference::Inline(inline)))
 }
 
 pub(super) fn multi_instance(reader: &Reader<'_>, tag: Tag<'_>, read: &mut MultiInstance) {

@@ -71,8 +71,10 @@ impl Form {
             .map(|it| (it[1].to_lowercase(), it.get(2).map_or("", |value| value.as_str().trim_matches(['"', '\'']))))
             .collect();
         let is_locked = attributes.iter().any(|(name, _)| name == "readonly" || name == "disabled");
+        // Early versions of Camunda marked a field so, and went by its plain name.
+        let is_marked = attributes.iter().any(|(name, _)| name == "form-field");
         for (name, value) in &attributes {
-            match name.as_str() {
+            match if is_marked && name == "name" { "cam-variable-name" } else { name.as_str() } {
                 "cam-variable-name" | "ng-include" if value.contains("{{") || name == "ng-include" => {
                     self.submits_more = true;
                 }

@@ -79,7 +79,8 @@ impl<'a> Observer<'a> {
     }
 
     fn exactly(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
-        if self.sample.is_some() {
+        // No slice tames tokens that pile up.
+        if self.sample.is_some() || (self.whole.is_none() && self.most_tokens < MOST_TOKENS) {
             return None;
         }
         self.by_graphs(variable, moves).or_else(|| {

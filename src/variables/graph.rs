@@ -4,9 +4,9 @@ use std::hash::BuildHasher;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::machine::{Expander, Focus, Machine, Marking, MoveId, Slice, Wiring};
+use crate::machine::{Expander, Focus, Guard, Machine, Marking, MoveId, Slice, Wiring, ZoneId};
 
 const SAMPLES_PER_MOVE: usize = 4;
 
@@ -111,23 +111,34 @@ impl<'w> Graph<'w> {
 struct Space<'a> {
     net: &'a Wiring<'a>,
     most_tokens: usize,
-    /// The moves that take no token.
-    unprompted: Vec<MoveId>,
+    /// The moves that take no token, by a zone that must be occupied for them.
+    unprompted: FxHashMap<Option<ZoneId>, Vec<MoveId>>,
     states: IndexSet<Marking, FxBuildHasher>,
     is_cut: bool,
 }
 
 impl<'a> Space<'a> {
     fn new(net: &'a Wiring<'a>, bounds: Bounds) -> Self {
-        let unprompted = net.machine.move_ids().filter(|&id| net.machine[id].takes.is_empty()).collect();
+        let mut unprompted = FxHashMap::<_, Vec<_>>::default();
+        for id in net.machine.move_ids().filter(|&id| net.machine[id].takes.is_empty()) {
+            unprompted.entry(needed_zone(&net.machine[id].guard)).or_default().push(id);
+        }
         let states = IndexSet::from_iter([Marking::initial(net.machine)]);
         Self { net, most_tokens: bounds.tokens, unprompted, states, is_cut: false }
     }
 
     fn successors(&mut self, state: usize) -> Vec<(MoveId, Marking)> {
         let (net, marking, mut found) = (self.net, &self.states[state], Vec::new());
-        let candidates = marking.tokens().iter().flat_map(|&place| net.consumers(place)).chain(&self.unprompted);
-        for &by in candidates.filter(|&&id| marking.enables_in(net, id)).sorted_unstable().dedup() {
+        let zones = marking.tokens().iter().flat_map(|&place| net.zones(place)).copied();
+        let occupied = zones.sorted_unstable().dedup().collect_vec();
+        let listening = occupied.iter().copied().map(Some).chain([None]).filter_map(|zone| self.unprompted.get(&zone));
+        let candidates = marking.tokens().iter().flat_map(|&place| net.consumers(place)).chain(listening.flatten());
+        let is_enabled = |id: &&MoveId| {
+            let change = &net.machine[**id];
+            change.takes.iter().all(|&place| marking.has(place))
+                && change.guard.holds(&|zone| occupied.binary_search(&zone).is_ok())
+        };
+        for &by in candidates.filter(is_enabled).sorted_unstable().dedup() {
             let mut next = marking.clone();
             next.fire(net.machine, &net.machine[by]);
             if net.machine[by].gives.iter().any(|&place| next.count(place) > self.most_tokens) {
@@ -137,6 +148,14 @@ impl<'a> Space<'a> {
             }
         }
         found
+    }
+}
+
+fn needed_zone(guard: &Guard) -> Option<ZoneId> {
+    match guard {
+        Guard::Occupied(zone) => Some(*zone),
+        Guard::All(parts) => parts.iter().find_map(needed_zone),
+        Guard::Always | Guard::Not(_) | Guard::Any(_) => None,
     }
 }
 

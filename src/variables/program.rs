@@ -38,6 +38,8 @@ pub(super) struct Actor {
     /// For use in a sentence.
     pub name: String,
     pub location: Location,
+    /// It starts a process that nothing has called.
+    pub is_entry: bool,
     /// Its position along the flow.
     pub rank: usize,
     /// If it is in another file: the call activity of this one that leads to it.

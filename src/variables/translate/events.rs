@@ -162,6 +162,7 @@ impl<'a> Author<'_, 'a> {
             label: flow.element.label.clone(),
             name,
             location: self.unit.document.location(&flow.element),
+            is_entry: false,
             rank: source.rank,
             called_by: source.called_by,
             properties: told.property_values(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bpmn::{Document, Node};
+use crate::bpmn::{Document, Node, Position};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Deployment, Executable, Instructions};
 use crate::variables::program::{Actor, Program, Scope, ScopeId};
@@ -88,6 +88,7 @@ pub(super) fn find<'a>(subject: Subject<'a>, files: &'a Files<'a>, program: &mut
                 label: node.element.label.clone(),
                 name: document.name_of(origin.node),
                 location: document.location(&node.element),
+                is_entry: origin.owner.is_none() && node.is_at(Position::Start),
                 rank: program.actors.len(),
                 called_by: None,
                 properties: executable.map(|it| it.nodes[origin.node.0].property_values()).unwrap_or_default(),

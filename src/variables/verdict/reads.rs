@@ -18,8 +18,9 @@ impl Judge<'_> {
         });
         let mut reads: Vec<_> = reads.collect();
         reads.sort_by_key(|&(site, ..)| program.actor_of(site).rank);
-        // If some reader can only have it from the starter, it is an input of the process.
-        let is_input = reads.iter().any(|(_, _, met)| !met.is_set && matches!(met.left_to_starter, Some((None, _))));
+        // If one starter gives it, or some reader can only have it from a starter, it is an input of the process.
+        let is_input = seen.written.keys().any(|&write| program.actor_of(write).is_entry)
+            || reads.iter().any(|(_, _, met)| !met.is_set && matches!(met.left_to_starter, Some((None, _))));
         let mut is_listed = false;
         for &(site, need, met) in &reads {
             // Code may stand at several sites, one for each way through it.
