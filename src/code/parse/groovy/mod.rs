@@ -109,6 +109,9 @@ impl<'t> Parser<'t> {
 
     fn body(&mut self) -> Parsed<Node> {
         let at = self.at();
+        if self.ahead(0) == ";" {
+            return Ok(Kind::Block(Vec::new()).at(at));
+        }
         if !self.eat("{") {
             return self.statement();
         }
