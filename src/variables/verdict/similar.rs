@@ -58,9 +58,11 @@ impl<'p> Names<'p> {
         let wanted = plain(variable);
         self.written.iter().copied().find(|&name| {
             let other = plain(name);
-            // `approver` and `approved` are both words, so only one that nobody needs is taken for the other.
-            let has_other_ending = wanted.chars().last() != other.chars().last() && self.needed.contains(name);
-            wanted == other
+            // `approver` and `approved` are both words. A name that is needed as it stands may have a look-alike too.
+            let is_needed = self.needed.contains(name);
+            let has_other_ending = wanted.chars().last() != other.chars().last()
+                && (is_needed || strsim::hamming(&wanted, &other) == Ok(1));
+            (wanted == other && !is_needed)
                 || (wanted.len().min(other.len()) >= SHORTEST_WITH_TYPO
                     && strsim::damerau_levenshtein(&wanted, &other) == 1
                     && !are_kin(&wanted, &other)
