@@ -29,7 +29,10 @@ impl<'a> Reader<'a> {
         let properties = tag.extensions("properties").flat_map(Tag::children);
         let mut read = Instructions {
             tag: tag.name().to_owned(),
-            is_executable: tag.get("isExecutable").is_some_and(Written::is_true),
+            // Flowable deploys a process unless it is told not to.
+            is_executable: tag
+                .get("isExecutable")
+                .map_or(self.engine == Engine::Flowable && tag.name() == "process", Written::is_true),
             condition: tag.child("conditionExpression").map(|condition| self.condition(condition)),
             events: std::iter::once(tag).chain(tag.children()).filter_map(|part| self.event(part)).collect(),
             multi_instance: tag.child("multiInstanceLoopCharacteristics").map(|it| self.multi_instance(it)),

@@ -5,10 +5,11 @@ use abide::finding::Verdict;
 use crate::project::Project;
 
 const PERSONAL: &str = "customerEmail date_of_birth dateOfBirth IBAN customerIBAN firstName last_name email phoneNumber \
-    shippingAddress ext_customerName passportNumber creditCardNumber diagnosis ssn patientName addressJson";
+    shippingAddress ext_customerName passportNumber creditCardNumber diagnosis ssn patientName addressJson \
+    firstname surname customerId annual_salary";
 const OTHER: &str = "orderId amount approved name fileName productName status emailSent isEmailValid hasPassport \
     sendEmail emailSubject emailTemplate serverAddress dbPassword dueDate invoiceNumber data result location \
-    addressValid customerApproved processName x";
+    addressValid customerApproved processName x tenantId tenantName productFamilyId filename hostname";
 
 fn verdict(rule: &str, label: &str, expression: &str) -> Verdict {
     let project = Project {

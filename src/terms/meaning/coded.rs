@@ -21,8 +21,10 @@ const FLAG_WORDS: [&str; 16] = [
 /// Say where a variable comes from or how it is kept, and not what it holds.
 const TECHNICAL_WORDS: [&str; 14] =
     ["ext", "int", "in", "out", "var", "tmp", "temp", "input", "output", "str", "string", "json", "list", "value"];
-/// Machines have addresses and credentials too.
-const MACHINE_WORDS: [&str; 16] = [
+/// Machines have names and addresses too. To an engine, a tenant and a worker are no people.
+const MACHINE_WORDS: [&str; 18] = [
+    "tenant",
+    "worker",
     "server",
     "host",
     "service",
@@ -40,6 +42,9 @@ const MACHINE_WORDS: [&str; 16] = [
     "warehouse",
     "store",
 ];
+
+/// Often written without a break before them, as in `firstname`.
+const ENDINGS: [&str; 4] = ["name", "email", "address", "number"];
 
 impl Scene<'_> {
     /// To read such a variable is to use the data, and to write it is to store it. What else follows is a question.
@@ -101,6 +106,7 @@ impl Scene<'_> {
         words.extend(match words.join(" ").as_str() {
             "email" | "e mail" => Some("address".to_owned()),
             "phone" | "telephone" => Some("number".to_owned()),
+            text if text.ends_with("salary") => Some("details".to_owned()),
             _ => None,
         });
         let (text, (head, modifiers)) = (words.join(" "), words.split_last()?);
@@ -108,6 +114,10 @@ impl Scene<'_> {
             true => noun_phrase(&text)?,
             false => Phrase { text, modifiers: modifiers.to_vec(), ..bare(head) },
         };
+        // Of the many ids, only those count that the dictionary lists as a whole, such as "customer id".
+        if head == "id" && self.dictionary.named(&phrase).modifiers.len() == modifiers.len() {
+            return None;
+        }
         let mention = self.thing(&phrase, Default::default());
         let is_personal = mention.is(TermId::PERSONAL_INFORMATION) && mention.kind(TermId::PARTY).is_none();
         is_personal.then(|| Mention { text: variable.to_owned(), ..mention })
@@ -128,5 +138,10 @@ fn words_in(name: &str) -> Vec<String> {
         spaced.extend((!letter.is_alphabetic() || letter.is_uppercase() && starts_word).then_some(' '));
         spaced.extend(letter.to_lowercase().filter(|it| it.is_alphabetic()));
     }
-    spaced.split_whitespace().map(str::to_owned).collect()
+    let apart = |word: &'_ str| {
+        let start = ENDINGS.iter().find_map(|ending| word.strip_suffix(ending)).filter(|start| start.len() > 3);
+        let (start, ending) = word.split_at(start.map_or(0, str::len));
+        [start.to_owned(), ending.to_owned()]
+    };
+    spaced.split_whitespace().flat_map(apart).filter(|word| !word.is_empty()).collect()
 }
