@@ -139,7 +139,8 @@ impl<'a> Instance<'a> {
 
     /// What is asked about a step that triggers the rule only because it could not be read. Empty for any other.
     pub fn unread_doubts(&self, step: StepId) -> &[Doubt] {
-        let own = self.triggers().filter(|one| one.step == step && self.subject.is_unread(step));
+        let is_unread = self.subject.is_unread(step) && self.rule.reads_words();
+        let own = self.triggers().filter(|one| one.step == step && is_unread);
         own.map(|one| &one.doubts[..]).min_by_key(|doubts| doubts.len()).unwrap_or_default()
     }
 
