@@ -1,5 +1,6 @@
 //! Whether a class can take the fields that the model injects.
 
+use super::implementation::has_own_protocol;
 use crate::code::Lookup;
 use crate::consistency::{Application, Check, Faults, Level, Options};
 use crate::diagnostic::Diagnostic;
@@ -23,6 +24,9 @@ impl Check for FieldInjection {
     }
 
     fn examine(&self, application: &Application<'_>, faults: &mut Faults) {
+        if has_own_protocol(application) {
+            return;
+        }
         let is_flowable = application.engine == Engine::Flowable;
         for usage in application.usages().filter(|usage| !usage.fields.is_empty()) {
             let Some((_, Lookup::Found(found))) = usage.class(application) else { continue };

@@ -55,11 +55,12 @@ impl Check for Implementations {
     }
 }
 
-/// An application can teach its engine other interfaces. That shows in many classes of which none fits.
-fn has_own_protocol(application: &Application<'_>) -> bool {
+/// An application can teach its engine other interfaces. That shows in many classes of which most do not fit.
+pub(super) fn has_own_protocol(application: &Application<'_>) -> bool {
     let classes = application.usages().filter_map(|usage| Some((usage.class(application)?.1.found()?, usage.role)));
     let fits = classes.unique_by(|(class, _)| class.name()).filter_map(|(class, role)| class.fits(role)).collect_vec();
-    fits.len() >= LEAST_FOR_PROTOCOL && !fits.contains(&true)
+    let unfit = fits.iter().filter(|&&fits| !fits).count();
+    unfit >= LEAST_FOR_PROTOCOL && unfit * 2 > fits.len()
 }
 
 fn unimplemented(application: &Application<'_>, part: &Part<'_>, faults: &mut Faults) {
