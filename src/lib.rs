@@ -25,6 +25,7 @@ pub mod query;
 pub mod repair;
 pub mod report;
 pub mod rules;
+pub mod server;
 pub mod soundness;
 pub mod source;
 pub mod terms;

@@ -65,6 +65,12 @@ impl Overrides {
         Ok(self.over(Settings::find(paths)?))
     }
 
+    /// The files that they name.
+    pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let rules = self.rules.iter_mut().filter(|name| name.to_str().and_then(crate::rules::shipped).is_none());
+        rules.chain(&mut self.dictionary).chain(&mut self.answers).chain(&mut self.waivers)
+    }
+
     pub fn over(self, found: Settings) -> Settings {
         let or_found = |given: Vec<PathBuf>, found| if given.is_empty() { found } else { given };
         Settings {

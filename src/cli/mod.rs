@@ -9,6 +9,7 @@ mod progress;
 mod query;
 mod review;
 mod rules;
+mod serve;
 mod show;
 mod test;
 mod threads;
@@ -60,6 +61,8 @@ enum Command {
     Test(test::Arguments),
     /// Write abide.toml and a first rule file
     Init(init::Arguments),
+    /// Open a workbench in the browser, and offer a REST service
+    Serve(serve::Arguments),
     /// Serve an editor over standard input and output, as a language server
     Lsp {
         /// Changes nothing. Some editors always pass it
@@ -95,6 +98,7 @@ pub fn run() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments),
         Command::Test(arguments) => test::run(arguments),
         Command::Init(arguments) => init::run(&arguments),
+        Command::Serve(arguments) => serve::run(arguments),
         Command::Lsp { .. } => return crate::lsp::serve(),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {

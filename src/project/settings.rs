@@ -17,6 +17,7 @@ use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
 use crate::locale::Locale;
 use crate::machine::Conventions;
+use crate::model::tidy;
 use crate::rules::Regulation;
 use crate::source::Source;
 use crate::terms::{Answers, LazyDictionary};
@@ -100,7 +101,9 @@ impl Settings {
 
     /// As `find`, for an editor.
     pub fn find_with(paths: &[PathBuf], unsaved: Unsaved) -> Result<Self, Diagnostic> {
-        let files = paths.iter().map(|path| Self::file_for(path)).unique().collect_vec();
+        let not_yet_saved = |path: &Path| Some(tidy(&path.join(FILE_NAME))).filter(|file| unsaved.is_file(file));
+        let files =
+            paths.iter().map(|path| Self::file_for(path).or_else(|| not_yet_saved(path))).unique().collect_vec();
         let mut settings = match &files[..] {
             [] | [None] => Self::default(),
             [Some(file)] => Self::read(file, &unsaved)?,
@@ -217,7 +220,7 @@ impl Settings {
         self.dictionaries.iter().map(|path| self.unsaved.read_text(path)).collect()
     }
 
-    fn options(&self) -> Result<compliance::Options, Diagnostic> {
+    pub fn options(&self) -> Result<compliance::Options, Diagnostic> {
         let usual = Limits::default();
         let time = self.max_seconds.map_or(Ok(usual.time), Duration::try_from_secs_f64);
         let time = time.map_err(|_| {

@@ -61,23 +61,28 @@ export function report(folder, ...options) {
   return file;
 }
 
+/** @param {import("node:test").TestContext} test @param {string} file @param {Record<string, string>} route */
+export function open(test, file, route = {}) {
+  return visit(test, pathToFileURL(file).href, String(new URLSearchParams(route)));
+}
+
 /**
- * The test fails if the page logs an error, breaks its security policy, or asks for anything but itself.
- * @param {import("node:test").TestContext} test @param {string} file @param {Record<string, string>} route
+ * The test fails if the page logs an error, breaks its security policy, or asks for anything outside its address.
+ * @param {import("node:test").TestContext} test @param {string} address @param {string} fragment
+ * @param {RegExp} [expected] the errors that it may log
  */
-export async function open(test, file, route = {}) {
+export async function visit(test, address, fragment, expected) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  const address = pathToFileURL(file).href;
   /** @type {string[]} */
   const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
   test.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
-  await page.goto(`${address}#${new URLSearchParams(route)}`);
+  await page.goto(`${address}#${fragment}`);
   await page.locator("main h1").waitFor();
   return page;
 }
