@@ -75,7 +75,10 @@ export async function visit(test, address, fragment, expected) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   /** @type {string[]} */
   const faults = [];
-  page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()),
+  );
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
   test.after(async () => {

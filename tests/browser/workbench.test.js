@@ -45,7 +45,10 @@ async function serve(context, files, route = {}, expected = undefined) {
   if (typeof files === "string") cpSync(join(root, files), folder, { recursive: true });
   else for (const [name, text] of Object.entries(files)) writeFileSync(path(name), text);
   const options = typeof files === "string" ? ["--rules", "labels.rules"] : [];
-  const server = spawn(abide, ["serve", "--port", "0", ...options], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(abide, ["serve", "--port", "0", ...options], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const [line] = await once(createInterface(server.stdout), "line");
   const url = new URL(line.match(/http:\S+/)[0]);
   // A request about a state that has just passed is refused, and the page then takes the next state.

@@ -62,13 +62,16 @@ fn a_model_that_did_not_change_follows_the_process_that_it_calls() {
 fn an_answer_settles_its_question_and_can_be_taken_back() {
     let rules = HOUSE.replace("\nrule", "\nterms {\n  act approve\n    maybe: eyeball\n}\nrule");
     let pay = use_case(&["The clerk eyeballs the invoice.", PAYS]);
-    let served = Served::start(&[("abide.toml", SETTINGS), ("house.rules", &rules), ("pay.md", &pay)], &[]);
-    let question = served.state().model("pay.md")["questions"][0]["asks"][0].clone();
+    let served =
+        Served::start(&[("abide.toml", SETTINGS), ("house.rules", &rules), ("pay.md", &pay)], &["--lang", "de"]);
+    let [shown, question]: [String; 2] =
+        serde_json::from_value(served.state().model("pay.md")["questions"][0]["asks"][0].clone()).unwrap();
+    assert_ne!(shown, question);
     served.post("/api/answer", &json!({"question": "Is it?", "yes": true})).assert(404, "no open question");
     for (yes, verdict) in [(true, "satisfied"), (false, "violation")] {
         served.post("/api/answer", &json!({"question": question, "yes": yes})).assert(200, "");
         assert_eq!(served.state().verdict("pay.md", APPROVE_FIRST), verdict);
-        assert!(served.read("abide-answers.toml").contains("eyeball"));
+        assert!(served.read("abide-answers.toml").contains(&question));
         served.undo().assert(200, "");
         assert_eq!(served.state().verdict("pay.md", APPROVE_FIRST), "needs-review");
         assert!(!served.path("abide-answers.toml").exists());

@@ -155,12 +155,19 @@ export class AskPage {
   }
 
   /** Only what can be asked about stays a button, and a thin line gets a wider one to hit. @param {Spot} spot */
-  offer({ id, group }) {
+  offer(spot) {
+    const { id, group, passage } = spot;
     const label = group.querySelector("title")?.textContent;
     const isTask = this.names.tasks.some((task) => task.id === id);
     if (!group.matches('[role="button"]')) return;
-    if (isTask || group.matches(".pool, .edge.message, .node:has(> circle.body)") || (label && group.matches(".edge"))) {
+    if (
+      isTask ||
+      group.matches(".pool, .edge.message, .node:has(> circle.body)") ||
+      (label && group.matches(".edge"))
+    ) {
       group.ariaLabel = label || id;
+      passage?.classList.add("offered");
+      passage?.addEventListener("click", () => this.pick(spot));
       const line = /** @type {Element | undefined} */ (group.querySelector(".line")?.cloneNode());
       ["marker-start", "marker-end", "style"].forEach((name) => line?.removeAttribute(name));
       line?.setAttribute("class", "target");
@@ -206,6 +213,8 @@ export class AskPage {
     stage.decorate((board) => [...board.spots.values()].flat().forEach((spot) => this.offer(spot)));
     const isSame = earlier?.sheets === this.sheets;
     stage.show(isSame ? earlier.current : 0);
+    // The reader's zoom.
+    if (isSame) stage.board(earlier.current).svg.style.cssText = earlier.board(earlier.current).svg.style.cssText;
     const named = this.typed ? [] : this.slots().map(({ name }) => stage.find(name?.id ?? null));
     stage.flag(named, "involved", "?");
     stage.legend.replaceChildren();

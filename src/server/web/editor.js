@@ -29,12 +29,12 @@ export class Editor {
     this.discarding = button(say("discard"), () => this.discard(this.name));
     const create = () => this.open(prompt(say("new-file-name"), "house.rules") ?? this.name);
     const buttons = [this.discarding, this.saving, button("✕", () => this.close(), say("close"))];
+    /** It lies behind the text and wraps as that does, so each number stands beside its line. */
     this.gutter = el("div", { class: "gutter", "aria-hidden": "true" });
     /** @type {HTMLTextAreaElement} */
     this.text = el("textarea", {
       "aria-label": say("text"),
       spellcheck: "false",
-      wrap: "off",
       input: () => this.typed(),
       scroll: () => (this.gutter.scrollTop = this.text.scrollTop),
       keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
@@ -120,9 +120,10 @@ export class Editor {
     const marks = verdictsByLine(overview, this.name);
     for (const fault of faults.filter((it) => it.location?.file === this.name))
       marks.set(fault.location?.line, { verdict: "error", message: describe(fault) });
-    const numbers = this.text.value.split("\n").map((_, at) => {
+    const numbers = this.text.value.split("\n").map((text, at) => {
       const mark = marks.get(at + 1);
-      return el("div", { title: mark?.message }, mark && sign(mark.verdict), String(at + 1));
+      const number = el("span", { title: mark?.message }, mark && sign(mark.verdict), String(at + 1));
+      return el("div", { class: mark?.verdict, "data-text": text }, number);
     });
     fill(this.gutter, numbers);
     this.gutter.scrollTop = this.text.scrollTop;
@@ -130,7 +131,7 @@ export class Editor {
 
   typed() {
     this.isAhead = true;
-    this.saving.disabled = this.discarding.disabled = false;
+    this.showStatus();
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.inTurn(() => this.send()), PAUSE);
   }
@@ -190,6 +191,7 @@ export class Editor {
     const lines = this.text.value.split("\n");
     const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     this.text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-    this.text.scrollTop = line * parseFloat(getComputedStyle(this.text).lineHeight) - this.text.clientHeight / 2;
+    const row = /** @type {HTMLElement | undefined} */ (this.gutter.children[line - 1]);
+    this.text.scrollTop = (row?.offsetTop ?? 0) - this.text.clientHeight / 2;
   }
 }

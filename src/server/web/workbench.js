@@ -32,7 +32,7 @@ export class Workbench {
         answer: (question, yes) => this.act("answer", { question, yes }, say("done-answer")),
         repair: (target) => this.repairs.confirm(target),
         waive: (target) => waive(this, target),
-        panel: (model) => this.panel(model),
+        panel: (model, stage) => this.equip(model, stage),
         pages: { ask: { title: say("ask"), render: (context, route) => asking.render(context, route) } },
       },
     );
@@ -82,20 +82,21 @@ export class Workbench {
     return detail;
   }
 
-  /** Below each drawing. @param {Summary} model */
-  panel(model) {
+  /**
+   * Puts buttons above each drawing, and nothing below it.
+   * @param {Summary} model @param {import("../../report/html/web/stage.js").Stage} stage
+   */
+  equip(model, stage) {
     this.repairs.seekSoon(model);
     const edit = async () => {
       const place = (await this.shownFinding(model))?.location;
       const own = [place?.file, ...model.files].find((file) => this.state.files.some(({ name }) => name === file));
       await this.editor.open(own, own === place?.file ? place?.line : undefined);
     };
-    return el(
-      "p",
-      { class: "model-tools" },
-      el("a", { class: "button", href: address({ page: "ask", model: model.files[0] }) }, say("ask-about")),
-      button(say("edit-source"), edit),
-    );
+    const ask = el("a", { class: "button", href: address({ page: "ask", model: model.files[0] }) }, say("ask-about"));
+    const tools = el("span", { class: "model-tools" }, button(say("edit-source"), edit), ask);
+    stage.tools.lastElementChild?.before(tools);
+    return null;
   }
 
   /** The finding that the address names. @param {Summary} model */

@@ -22,7 +22,7 @@ use crate::triage;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Ruling {
-    /// The words of an open question.
+    /// The English words of an open question.
     question: String,
     yes: bool,
 }
@@ -56,7 +56,10 @@ pub struct Offer {
 
 pub fn answer(workbench: &Workbench, call: &Call) -> Handled {
     let (Ruling { question, yes }, mut desk) = (call.json()?, workbench.desk());
-    let is_open = |it: &Arc<Snapshot>| it.report.findings().any(|(_, finding)| finding.questions.contains(&question));
+    let is_open = |snapshot: &Arc<Snapshot>| {
+        let mut open = snapshot.report.findings().flat_map(|(_, finding)| finding.questions_with_keys());
+        open.any(|(_, key)| *key == question)
+    };
     let file = desk.earlier.clone().filter(is_open).and_then(|it| it.settings.answers.clone()).ok_or_else(|| {
         Refusal::new(StatusCode::NOT_FOUND, format!("no open question is \"{question}\""), "it may be settled already")
     })?;
