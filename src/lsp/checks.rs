@@ -54,6 +54,7 @@ impl Check {
             | (_, Some(Self::Rules(_) | Self::Setup(_)))
             | (Self::Diagram(_), Some(Self::Diagram(_)))
             | (Self::UseCases(_), Some(Self::UseCases(_))) => true,
+            (Self::Diagram(_), _) if is_deployed(file) => true,
             (_, Some(_)) => false,
             // Saved answers can have any name. A folder that is moved or removed is reported as itself.
             (_, None) => file.extension().map_or(!file.is_file(), |extension| extension == "toml"),
@@ -87,6 +88,12 @@ impl Check {
     fn open_files(&self, buffers: &Buffers) -> Vec<PathBuf> {
         buffers.0.keys().filter(|file| Self::all_for(file).contains(self)).cloned().collect()
     }
+}
+
+/// Code, forms and decisions, which an executable model is checked against.
+fn is_deployed(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|extension| ["java", "groovy", "js", "html", "form", "dmn"].iter().any(|it| extension == *it))
 }
 
 fn is_dictionary(file: &Path) -> bool {
