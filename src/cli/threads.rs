@@ -21,7 +21,7 @@ pub fn start(paths: &[PathBuf], settings: &Settings) {
 /// Folders, shipped regulations and the code beside a model all give several threads something to do.
 fn is_for_one(paths: &[PathBuf], settings: &Settings) -> bool {
     let size = |path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
-    let ([model], false) = (paths, settings.only.is_empty()) else { return false };
+    let ([model], false) = (paths, settings.covers(Area::Variables)) else { return false };
     match settings.covers(Area::Compliance) {
         true => settings.rules.iter().chain([model]).map(size).sum::<Option<u64>>().is_some_and(|all| all <= SMALL),
         false => size(model).is_some(),

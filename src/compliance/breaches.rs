@@ -2,6 +2,8 @@
 //!
 //! Each step that triggers a failure gets its own finding, so that mending one does not uncover the next.
 
+use std::ops::ControlFlow;
+
 use super::instance::{Instance, Reading};
 use super::template::Template;
 use super::trial::{Outcome, Trial};
@@ -15,6 +17,7 @@ use crate::machine::StepId;
 const SPARE_COST: usize = 1000;
 /// Any step that could not be read may trigger any rule. A few of them make the point.
 const MOST_UNREAD: usize = 2;
+const SMALLEST_BATCH: usize = 8;
 
 #[derive(Default)]
 pub struct Breaches {
@@ -31,6 +34,8 @@ struct Inquiry<'i, 'a> {
     /// False once it is known that only a deadline can be missed.
     can_fail: bool,
     spent: usize,
+    /// How many unread steps have a finding.
+    asked: usize,
     found: Breaches,
 }
 
@@ -41,36 +46,67 @@ pub fn find<'a>(
     options: Options,
 ) -> Result<Breaches, Limit> {
     let (triggers, is_largely_unread) = (trial.triggers(), unread::is_largely_unread(instance.subject));
-    let is_cheaper_apart = triggers.iter().map(|trigger| trigger.1).sum::<usize>() < trial.cost(None);
-    let can_fail = is_cheaper_apart || is_largely_unread || trial.failing(&Reading::harsh())?.is_some();
-    let mut inquiry = Inquiry { instance, template, trial, options, can_fail, spent: 0, found: Breaches::default() };
-    let (is_binding, mut asked) = (instance.rule.is_binding(), 0);
-    for (trigger, cost) in triggers {
-        let (known, failures) = (inquiry.found.rulings.len(), inquiry.count(inquiry.settled()));
-        inquiry.spent += cost;
-        if failures > 0 && inquiry.has_enough(failures, cost) {
-            break;
-        }
-        let unread = trigger.filter(|&step| !instance.unread_doubts(step).is_empty());
-        let examined = match unread {
-            Some(_) if asked >= MOST_UNREAD || !is_binding => continue,
-            Some(step) if is_largely_unread && !inquiry.trial.is_plainly_kept(trigger) => inquiry.ask_about(step),
-            _ => inquiry.examine(trigger, cost),
-        };
-        asked += usize::from(unread.is_some() && inquiry.found.rulings.len() > known);
-        match examined {
+    let fails = |trial: &mut Trial<'a>| Ok(trial.failing(&Reading::harsh())?.is_some());
+    let can_fail = is_largely_unread || trial.at_once(&triggers, fails)?.unwrap_or(true);
+    let mut inquiry =
+        Inquiry { instance, template, trial, options, can_fail, spent: 0, asked: 0, found: Breaches::default() };
+    for batch in triggers.chunks(triggers.len().isqrt().max(SMALLEST_BATCH)) {
+        match inquiry.go_through(batch, can_fail && !is_largely_unread && batch.len() < triggers.len()) {
+            Ok(ControlFlow::Continue(())) => inquiry.can_fail = can_fail,
+            Ok(ControlFlow::Break(())) => break,
             // Running out of time on a further finding does not undo those that are made.
             Err(limit) if inquiry.count(inquiry.settled()) + inquiry.count(Verdict::NeedsReview) > 0 => {
-                inquiry.found.rulings.extend(is_binding.then(|| undecided(instance.rule, limit)));
+                inquiry.found.rulings.extend(instance.rule.is_binding().then(|| undecided(instance.rule, limit)));
                 break;
             }
-            other => other?,
+            Err(limit) => return Err(limit),
         }
     }
     Ok(inquiry.found)
 }
 
 impl Inquiry<'_, '_> {
+    /// With `sifts`, one check of the whole batch may spare those of its triggers.
+    fn go_through(&mut self, batch: &[(Option<StepId>, usize)], sifts: bool) -> Result<ControlFlow<()>, Limit> {
+        let instance = self.instance;
+        if sifts && let (Some(&(Some(first), 0)), Some(&(Some(last), 0))) = (batch.first(), batch.last()) {
+            self.can_fail = self.is_worth_examining(&Reading { span: Some(first..=last), ..Reading::default() })?;
+        }
+        for &(trigger, cost) in batch {
+            let (known, failures) = (self.found.rulings.len(), self.count(self.settled()));
+            self.spend(cost);
+            if failures > 0 && self.has_enough(failures) {
+                return Ok(ControlFlow::Break(()));
+            }
+            let unread = trigger.filter(|&step| !instance.unread_doubts(step).is_empty());
+            match unread {
+                Some(_) if self.asked >= MOST_UNREAD || !instance.rule.is_binding() => continue,
+                Some(step) if unread::is_largely_unread(instance.subject) && !self.trial.is_plainly_kept(trigger) => {
+                    self.ask_about(step)?;
+                }
+                _ => self.examine(trigger, cost)?,
+            }
+            self.asked += usize::from(unread.is_some() && self.found.rulings.len() > known);
+            if trigger.is_some() {
+                self.trial.forget();
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Once there are as many questions as are shown, only a sure failure is news.
+    fn is_sated(&self) -> bool {
+        self.count(Verdict::NeedsReview) >= self.options.most_findings()
+    }
+
+    fn is_worth_examining(&mut self, reading: &Reading) -> Result<bool, Limit> {
+        Ok(if self.is_sated() { self.trial.sure_failure(reading)? } else { self.trial.failing(reading)? }.is_some())
+    }
+
+    fn spend(&mut self, cost: usize) {
+        self.spent += if self.trial.is_quick_to_fail() { 0 } else { cost };
+    }
+
     /// The verdict of a sure failure.
     fn settled(&self) -> Verdict {
         if self.instance.rule.is_binding() { Verdict::Violation } else { Verdict::NonViolation }
@@ -81,9 +117,8 @@ impl Inquiry<'_, '_> {
     }
 
     /// Whether further findings are no longer worth their cost.
-    fn has_enough(&self, failures: usize, cost: usize) -> bool {
-        let is_plenty = cost > 0 && failures >= self.options.most_findings();
-        !self.options.all_findings && (self.spent > SPARE_COST || is_plenty)
+    fn has_enough(&self, failures: usize) -> bool {
+        !self.options.all_findings && (self.spent > SPARE_COST || failures >= self.options.most_findings())
     }
 
     fn ask_about(&mut self, step: StepId) -> Result<(), Limit> {
@@ -104,8 +139,8 @@ impl Inquiry<'_, '_> {
         while let Some(ruling) = latest.take() {
             let is_more = matches!(&ruling, (Verdict::Violation, Some(it)) if self.instance.spare(it, &mut reading));
             self.found.rulings.push(ruling);
-            self.spent += if is_more { cost } else { 0 };
-            if is_more && self.found.rulings.len() < self.options.most_findings() && !self.has_enough(0, cost) {
+            self.spend(if is_more { cost } else { 0 });
+            if is_more && self.found.rulings.len() < self.options.most_findings() && !self.has_enough(0) {
                 latest = self.failure(&reading)?;
             }
         }
@@ -115,7 +150,8 @@ impl Inquiry<'_, '_> {
     fn failure(&mut self, reading: &Reading) -> Result<Option<Ruling>, Limit> {
         let (instance, settled) = (self.instance, self.settled());
         let is_binding = instance.rule.is_binding();
-        let outcome = if self.can_fail { self.trial.outcome(reading)? } else { Outcome::Holds };
+        let can_fail = self.can_fail && (!self.is_sated() || self.is_worth_examining(reading)?);
+        let outcome = if can_fail { self.trial.outcome(reading)? } else { Outcome::Holds };
         let (verdict, scenario, is_open) = match outcome {
             Outcome::Fails(scenario) => (settled, scenario, false),
             Outcome::Open(scenario) if is_binding => (Verdict::NeedsReview, scenario, true),

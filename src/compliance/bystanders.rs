@@ -5,27 +5,25 @@
 //! and a model of hundreds of use cases is checked a few at a time.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::Subject;
 use crate::ctl::{Atom, Event, Formula, Instants};
-use crate::machine::{Cone, Focus, MoveId};
+use crate::machine::{Cone, Focus, MoveId, Wiring};
 
-/// The launches that can be left out without changing any of the claims, sorted.
-pub fn bystanders(subject: &Subject<'_>, claims: &[&Formula<Atom>]) -> Vec<MoveId> {
+/// The launches that can be left out without changing the claim, sorted.
+pub fn bystanders(subject: &Subject<'_>, wiring: &Wiring<'_>, claim: &Formula<Atom>) -> Vec<MoveId> {
     let mut helpful = Vec::new();
-    if subject.launches.len() < 2 || !claims.iter().all(|claim| collect_helpful(claim, &mut helpful)) {
+    if subject.launches.len() < 2 || !collect_helpful(claim, &mut helpful) {
         return Vec::new();
     }
-    let watched = Instants::new(claims.iter().flat_map(|claim| claim.atoms())).first;
-    let watched = watched.into_iter().map(|(id, _)| (id, subject.launches_of([id]))).collect_vec();
+    let watched = Instants::new(claim.atoms()).first;
+    let watched = watched.into_iter().map(|(id, _)| (id, subject.starters(id))).collect_vec();
     // What the parts that do start go on to do can depend on further parts.
     loop {
         let focus = Focus { watched: helpful.iter().map(|&id| (id, 1)).collect(), ..Focus::default() };
-        let (cone, known) = (Cone::new(subject.concurrent(), &focus), helpful.len());
-        let can_happen = |launches: &FxHashSet<MoveId>| {
-            launches.is_empty() || launches.iter().any(|launch| cone.moves[launch.index()])
-        };
+        let (cone, known) = (Cone::new(wiring, &focus), helpful.len());
+        let can_happen =
+            |launches: &[MoveId]| launches.is_empty() || launches.iter().any(|launch| cone.moves[launch.index()]);
         helpful.extend(watched.iter().filter(|(id, of)| !cone.moves[id.index()] && can_happen(of)).map(|one| one.0));
         if helpful.len() == known {
             return subject.launches.iter().copied().filter(|launch| !cone.moves[launch.index()]).collect();

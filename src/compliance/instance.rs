@@ -1,13 +1,17 @@
 //! A rule with its variables bound, and its claims as CTL over the model's moves.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::binding::Binding;
 use super::occurrence::{self, Occurrence};
-use super::template::{Claims, Point, Use};
+use super::standing::Ways;
+use super::template::{Point, Use};
 use crate::ctl::{Atom, Event, Formula};
 use crate::finding::Finding;
 use crate::machine::StepId;
@@ -26,6 +30,7 @@ pub struct Instance<'a> {
     pub occurrences: Vec<Vec<Occurrence>>,
     /// The steps of the occurrences that are in doubt, sorted.
     doubtful: Vec<StepId>,
+    pub standings: RefCell<FxHashMap<Standing, Ways>>,
 }
 
 /// How the open questions are answered.
@@ -36,6 +41,8 @@ pub struct Reading {
     pub harsh: bool,
     /// Only this step triggers the rule.
     pub trigger: Option<StepId>,
+    /// Only these steps do.
+    pub span: Option<RangeInclusive<StepId>>,
     /// These steps do not count against a prohibition.
     pub spared: Vec<StepId>,
     /// Only at these steps can a doubtful match count.
@@ -47,6 +54,10 @@ impl Reading {
         Self { harsh: true, ..Self::default() }
     }
 
+    fn is_trigger(&self, step: StepId) -> bool {
+        self.trigger.is_none_or(|only| only == step) && self.span.as_ref().is_none_or(|span| span.contains(&step))
+    }
+
     fn admits(&self, doubts: &[Doubt], doubtful_counts: bool) -> bool {
         doubts.iter().all(|doubt| self.supposed.get(doubt).copied().unwrap_or(doubtful_counts))
     }
@@ -54,7 +65,8 @@ impl Reading {
 
 impl<'a> Instance<'a> {
     pub fn new(subject: &'a Subject<'a>, regulation: &'a Regulation, rule: &'a Rule, binding: Binding) -> Self {
-        let mut instance = Self { subject, regulation, rule, binding, occurrences: Vec::new(), doubtful: Vec::new() };
+        let (occurrences, doubtful, standings) = Default::default();
+        let mut instance = Self { subject, regulation, rule, binding, occurrences, doubtful, standings };
         let binders = rule.binders();
         for (id, act) in rule.acts.iter().enumerate() {
             let is_binder = binders.iter().any(|atom| atom.acts().contains(&id));
@@ -72,16 +84,10 @@ impl<'a> Instance<'a> {
         Speaker { regulation: self.regulation, rule: self.rule, dictionary, bindings: &self.binding.values }
     }
 
-    pub fn ground_all(&self, claims: &Claims<Use>, reading: &Reading) -> Claims<Atom> {
-        let [breach, applies, occurs] =
-            [&claims.breach, &claims.applies, &claims.occurs].map(|it| self.ground(it, reading));
-        Claims { breach, applies, occurs }
-    }
-
     /// The formula as propositional CTL over the machine's moves.
     pub fn ground(&self, formula: &Formula<Use>, reading: &Reading) -> Formula<Atom> {
         let subject = self.subject;
-        let triggers = || self.triggers().filter(|one| reading.trigger.is_none_or(|only| only == one.step));
+        let triggers = || self.triggers().filter(|one| reading.is_trigger(one.step));
         formula.substitute(&mut |used, positive| {
             let doubtful_counts = positive == reading.harsh;
             let event = |acts: &[ActId], point, doubtful_counts| -> Event {
@@ -93,7 +99,7 @@ impl<'a> Instance<'a> {
                 Use::Act(acts, point) => event(acts, *point, doubtful_counts).now(),
                 Use::Trigger(act, point) => {
                     let counted = self.counted(std::slice::from_ref(act), reading, doubtful_counts);
-                    let chosen = counted.filter(|one| reading.trigger.is_none_or(|only| only == one.step));
+                    let chosen = counted.filter(|one| reading.is_trigger(one.step));
                     chosen.flat_map(|one| one.moments(subject, *point)).collect::<Event>().now()
                 }
                 Use::Once { acts, since } => event(acts, Point::Finish, doubtful_counts).once_since(event(

@@ -5,7 +5,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::template::Claims;
 use crate::ctl::{Atom, Formula, Limit, Run};
 
 /// How a machine is taken to run, where the model leaves that open.
@@ -25,8 +24,7 @@ impl Manner {
 #[derive(Default)]
 pub struct Memory {
     pub truths: Memo<(Formula<Atom>, Manner), bool>,
-    /// By all the claims, since together they decide the slice, and with it which of several short runs is found.
-    pub breaches: Memo<(Claims<Atom>, Manner), Option<Run>>,
+    pub runs: Memo<(Formula<Atom>, Manner), Option<Run>>,
 }
 
 pub struct Memo<K, V>(Mutex<FxHashMap<K, V>>);

@@ -15,6 +15,15 @@ fn known(holds: bool) -> Ways {
 
 impl Instance<'_> {
     pub fn ways(&self, standing: &Standing) -> Ways {
+        if let Some(known) = self.standings.borrow().get(standing) {
+            return known.clone();
+        }
+        let ways = self.find_ways(standing);
+        self.standings.borrow_mut().insert(standing.clone(), ways.clone());
+        ways
+    }
+
+    fn find_ways(&self, standing: &Standing) -> Ways {
         let meaning = self.subject.meaning;
         match standing {
             Standing::Anywhere(act) | Standing::Alongside(act) => {

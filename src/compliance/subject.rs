@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Understanding;
 use super::deadline::Timings;
+use super::extent::Supply;
 use super::memory::Memory;
 use crate::machine::{Duty, Machine, Marking, MoveId, PlaceId, PlaceKind, StepId, Wiring};
 use crate::terms::{Answers, Doubt, Meaning};
@@ -16,6 +17,11 @@ pub struct Subject<'a> {
     /// Use cases run one after another.
     pub(super) serial: Wiring<'a>,
     overlapping: Option<Wiring<'a>>,
+    pub(super) unconditional: Option<Wiring<'a>>,
+    /// For each reading of the flows.
+    supplies: [OnceLock<Supply>; 3],
+    /// For each move.
+    starters: Vec<OnceLock<Vec<MoveId>>>,
     pub(super) meaning: Option<&'a Meaning<'a>>,
     pub(super) answers: &'a Answers,
     moves_of: Vec<Vec<MoveId>>,
@@ -70,6 +76,9 @@ impl<'a> Subject<'a> {
             timings: OnceLock::new(),
             readings: readings.collect(),
             serial,
+            unconditional: understanding.unconditional.as_ref().map(Wiring::new),
+            supplies: Default::default(),
+            starters: vec![OnceLock::new(); machine.moves.len()],
             overlapping: understanding.overlapping.as_ref().map(Wiring::new),
             meaning: understanding.meaning.as_ref(),
             answers: understanding.answers,
@@ -105,6 +114,16 @@ impl<'a> Subject<'a> {
     pub fn excluded_under(&self, reading: Option<bool>) -> Vec<MoveId> {
         let is_out = |doubt, yes: bool| self.answers.answer(doubt).or(reading) == Some(!yes);
         self.readings.iter().filter(|&&(_, doubt, yes)| is_out(doubt, yes)).map(|reading| reading.0).collect()
+    }
+
+    pub(super) fn supply(&self, flows: Option<bool>) -> &Supply {
+        let known = &self.supplies[flows.map_or(2, usize::from)];
+        known.get_or_init(|| Supply::new(self.concurrent(), &self.excluded_under(flows)))
+    }
+
+    /// `launches_of` one move.
+    pub(super) fn starters(&self, id: MoveId) -> &[MoveId] {
+        self.starters[id.index()].get_or_init(|| self.launches_of([id]).into_iter().collect())
     }
 
     pub(super) fn timings(&self) -> &Timings {

@@ -39,20 +39,14 @@ pub enum Point {
 }
 
 /// What is asked about a rule. Each is true or false at the start of the model.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Claims<A> {
+#[derive(Clone, Debug)]
+pub struct Claims {
     /// The rule fails.
-    pub breach: Formula<A>,
+    pub breach: Formula<Use>,
     /// The situation occurs without its exception.
-    pub applies: Formula<A>,
+    pub applies: Formula<Use>,
     /// The situation occurs.
-    pub occurs: Formula<A>,
-}
-
-impl<A> Claims<A> {
-    pub fn all(&self) -> [&Formula<A>; 3] {
-        [&self.breach, &self.applies, &self.occurs]
-    }
+    pub occurs: Formula<Use>,
 }
 
 /// What to look out for along a timed run. All but `live` speak of the acts since the trigger.
@@ -83,7 +77,7 @@ impl<'r> Template<'r> {
         Self { rule, strict_loops: options.strict_loops, waits_for_launch: subject.waits_for_launch, remedied: false }
     }
 
-    pub fn claims(self) -> Claims<Use> {
+    pub fn claims(self) -> Claims {
         let breach = match &self.rule.body {
             Body::Manual => Formula::Const(false),
             Body::Holds(formula, _) => self.situation().and(!self.uses(formula, Point::Finish)),
@@ -100,7 +94,7 @@ impl<'r> Template<'r> {
     }
 
     /// Claims under which the rule "applies" if the exception lifts some trigger.
-    pub fn lifted_by(self, exception: &Exception) -> Claims<Use> {
+    pub fn lifted_by(self, exception: &Exception) -> Claims {
         let lifted = self.situation().and(self.uses(&exception.condition, Point::Throughout)).ef();
         Claims { breach: Formula::Const(false), applies: lifted, occurs: Formula::Const(false) }
     }

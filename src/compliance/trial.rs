@@ -4,32 +4,31 @@
 //! and whether an outside party does its part. The rule can fail if it does under some choice of these,
 //! and surely fails if it does under all.
 
-use std::collections::hash_map::Entry;
+use std::time::Duration;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::bystanders::bystanders;
+use super::examiner::Examiner;
+use super::extent::{self, FEW_LAUNCHES};
 use super::instance::{Instance, Reading};
 use super::memory::Manner;
 use super::template::{Claims, Use};
-use crate::ctl::{self, Atom, Checker, Formula, Instants, Limit, Limits, Run};
-use crate::machine::{Cone, Focus, MoveId, StepId};
+use crate::ctl::{Atom, Formula, Instants, Limit, Limits, Run};
+use crate::machine::{Cone, Focus, StepId};
 use crate::terms::Doubt;
 
 /// Each doubt that is used both ways doubles the work.
 const MOST_SPLITS: usize = 4;
 /// Finding the decisive questions takes one check for each candidate.
 const MOST_CANDIDATES: usize = 12;
-
-/// With no more use cases than this, every check is cheap.
-const FEW_LAUNCHES: usize = 12;
+/// How long many use cases are checked together, before each trigger is checked on its own.
+const BRIEF: Duration = Duration::from_millis(100);
 
 pub struct Trial<'a> {
     instance: &'a Instance<'a>,
-    claims: &'a Claims<Use>,
-    limits: Limits,
-    checkers: FxHashMap<(Claims<Atom>, bool, Vec<MoveId>), Checker<'a>>,
+    claims: &'a Claims,
+    examiner: Examiner<'a>,
 }
 
 /// One way to settle all that is open.
@@ -47,8 +46,8 @@ pub enum Outcome {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(instance: &'a Instance<'a>, claims: &'a Claims<Use>, limits: Limits) -> Self {
-        Self { instance, claims, limits, checkers: FxHashMap::default() }
+    pub fn new(instance: &'a Instance<'a>, claims: &'a Claims, limits: Limits) -> Self {
+        Self { instance, claims, examiner: Examiner::new(instance.subject, limits) }
     }
 
     /// What it costs to check one trigger, or all at once: the square of the number of use cases involved.
@@ -57,8 +56,39 @@ impl<'a> Trial<'a> {
         if subject.launches.len() <= FEW_LAUNCHES {
             return 0;
         }
-        let claims = self.instance.ground_all(self.claims, &Reading { trigger, ..Reading::harsh() });
-        (subject.launches.len() - bystanders(subject, &claims.all()).len()).pow(2)
+        let Claims { breach, applies, .. } = self.claims;
+        let claim = self.instance.ground(&breach.clone().or(applies.clone()), &Reading { trigger, ..Reading::harsh() });
+        (subject.launches.len() - bystanders(subject, subject.concurrent(), &claim).len()).pow(2)
+    }
+
+    /// Whether a failure can be shown without checking all the use cases that `cost` counts.
+    pub fn is_quick_to_fail(&self) -> bool {
+        extent::is_about_one_run(&self.claims.breach)
+    }
+
+    /// Asks about all the triggers at once. `None` where it is better to take them one by one.
+    pub fn at_once<T>(
+        &mut self,
+        triggers: &[(Option<StepId>, usize)],
+        ask: impl FnOnce(&mut Self) -> Result<T, Limit>,
+    ) -> Result<Option<T>, Limit> {
+        let (limits, together) = (self.examiner.limits, self.cost(None));
+        if together == 0 || triggers.len() == 1 {
+            return ask(self).map(Some);
+        }
+        if triggers.iter().map(|trigger| trigger.1).sum::<usize>() < together {
+            return Ok(None);
+        }
+        self.examiner.limits = Limits { time: limits.time.min(BRIEF), ..limits }.starting_now();
+        let answer = ask(self).ok();
+        self.examiner.limits = limits;
+        self.examiner.forget();
+        Ok(answer)
+    }
+
+    /// Frees what was built for the triggers so far.
+    pub fn forget(&mut self) {
+        self.examiner.forget();
     }
 
     /// The steps that trigger the rule with their costs, cheapest first. `None` stands for the only one.
@@ -70,27 +100,32 @@ impl<'a> Trial<'a> {
 
     /// Whether the situation can occur, and whether it can without its exception.
     pub fn situation(&mut self, reading: &Reading) -> Result<(bool, bool), Limit> {
-        if reading.trigger.is_none() && self.cost(None) > 0 {
-            let (triggers, mut occurs) = (self.triggers(), false);
-            if triggers.iter().map(|trigger| trigger.1).sum::<usize>() < self.cost(None) {
-                for (trigger, _) in triggers {
-                    match self.situation(&Reading { trigger, ..reading.clone() })? {
-                        (_, true) => return Ok((true, true)),
-                        (here, false) => occurs |= here,
-                    }
-                }
-                return Ok((occurs, false));
-            }
+        if reading.trigger.is_some() || self.cost(None) == 0 {
+            return self.situation_at(reading);
         }
+        let (triggers, mut occurs) = (self.triggers(), false);
+        if let Some(found) = self.at_once(&triggers, |trial| trial.situation_at(reading))? {
+            return Ok(found);
+        }
+        for (trigger, _) in triggers {
+            match self.situation_at(&Reading { trigger, ..reading.clone() })? {
+                (_, true) => return Ok((true, true)),
+                (here, false) => occurs |= here,
+            }
+            self.forget();
+        }
+        Ok((occurs, false))
+    }
+
+    fn situation_at(&mut self, reading: &Reading) -> Result<(bool, bool), Limit> {
         let scenario = Scenario { reading: reading.clone(), manner: Manner::ASSUMED };
-        let applies = self.settle(&scenario, |claims| &claims.applies)?.is_some();
-        Ok((applies || self.settle(&scenario, |claims| &claims.occurs)?.is_some(), applies))
+        let applies = self.settle(&scenario, &self.claims.applies)?.is_some();
+        Ok((applies || self.settle(&scenario, &self.claims.occurs)?.is_some(), applies))
     }
 
     /// Whether a claim of the form `EF ...` is true, with the flows as they are assumed to go.
     pub fn is_possible(&mut self, claim: Formula<Atom>) -> Result<bool, Limit> {
-        let claims = Claims { breach: Formula::Const(false), applies: claim, occurs: Formula::Const(false) };
-        self.holds(Manner::ASSUMED, &claims, &claims.applies)
+        self.examiner.holds(&claim, Manner::ASSUMED)
     }
 
     pub fn outcome(&mut self, reading: &Reading) -> Result<Outcome, Limit> {
@@ -131,7 +166,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The plainest scenario, if the rule fails in all the favourable ones.
-    fn sure_failure(&mut self, reading: &Reading) -> Result<Option<Scenario>, Limit> {
+    pub fn sure_failure(&mut self, reading: &Reading) -> Result<Option<Scenario>, Limit> {
         let reading = Reading { harsh: false, ..reading.clone() };
         let mut scenario = None;
         for manner in self.manners(true, &[Some(false), Some(true)]) {
@@ -152,11 +187,8 @@ impl<'a> Trial<'a> {
     }
 
     pub fn witness(&mut self, scenario: &Scenario) -> Result<Run, Limit> {
-        let claims = self.settle(scenario, |claims| &claims.breach)?.ok_or(Limit::Witness)?;
-        let run = self.instance.subject.memory.breaches.recall((claims, scenario.manner), |(claims, manner)| {
-            self.checker(*manner, claims)?.witness(&claims.breach)
-        });
-        run?.ok_or(Limit::Witness)
+        let breach = self.settle(scenario, &self.claims.breach)?.ok_or(Limit::Witness)?;
+        self.examiner.witness(&breach, scenario.manner)?.ok_or(Limit::Witness)
     }
 
     /// What to ask a person about a failure that is open, the most decisive first. The second list holds
@@ -187,7 +219,7 @@ impl<'a> Trial<'a> {
             if !self.fails(&failing.with(Manner { flows, ..manner }))? {
                 let open = || subject.readings.iter().filter(|(_, doubt, _)| subject.answers.answer(doubt).is_none());
                 let on_run = open().filter(|(id, ..)| run.moves.contains(id)).collect_vec();
-                let cone = self.cone(&self.instance.ground_all(self.claims, &failing.reading), Vec::new());
+                let cone = self.cone(&failing.reading);
                 let relevant =
                     if on_run.is_empty() { open().filter(|(id, ..)| cone.moves[id.index()]).collect() } else { on_run };
                 decisive.extend(relevant.into_iter().map(|(_, doubt, _)| (*doubt).clone()));
@@ -206,22 +238,16 @@ impl<'a> Trial<'a> {
     }
 
     fn fails(&mut self, scenario: &Scenario) -> Result<bool, Limit> {
-        Ok(self.settle(scenario, |claims| &claims.breach)?.is_some())
+        Ok(self.settle(scenario, &self.claims.breach)?.is_some())
     }
 
-    /// If the claim holds, the claims on which that was seen.
-    fn settle(
-        &mut self,
-        Scenario { reading, manner }: &Scenario,
-        claim: fn(&Claims<Atom>) -> &Formula<Atom>,
-    ) -> Result<Option<Claims<Atom>>, Limit> {
-        let subject = self.instance.subject;
-        let manner = Manner { serial: manner.serial && subject.can_overlap(), ..*manner };
+    /// If the claim holds, the form of it that was seen to.
+    fn settle(&mut self, scenario: &Scenario, claim: &Formula<Use>) -> Result<Option<Formula<Atom>>, Limit> {
         let mut settled = None;
-        for reading in self.instance.glance(reading).iter().chain([reading]) {
-            let claims = self.instance.ground_all(self.claims, reading);
-            let holds = self.holds(manner, &claims, claim(&claims))?;
-            settled = holds.then_some(claims);
+        for reading in self.instance.glance(&scenario.reading).iter().chain([&scenario.reading]) {
+            let claim = self.instance.ground(claim, reading);
+            let holds = self.examiner.holds(&claim, scenario.manner)?;
+            settled = holds.then_some(claim);
             if holds == reading.harsh {
                 break;
             }
@@ -229,42 +255,10 @@ impl<'a> Trial<'a> {
         Ok(settled)
     }
 
-    fn holds(&mut self, manner: Manner, claims: &Claims<Atom>, claim: &Formula<Atom>) -> Result<bool, Limit> {
-        if let Formula::Const(holds) = claim {
-            return Ok(*holds);
-        }
-        let truths = &self.instance.subject.memory.truths;
-        truths.recall((claim.clone(), manner), |_| self.checker(manner, claims)?.holds(claim))
-    }
-
-    /// Scenarios that differ only in what the claims cannot see share a checker, and with it their answers.
-    fn checker(&mut self, manner: Manner, claims: &Claims<Atom>) -> Result<&mut Checker<'a>, Limit> {
-        let subject = self.instance.subject;
-        let serial = manner.serial && subject.can_overlap();
-        let mut excluded = subject.excluded_under(manner.flows);
-        excluded.extend(bystanders(subject, &claims.all()));
-        if !excluded.is_empty() {
-            let cone = self.cone(claims, excluded.iter().copied().filter(|id| subject.launches.contains(id)).collect());
-            let is_literal =
-                claims.breach.subformulas().any(|part| matches!(part, Formula::Next(_) | Formula::Always(_)));
-            excluded.retain(|id| is_literal || cone.moves[id.index()] || subject.launches.contains(id));
-        }
-        let checker = match self.checkers.entry((claims.clone(), serial, excluded.clone())) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => {
-                let wiring = if serial { &subject.serial } else { subject.concurrent() };
-                let options = ctl::Options { limits: self.limits, excluded, ..ctl::Options::default() };
-                slot.insert(Checker::new(wiring, &claims.all(), &options)?)
-            }
-        };
-        checker.rely_on_outside(manner.relies_on_outside);
-        Ok(checker)
-    }
-
-    fn cone(&self, claims: &Claims<Atom>, excluded: Vec<MoveId>) -> Cone {
-        let watched = Instants::new(claims.all().into_iter().flat_map(Formula::atoms)).first;
-        let focus = Focus { watched, excluded, ..Focus::default() };
-        Cone::new(self.instance.subject.concurrent(), &focus)
+    /// What can affect a breach.
+    fn cone(&self, reading: &Reading) -> Cone {
+        let watched = Instants::new(self.instance.ground(&self.claims.breach, reading).atoms()).first;
+        Cone::new(self.instance.subject.concurrent(), &Focus { watched, ..Focus::default() })
     }
 }
 

@@ -1,6 +1,6 @@
 //! A model's machine together with what its words mean.
 
-use super::facts;
+use super::{extent, facts};
 use crate::diagnostic::Diagnostic;
 use crate::language::Wording;
 use crate::machine::{Machine, Step, StepKind};
@@ -11,6 +11,8 @@ pub struct Understanding<'d> {
     pub machine: Machine,
     /// The same moves with use cases free to overlap, if there are several.
     pub overlapping: Option<Machine>,
+    /// The same again without preconditions, if there are many use cases. It makes checks quicker, and changes none.
+    pub unconditional: Option<Machine>,
     /// Absent if nothing depends on the words.
     pub meaning: Option<Meaning<'d>>,
     pub answers: &'d Answers,
@@ -45,6 +47,7 @@ impl<'d> Understanding<'d> {
                 free
             })
         });
-        Ok(Self { machine, overlapping, meaning, answers })
+        let unconditional = extent::unconditional(overlapping.as_ref().unwrap_or(&machine));
+        Ok(Self { machine, overlapping, unconditional, meaning, answers })
     }
 }

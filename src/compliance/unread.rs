@@ -4,11 +4,11 @@
 //! of the whole unreduced model for each. The step is asked about instead.
 
 use super::Subject;
+use super::examiner::Examiner;
 use super::explain::{self, Story};
 use super::instance::Instance;
 use super::memory::Manner;
-use super::template::Claims;
-use crate::ctl::{self, Checker, Event, Formula, Limit, Limits};
+use crate::ctl::{Event, Limit, Limits};
 use crate::finding::Finding;
 use crate::machine::StepId;
 
@@ -24,12 +24,7 @@ pub fn is_largely_unread(subject: &Subject<'_>) -> bool {
 pub fn question(instance: &Instance<'_>, step: StepId, limits: Limits) -> Result<Option<Finding>, Limit> {
     let subject = instance.subject;
     let reached = Event::of_moves(subject.moves_of(step).iter().copied()).now().ef();
-    let claims = Claims { breach: reached, applies: Formula::Const(false), occurs: Formula::Const(false) };
-    let manner = Manner { flows: None, ..Manner::ASSUMED };
-    let run = subject.memory.breaches.recall((claims, manner), |(claims, manner)| {
-        let options = ctl::Options { limits, excluded: subject.excluded_under(manner.flows), ..Default::default() };
-        Checker::new(subject.concurrent(), &[&claims.breach], &options)?.witness(&claims.breach)
-    })?;
+    let run = Examiner::new(subject, limits).witness(&reached, Manner { flows: None, ..Manner::ASSUMED })?;
     Ok(run.map(|run| {
         let (name, others) = (subject.machine[step].name(), subject.unread - 1);
         let message = tr!("{name} triggers the rule. It and {others} other steps could not be read.", name, others);

@@ -14,7 +14,7 @@ use crate::finding::{CheckResult, Finding, Provision, Verdict};
 use crate::locale::rule_text;
 use crate::rules::{Body, Norm, Presumption, Proposition, Regulation, Rule, Standing};
 
-/// A rule that fails at more steps than this shows the ones with the shortest scenarios.
+/// A rule that fails at more steps than this shows the first ones.
 const MOST_FINDINGS: usize = 20;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,7 +77,7 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
         article: rule.article.clone(),
         modality: rule.modality(),
         summary: rule.summary.as_deref().map(rule_text),
-        reading: rule.reading.as_deref().map(rule_text),
+        reading: rule.reading.as_deref().filter(|_| verdict != Verdict::NotTriggered).map(rule_text),
         exceptions: judge.exceptions.into_iter().filter(|_| verdict == Verdict::Excepted).unique().collect(),
         deadline_not_shown: rule.norm().and_then(Norm::deadline).filter(|_| is_untimed).map(|it| it.period.to_string()),
         grounds: grounds::of(subject, regulation, template, verdict, options),

@@ -12,6 +12,7 @@ mod parsed;
 mod quantity;
 mod read;
 mod syntax;
+pub(crate) mod table;
 mod wording;
 mod words;
 

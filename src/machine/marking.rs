@@ -69,6 +69,12 @@ impl Marking {
         self.0.insert(self.0.partition_point(|&token| token < place), place);
     }
 
+    pub fn remove(&mut self, place: PlaceId) {
+        if let Ok(at) = self.0.binary_search(&place) {
+            self.0.remove(at);
+        }
+    }
+
     /// Leaves no more than `most` tokens on any place.
     pub fn cap(&mut self, most: usize) {
         while let Some(at) = self.0.windows(most + 1).position(|tokens| tokens[0] == tokens[most]) {
@@ -78,11 +84,7 @@ impl Marking {
 
     /// Makes a move that is enabled.
     pub fn fire(&mut self, machine: &Machine, next: &Move) {
-        for place in &next.takes {
-            if let Ok(at) = self.0.binary_search(place) {
-                self.0.remove(at);
-            }
-        }
+        next.takes.iter().for_each(|&place| self.remove(place));
         for &zone in &next.clears {
             self.0.retain(|token| !machine[zone].places.contains(token));
         }

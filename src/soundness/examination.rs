@@ -12,6 +12,8 @@ const FEW_STATES: usize = 12;
 const SMALL_MACHINE: usize = 300;
 /// What a check may spend on a model that is known to be unsafe, in states times moves.
 const ALLOWANCE: usize = 2_000_000;
+/// The same past `SMALL_MACHINE`, where so few of the states would be seen that it seldom settles anything.
+const SCANT_ALLOWANCE: usize = 150_000;
 
 #[derive(Clone)]
 pub struct Examination<'a> {
@@ -43,13 +45,17 @@ impl<'a> Examination<'a> {
     pub fn next_check(&self, is_unsafe: bool) -> Self {
         Self {
             limits: self.limits.starting_now(),
-            allowance: Cell::new(is_unsafe.then_some(ALLOWANCE)),
+            allowance: Cell::new(is_unsafe.then(|| self.full_allowance())),
             ..self.clone()
         }
     }
 
     pub fn note_unsafe(&self) {
-        self.allowance.set(self.allowance.get().or(Some(ALLOWANCE)));
+        self.allowance.set(self.allowance.get().or(Some(self.full_allowance())));
+    }
+
+    fn full_allowance(&self) -> usize {
+        if self.machine.moves.len() <= SMALL_MACHINE { ALLOWANCE } else { SCANT_ALLOWANCE }
     }
 
     fn spend(&self, work: usize) -> bool {

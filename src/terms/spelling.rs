@@ -6,7 +6,10 @@ const DETERMINERS: [&str; 13] =
 
 /// The words of a text in lower case, without punctuation or possessive endings. A `*` counts as a word.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
-    let lower = text.to_lowercase().replace('’', "'").replace("n't", " not").replace("'s", "");
+    let mut lower = text.to_lowercase();
+    if lower.contains(['’', '\'']) {
+        lower = lower.replace('’', "'").replace("n't", " not").replace("'s", "");
+    }
     let mut found: Vec<String> = Vec::new();
     for word in lower.split(|letter: char| !letter.is_alphanumeric() && letter != '*').filter(|word| !word.is_empty()) {
         match found.last_mut() {

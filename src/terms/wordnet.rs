@@ -1,6 +1,6 @@
 //! General English, behind the curated dictionaries. `tools/wordnet.py` derives the tables.
 
-use std::cmp::Ordering;
+use crate::language::table;
 
 const NOUNS: &str = include_str!("../../dictionaries/wordnet/nouns.tsv");
 const VERBS: &str = include_str!("../../dictionaries/wordnet/verbs.tsv");
@@ -36,28 +36,15 @@ pub fn verb(lemma: &str) -> Option<Entry> {
     find(VERBS, lemma)
 }
 
-/// A binary search over the lines of a sorted ASCII table, which is therefore never parsed as a whole.
-fn find(mut table: &'static str, lemma: &str) -> Option<Entry> {
-    while !table.is_empty() {
-        let start = table[..table.len() / 2].rfind('\n').map_or(0, |end| end + 1);
-        let (line, after) = table[start..].split_once('\n')?;
-        let (word, rest) = line.split_once('\t')?;
-        match lemma.cmp(word) {
-            Ordering::Less => table = &table[..start],
-            Ordering::Greater => table = after,
-            Ordering::Equal => {
-                let (sort, related) = rest.trim_end_matches('\r').split_once('\t')?;
-                let sort = match sort {
-                    "h" => Sort::Human,
-                    "g" => Sort::Group,
-                    "t" => Sort::Thing,
-                    _ => Sort::Abstract,
-                };
-                return Some(Entry { sort, related });
-            }
-        }
-    }
-    None
+fn find(table: &'static str, lemma: &str) -> Option<Entry> {
+    let (sort, related) = table::row(table, lemma, b'\t')?.split_once('\t')?;
+    let sort = match sort {
+        "h" => Sort::Human,
+        "g" => Sort::Group,
+        "t" => Sort::Thing,
+        _ => Sort::Abstract,
+    };
+    Some(Entry { sort, related })
 }
 
 #[cfg(test)]

@@ -112,3 +112,11 @@ fn messages_that_pile_up_are_only_a_warning() {
     assert_eq!(verdicts(model), [[Verdict::Satisfied; 4].as_slice(), &[Verdict::Warning]].concat());
     assert!(findings(model, "unread-messages")[0].message.contains("is still unread"));
 }
+
+#[test]
+fn a_long_row_of_subprocesses_that_can_be_cut_short_is_decided() {
+    let stage =
+        |at| format!("sub{at} {{ start{at} > A{at} > end{at} }} > xor{at}  on{at}[host=sub{at},timer] > xor{at} > ");
+    let row: String = (1..=40).map(stage).collect();
+    assert_eq!(verdicts(&format!("start > {row} end")), [Verdict::Satisfied; 5]);
+}

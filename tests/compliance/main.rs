@@ -15,4 +15,5 @@ mod meaning;
 #[expect(dead_code, reason = "shared with the BPMN tests, which use the rest")]
 mod notation;
 mod provisions;
+mod shortcuts;
 mod words;

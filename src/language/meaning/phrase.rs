@@ -186,7 +186,7 @@ impl<'a> Builder<'a> {
                 };
                 self.discourse.note(&Mention { phrase: owner.clone(), tags: previous.tags }, Role::Of);
                 (phrase.owner, has_name) = (Some(Box::new(owner)), false);
-            } else if let Some(quoted) = caption(&word.text).filter(|_| word.is(Tag::Quote)) {
+            } else if let Some(quoted) = word.is(Tag::Quote).then(|| caption(&word.text)).flatten() {
                 phrase.modifiers.extend(quoted.modifiers.into_iter().chain([quoted.head]));
             } else {
                 has_name |= word.is(Tag::Unknown) && word.is(Tag::Proper);
@@ -198,7 +198,7 @@ impl<'a> Builder<'a> {
         if is_subject && tags.has(Tag::MaybePerson) {
             tags |= Tag::Person;
         }
-        if let Some(quoted) = caption(&head.text).filter(|_| head.is(Tag::Quote)) {
+        if let Some(quoted) = head.is(Tag::Quote).then(|| caption(&head.text)).flatten() {
             phrase.head = quoted.head;
             phrase.modifiers.extend(quoted.modifiers);
         } else if is_subject && has_name && head.is(Tag::Proper) && head.is(Tag::Plural) {

@@ -1,12 +1,12 @@
 //! Look-ups in the files of `dictionaries/english`. The short lists are indexed on first use; the WordNet table is
 //! searched in place.
 
-use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tag::{Tag, Tags};
+use crate::language::table;
 
 const WORDS: &str = include_str!("../../../dictionaries/english/words.txt");
 const FUNCTION_WORDS: &str = include_str!("../../../dictionaries/english/function-words.txt");
@@ -156,22 +156,10 @@ impl Entry {
     }
 }
 
-/// Binary search over the lines of the table, whose `#` header sorts before every word.
+/// The table's `#` header sorts before every word.
 pub fn entry(lemma: &str) -> Entry {
-    let bytes = WORDS.as_bytes();
-    let (mut low, mut high) = (0, bytes.len());
-    while low < high && lemma.starts_with(|c: char| c.is_ascii_lowercase()) {
-        let middle = low.midpoint(high);
-        let start = bytes[..middle].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-        let end = bytes[middle..].iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |at| middle + at);
-        let gap = bytes[start..end].iter().position(|&byte| byte == b' ').map_or(end, |at| start + at);
-        match bytes[start..gap].cmp(lemma.as_bytes()) {
-            Ordering::Less => low = end + 1,
-            Ordering::Greater => high = start,
-            Ordering::Equal => return Entry(WORDS[gap..end].trim_ascii()),
-        }
-    }
-    Entry("")
+    let is_word = lemma.starts_with(|c: char| c.is_ascii_lowercase());
+    Entry(is_word.then(|| table::row(WORDS, lemma, b' ')).flatten().unwrap_or_default())
 }
 
 #[cfg(test)]

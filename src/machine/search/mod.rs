@@ -6,6 +6,7 @@
 
 mod goal;
 mod piling;
+mod spent;
 mod stubborn;
 mod survey;
 
@@ -32,6 +33,7 @@ pub type Spend<'a> = &'a dyn Fn(usize) -> bool;
 struct Tree<'a> {
     net: &'a Wiring<'a>,
     spend: Spend<'a>,
+    spent: Option<spent::Spent<'a>>,
     states: IndexSet<Marking, FxBuildHasher>,
     parents: Vec<Option<(usize, MoveId)>>,
     visited: usize,
@@ -47,6 +49,7 @@ impl<'a> Tree<'a> {
         Self {
             net,
             spend,
+            spent: None,
             states,
             parents: vec![None],
             visited: 0,
@@ -64,6 +67,7 @@ impl<'a> Tree<'a> {
     fn follow(&mut self, from: usize, id: MoveId) -> usize {
         let mut next = self.state(from).clone();
         next.fire(self.net.machine, &self.net.machine[id]);
+        self.spent.iter_mut().for_each(|spent| spent.forget(&mut next));
         let (at, is_new) = self.states.insert_full(next);
         self.parents.extend(is_new.then_some(Some((from, id))));
         at

@@ -3,6 +3,7 @@
 //! Stubborn sets keep every state in which no move is left. If each state found can reach such a state,
 //! no move has been put off for ever, and what was not seen cannot happen.
 
+use super::spent::Spent;
 use super::stubborn::Stubborn;
 use super::{MANY_STATES, Spend, Tree};
 use crate::machine::{Expander, Focus, Interest, Marking, MoveId, PlaceId, Slice, Wiring};
@@ -42,6 +43,7 @@ impl Survey {
         slice.net[slice.observed_zone(0)].places.iter().for_each(|place| is_counted[place.index()] = true);
 
         let (mut tree, mut stubborn) = (Tree::new(&net, spend), Stubborn::new(&net));
+        tree.spent = Some(Spent::new(&net, (1..=draining.len()).map(|set| slice.observed_zone(set))));
         let (mut crowded, mut edges, mut terminal) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(at) = tree.next() {
             let (marking, known) = (tree.state(at), crowded.len());

@@ -21,7 +21,7 @@ pub use page::{page, script, style};
 pub use wording::{Words, words, words_in};
 
 use super::Report;
-use crate::finding::CheckResult;
+use crate::finding::{CheckResult, Verdict};
 use crate::model::Model;
 
 /// What a report does not know about its run.
@@ -45,7 +45,9 @@ pub struct Views<'a> {
 impl<'a> Views<'a> {
     /// `report` is that of `models`. It shows tokens and the evidence for passes if it was made with `Options::evidence`.
     pub fn new(report: &'a Report, models: &'a [Model], circumstances: Circumstances) -> Self {
-        let mut checks: IndexMap<_, _> = report.results().map(|result| (result.check.as_str(), result)).collect();
+        // Only a rule that is triggered comes with its reading.
+        let results = report.results().chain(report.results().filter(|it| it.verdict != Verdict::NotTriggered));
+        let mut checks: IndexMap<_, _> = results.map(|result| (result.check.as_str(), result)).collect();
         checks.sort_by_key(|_, result| result.provision.is_none());
         let files =
             report.models.iter().enumerate().flat_map(|(at, model)| model.files.iter().map(move |it| (&**it, at)));

@@ -84,7 +84,8 @@ impl<'d> Meaning<'d> {
         let readings = read_all(wordings);
         let survey = Survey::new(dictionary, wordings, &readings, cast);
         let people = People::new(dictionary, &survey, wordings, &readings);
-        let world = World { dictionary, answers: answers.clone(), survey, people };
+        let labelled = survey.labels.keys().map(|label| (label.clone(), OnceLock::new())).collect();
+        let world = World { dictionary, answers: answers.clone(), survey, people, labelled };
         let mut memories: FxHashMap<u32, Memory> = FxHashMap::default();
         let mut steps = Vec::with_capacity(wordings.len());
         for (wording, reading) in wordings.iter().zip(&readings) {

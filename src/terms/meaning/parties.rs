@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::naming::{name_of, words_of};
 use super::people::person_name;
-use super::scene::Scene;
+use super::scene::{Memory, Scene};
 use super::sense::{Basis, Kind, Mention, Origin};
 use super::sides::PERSON_PRONOUNS;
-use crate::language::{Phrase, verb_lemma};
+use crate::language::{Phrase, Wording, verb_lemma};
 use crate::terms::dictionary::{Link, TermId, Trait};
 use crate::terms::spelling::key;
 
@@ -170,7 +170,12 @@ impl Scene<'_> {
     }
 
     pub fn labelled_party(&self, label: &str) -> Option<Arc<Mention>> {
-        Some(Arc::new(self.party(self.world.survey.labels.get(label)?)))
+        let read = || {
+            // A lane is the same party at each of its steps, whatever they say.
+            let (wording, memory) = (Wording { text: label.to_owned(), ..self.wording.clone() }, Memory::default());
+            Some(Arc::new(Scene::new(self.world, &wording, &memory).party(self.world.survey.labels.get(label)?)))
+        };
+        self.world.labelled.get(label)?.get_or_init(read).clone()
     }
 
     /// Who does the step, by its lane, its pool or its column. A lane belongs to its pool, unless it is a person's.

@@ -1,5 +1,9 @@
 //! What is known of a model as a whole, and the test of whether a mention counts as a term.
 
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
 use super::people::People;
 use super::sense::{Basis, Grounds, Kind, Mention, Origin};
 use super::survey::Survey;
@@ -12,6 +16,8 @@ pub struct World<'d> {
     pub answers: Answers,
     pub survey: Survey,
     pub people: People,
+    /// The party behind each of the survey's labels, read on first use.
+    pub labelled: FxHashMap<String, OnceLock<Option<Arc<Mention>>>>,
 }
 
 impl World<'_> {

@@ -1,0 +1,71 @@
+//! What makes large models quick to check changes no verdict.
+
+use abide::compliance::{self, Options, Subject};
+use abide::finding::Verdict;
+use abide::machine::Callees;
+use abide::model::{Built, Input, Model};
+use fastrand::Rng;
+
+use crate::harness::{analysis, check};
+
+const RULES: [&str; 7] = [
+    "when @A must @B",
+    "when @A must @B first",
+    "when @A must not @B",
+    "when @A must not @B until @C",
+    "when @A unless once @C must @B",
+    "when @A and once @B must not @C",
+    "when @A may @B",
+];
+
+/// Ten use cases of a few steps, most of which need one or two of the earlier ones.
+fn linked(rng: &mut Rng) -> String {
+    let use_case = |at: usize| {
+        let mut text = format!("# UC{at} Serve {at}\n\nPreconditions:\n\n");
+        for _ in 0..rng.usize(0..3).min(at) {
+            text += &format!("- Stage {} is done.\n", rng.usize(0..at) / 2);
+        }
+        let mut step = || ["A", "B", "C", "D", "D", "D"][rng.usize(..6)];
+        text += &format!("\nMain flow:\n\n1. {}\n2. {}\n\n", step(), step());
+        text += &format!("Extensions:\n\n- 2a. It fails.\n  - 2a1. {}\n  - 2a2. The use case ends.\n\n", step());
+        text + &format!("Postcondition: Stage {} is done.\n\n", at / 2)
+    };
+    (0..10).map(use_case).collect()
+}
+
+#[test]
+fn bracketing_many_use_cases_gives_the_findings_of_checking_them_together() {
+    let (analyses, mut verdicts) = (RULES.map(analysis), Vec::new());
+    for seed in 0..std::env::var("ABIDE_CASES").map_or(21, |count| count.parse().unwrap()) {
+        let (text, analysis) = (linked(&mut Rng::with_seed(seed)), &analyses[seed as usize % RULES.len()]);
+        let input = Input { path: "model.md".into(), named: true, group: None };
+        let models = Model::read_all(&[input], &|_| Ok(text.clone().into()));
+        let Built { machine, cast, .. } = analysis.build(&models[0], &Callees::new([])).unwrap();
+        let mut understanding = analysis.understand(machine, &cast, false).unwrap();
+        assert!(understanding.unconditional.is_some());
+        let [quick, plain] = [(); 2].map(|()| {
+            let (regulation, rule) = analysis.rules().next().unwrap();
+            let options = Options { all_findings: true, ..Options::default() };
+            let result = compliance::check(&Subject::new(&understanding), regulation, rule, options);
+            understanding.unconditional = None;
+            let mut steps: Vec<_> = result.findings.into_iter().map(|finding| finding.element).collect();
+            steps.sort();
+            (result.verdict, steps)
+        });
+        assert_eq!(quick, plain, "seed {seed}:\n{text}");
+        verdicts.push(quick.0);
+    }
+    assert!(verdicts.contains(&Verdict::Violation) && verdicts.iter().any(|&it| it != Verdict::Violation));
+}
+
+#[test]
+fn one_failing_trigger_among_many_is_found_wherever_it_stands() {
+    for lacking in [0, 7, 8, 29] {
+        let steps = (0..30).flat_map(|at| if at == lacking { ["D", "A", "C"] } else { ["B", "A", "C"] });
+        let model: Vec<_> = steps.enumerate().map(|(at, step)| format!("{}. {step}", at + 1)).collect();
+        let result = check("when @A must once @B since @C first", &model.join("|"));
+        let lengths: Vec<_> =
+            result.findings.iter().map(|it| it.trace.iter().filter(|it| it.label == "A").count()).collect();
+        assert_eq!((result.verdict, lengths), (Verdict::Violation, vec![lacking + 1]));
+    }
+}
