@@ -176,6 +176,10 @@ impl<'a> Instance<'a> {
         !found.is_empty() && !others.is_empty()
     }
 
+    pub fn is_about_unread(&self, doubt: &Doubt) -> bool {
+        self.occurrences.iter().flatten().any(|one| one.doubts.contains(doubt) && self.subject.is_unread(one.step))
+    }
+
     /// The open doubts behind a formula: those whose "yes" helps to make it true, and those whose "no" does.
     pub fn doubts(&self, formula: &Formula<Use>, reading: &Reading) -> [Vec<Doubt>; 2] {
         let of = |acts: &[ActId], only: Option<StepId>| {

@@ -135,7 +135,8 @@ impl<'a> Trial<'a> {
         }
         // The bounds read each use of a doubt on its own. A person's answer would count for all of them.
         let [for_it, against_it] = self.instance.doubts(&self.claims.breach, reading);
-        let both_ways = for_it.into_iter().find(|doubt| against_it.contains(doubt));
+        // That an unread step does something does not make it every act at once.
+        let both_ways = for_it.into_iter().find(|it| against_it.contains(it) && !self.instance.is_about_unread(it));
         let Some(doubt) = both_ways.filter(|_| reading.supposed.len() < MOST_SPLITS) else {
             return Ok(Outcome::Open(failing));
         };

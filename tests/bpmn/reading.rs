@@ -102,6 +102,7 @@ fn lanes_pools_messages_and_data_make_the_setting() {
         sent: one("Receipt"),
         received: one("Order"),
         reads: one("Price list"),
+        execution: Default::default(),
         writes: one("Invoice"),
         stores: one("Ledger"),
     };

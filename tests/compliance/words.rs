@@ -157,3 +157,12 @@ fn an_uncertain_match_that_cannot_change_the_verdict_is_no_question() {
         ]),
     ]);
 }
+
+#[test]
+fn an_unread_step_does_not_meet_the_duty_that_it_may_trigger() {
+    let model = "1. The clerk opens the door. | 2. Der Kunde nennt seine Anschrift und seinen Namen.";
+    for demand in ["must store(_, personal information)", "unless store(_, personal information) must @B"] {
+        let rule = format!("when get(_, personal information) {demand}");
+        assert_eq!(first(report(&analysis(&rule), model)).verdict, NeedsReview, "{rule}");
+    }
+}

@@ -52,7 +52,8 @@ fn the_same_words_ask_the_same_question() {
     let model = "The clerk sends the runner's address to a Zestora rep. / The system sends her name to the sommelier. \
                  / The clerk gives the Sommelier her postcode.";
     let found = matches(&meaning(model), DISCLOSE);
-    let questions: Vec<_> = found.iter().filter(|it| it.step > 0).flat_map(|it| &it.doubts).map(|it| &it.0).collect();
+    let questions: Vec<_> =
+        found.iter().filter(|it| it.step > 0).flat_map(|it| &it.doubts).map(|it| it.english()).collect();
     assert_eq!(questions, ["Is 'the sommelier' a third party?"; 2]);
 }
 
