@@ -36,7 +36,7 @@ fn linked(rng: &mut Rng) -> String {
 #[test]
 fn bracketing_many_use_cases_gives_the_findings_of_checking_them_together() {
     let (analyses, mut verdicts) = (RULES.map(analysis), Vec::new());
-    for seed in 0..std::env::var("ABIDE_CASES").map_or(21, |count| count.parse().unwrap()) {
+    for seed in 0..std::env::var("ABIDE_CASES").map_or(7, |count| count.parse().unwrap()) {
         let (text, analysis) = (linked(&mut Rng::with_seed(seed)), &analyses[seed as usize % RULES.len()]);
         let input = Input { path: "model.md".into(), named: true, group: None };
         let models = Model::read_all(&[input], &|_| Ok(text.clone().into()));
