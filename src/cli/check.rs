@@ -140,7 +140,7 @@ impl Arguments {
     /// Runs until it is interrupted. A fault in a file is shown, and waits for the next change like any finding.
     fn watch(&self) -> Result<Outcome, Failure> {
         let mut watch = Watch::new()?;
-        self.run.paths.iter().try_for_each(|path| watch.add(path))?;
+        self.run.paths.iter().try_for_each(|path| watch.add(path).and_then(|()| watch.add_code_of(path)))?;
         let on_screen = self.output.is_none() && io::stdout().is_terminal();
         let mut shown = None;
         loop {

@@ -20,4 +20,4 @@ pub use codebase::{Codebase, Workspace};
 pub use effect::{Access, Effect, Operation, Scope, Throw, Thrown, Unknown};
 pub use facts::{Argument, Field, Injection, Lookup, Request, RequestKind, Role, Script, Setup, Worker, WorkerKind};
 pub use files::{Disk, Files};
-pub use index::Folders;
+pub use index::{BUILD_FILES, Folders};

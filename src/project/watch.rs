@@ -9,6 +9,7 @@ use ignore::gitignore::Gitignore;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Settings, identity};
+use crate::code::BUILD_FILES;
 use crate::diagnostic::Diagnostic;
 
 /// An editor saves in several steps. They count as one change once nothing has happened for this long.
@@ -49,6 +50,12 @@ impl Watch {
         }
         self.files.insert(path);
         Ok(())
+    }
+
+    /// The sources of the Maven or Gradle module that a path lies in, since its models run that code.
+    pub fn add_code_of(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let is_module = |folder: &&Path| BUILD_FILES.iter().any(|name| folder.join(name).is_file());
+        identity(path).ancestors().find(is_module).map_or(Ok(()), |module| self.add(&module.join("src")))
     }
 
     /// The rules, dictionaries, answers, waivers and baseline that the settings name.

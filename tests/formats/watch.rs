@@ -66,3 +66,21 @@ fn it_follows_a_file_that_an_editor_replaces() {
         watching.until(said);
     }
 }
+
+#[test]
+fn it_follows_the_code_of_the_module() {
+    let model = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"
+        xmlns:camunda="http://camunda.org/schema/1.0/bpmn"><process id="p" isExecutable="true"><startEvent id="s"/>
+        <serviceTask id="t" camunda:class="shop.Pay"/><endEvent id="e"/>
+        <sequenceFlow id="f" sourceRef="s" targetRef="t"/><sequenceFlow id="g" sourceRef="t" targetRef="e"/>
+        </process></definitions>"#;
+    let class = "package shop;\nimport org.camunda.bpm.engine.delegate.*;\n\
+        public class Pay implements JavaDelegate { public void execute(DelegateExecution run) {} }";
+    let project = Project::with("src/main/resources/pay.bpmn", model);
+    project.write("pom.xml", "<project/>");
+    project.write("src/main/java/shop/Pay.java", class);
+    let watching = Watching::start(&project, "src/main/resources");
+    watching.until("1 model checked");
+    project.edit("src/main/java/shop/Pay.java", "{}", "{ run.setVariable(\"receipt\", 1); }");
+    watching.until("`receipt`");
+}

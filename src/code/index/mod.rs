@@ -10,6 +10,7 @@ mod types;
 mod view;
 
 pub use beans::{Maker, declared_beans};
+pub use build::BUILD_FILES;
 pub use file::File;
 pub use repository::{Folders, Repository, root_of};
 pub use types::{Lineage, Method, TypeRef};
