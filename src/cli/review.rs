@@ -149,7 +149,7 @@ fn ask(question: &Question) -> Result<Reply, Diagnostic> {
 
 fn save(file: &Path, answers: &[(String, bool)]) -> Result<(), Failure> {
     let add = |text: String, (question, answer): &(String, bool)| {
-        Answers::with_answer(&text, &Doubt(question.clone()), *answer)
+        Answers::with_answer(&text, &Doubt::from(question.clone()), *answer)
     };
     let edit = |source: &Source| answers.iter().try_fold(source.text().to_owned(), add);
     common::commit(&[Change::editing(file, &Unsaved::default(), edit)?])?;

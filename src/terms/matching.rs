@@ -60,9 +60,3 @@ impl fmt::Display for Doubt {
         out.write_str(self.translated.as_ref().unwrap_or(&self.english))
     }
 }
-
-/// A question that has no translation yet. `Doubt::new` gives it one.
-#[expect(non_snake_case, reason = "it stands in for a constructor")]
-pub fn Doubt(english: String) -> Doubt {
-    english.into()
-}

@@ -63,7 +63,8 @@ pub fn answer(workbench: &Workbench, call: &Call) -> Handled {
     let file = desk.earlier.clone().filter(is_open).and_then(|it| it.settings.answers.clone()).ok_or_else(|| {
         Refusal::new(StatusCode::NOT_FOUND, format!("no open question is \"{question}\""), "it may be settled already")
     })?;
-    let change = Change::editing(&file, &workbench.disk, |it| Answers::with_answer(it.text(), &Doubt(question), yes))?;
+    let change =
+        Change::editing(&file, &workbench.disk, |it| Answers::with_answer(it.text(), &Doubt::from(question), yes))?;
     workbench.perform(&mut desk, "answer", vec![change]).map(|()| Reply::done())
 }
 
