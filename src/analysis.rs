@@ -40,8 +40,10 @@ impl Analysis {
     /// `advance` is called as each model is done.
     pub fn check_reporting(&self, models: &[Model], advance: &(dyn Fn() + Sync)) -> Report {
         let callees = Model::callees(models);
-        Report::new(models.par_iter().map(|model| self.check_one(model, &callees)).inspect(|_| advance()).collect())
-            .covering(self.regulations.iter().map(Regulation::coverage).collect())
+        let reports = models.par_iter().map(|model| self.check_one(model, &callees));
+        let mut reports: Vec<_> = reports.inspect(|_| advance()).collect();
+        compliance::defer_to_callers(models, &mut reports);
+        Report::new(reports).covering(self.regulations.iter().map(Regulation::coverage).collect())
     }
 
     pub fn build(&self, model: &Model, callees: &Callees<'_>) -> Result<Built, Vec<Diagnostic>> {

@@ -110,7 +110,7 @@ impl<'a> Story<'a> {
             Demand::MustNot { until: Some(until) } => tr!(" until {condition}", condition = speaker.condition(until)),
             _ => String::new(),
         };
-        let acts = speaker.demanded(&norm.acts);
+        let acts = speaker.briefly(&norm.acts);
         let message = tr!(
             "{opening}, the rule forbids that {acts}{until}. Yet {name} can happen.",
             opening = self.opening(),
@@ -126,7 +126,7 @@ impl<'a> Story<'a> {
 
     fn of_duty(self, norm: &Norm) -> Finding {
         let (speaker, opening) = (self.instance.speaker(), self.opening());
-        let acts = speaker.demanded(&norm.acts);
+        let acts = speaker.briefly(&norm.acts);
         let trigger = self.trigger().map_or(tr!("the situation"), |step| self.name(step));
         let mut message = match &norm.demand {
             Demand::MustFirst if norm.when.is_none() => tr!("The rule requires that {acts}. That is not so.", acts),

@@ -99,6 +99,10 @@ impl<'a> Instance<'a> {
                 Use::Act(acts, point) => event(acts, *point, doubtful_counts).now(),
                 Use::Trigger(act, point) => {
                     let counted = self.counted(std::slice::from_ref(act), reading, doubtful_counts);
+                    // What a precondition tells of was done elsewhere, so nothing here can come before it.
+                    let is_told =
+                        |one: &&Occurrence| *point == Point::Start && one.is_only_told(subject, &self.rule.acts[*act]);
+                    let counted = counted.filter(|one| !is_told(one));
                     let chosen = counted.filter(|one| reading.is_trigger(one.step));
                     chosen.flat_map(|one| one.moments(subject, *point)).collect::<Event>().now()
                 }

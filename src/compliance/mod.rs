@@ -8,6 +8,7 @@
 mod binding;
 mod breaches;
 mod bystanders;
+mod called;
 mod deadline;
 mod evidence;
 mod examiner;
@@ -28,6 +29,7 @@ mod understanding;
 mod unread;
 mod verdict;
 
+pub use called::defer_to_callers;
 pub use evidence::{misspelt_steps, performers};
 pub use example::try_example;
 pub use occurrence::events;

@@ -3,6 +3,7 @@
 use super::Subject;
 use super::template::Point;
 use crate::ctl::{Event, Moment};
+use crate::language::Form;
 use crate::machine::{Step, StepId};
 use crate::rules::Act;
 use crate::terms::{Bindings, Doubt, Entity, Match};
@@ -98,6 +99,11 @@ fn performer(subject: &Subject<'_>, step: StepId) -> Entity {
 }
 
 impl Occurrence {
+    /// Whether a precondition or a postcondition only says that the act has been done.
+    pub fn is_only_told(&self, subject: &Subject<'_>, act: &Act) -> bool {
+        matches!(act, Act::Frame(_)) && subject.machine[self.step].wording.form == Form::State
+    }
+
     pub fn moments(&self, subject: &Subject<'_>, point: Point) -> impl Iterator<Item = Moment> {
         subject.moves_of(self.step).iter().flat_map(move |&during| {
             let phase = subject.machine[during].phase;

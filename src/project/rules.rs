@@ -23,6 +23,12 @@ impl Settings {
         Ok(regulation)
     }
 
+    /// The same with its faults, and without the project's facts.
+    pub fn rule_file(&self, name: &Path, dictionary: &LazyDictionary) -> Result<rules::Loaded, Vec<Diagnostic>> {
+        let source = rule_source(name, &self.unsaved).map_err(|fault| vec![fault])?;
+        Ok(rules::load(&source, dictionary, &|path| self.unsaved.read_text(path)))
+    }
+
     /// The table of a regulation that is not in this run is passed over, unless it looks like a slip.
     pub fn set_facts(&self, regulation: &mut Regulation) -> Result<(), Diagnostic> {
         for (table, facts) in &self.facts {

@@ -7,6 +7,9 @@ use crate::ctl::Formula;
 use crate::locale::{Locale, any_of, rule_text};
 use crate::terms::{Bindings, Concept, Dictionary, term_in_words, value_in_words};
 
+/// A finding names this many of a long row of alternatives.
+const FIRST_ALTERNATIVES: usize = 3;
+
 /// Puts the conditions of one rule into words.
 pub struct Speaker<'a> {
     pub regulation: &'a Regulation,
@@ -69,13 +72,31 @@ impl Speaker<'_> {
     }
 
     /// What a demand names, with the roles that its acts must have.
-    pub fn demanded(&self, acts: &Condition) -> String {
+    fn demanded(&self, acts: &Condition) -> String {
         let filters = self
             .rule
             .role_filters
             .iter()
             .map(|(pair, differ)| tr!(", where {roles}", roles = self.comparison(pair, *differ)));
         self.condition(acts) + &filters.format("").to_string()
+    }
+
+    /// For a finding: the first of many alternatives, and where to read the rest.
+    pub fn briefly(&self, condition: &Condition) -> String {
+        match condition {
+            Formula::Or(all) if all.len() > FIRST_ALTERNATIVES + 1 => {
+                let (first, others) = all.split_at(FIRST_ALTERNATIVES);
+                let (first, check) =
+                    (self.demanded(&Formula::Or(first.to_vec())), self.regulation.check_name(self.rule));
+                tr!(
+                    "{first} (or one of {count} other things: see abide rules {check})",
+                    first,
+                    count = others.len(),
+                    check
+                )
+            }
+            _ => self.demanded(condition),
+        }
     }
 
     pub fn condition(&self, condition: &Condition) -> String {

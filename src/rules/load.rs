@@ -33,6 +33,13 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// Whether the file is sound, and only holds definitions for others to import.
+    pub fn is_for_import(&self) -> bool {
+        let Regulation { name, rules, .. } = &self.regulation;
+        let has_content = !self.declarations.is_empty() || !self.terms.is_empty();
+        self.faults.is_empty() && name.is_empty() && rules.is_empty() && has_content
+    }
+
     /// The regulation, if it is fit for checking models.
     pub fn complete(self) -> Result<Regulation, Vec<Diagnostic>> {
         let (message, help) = match &self.regulation {

@@ -8,6 +8,7 @@ const SHIPPED: &[(&str, &str)] = &[
     ("gdpr", include_str!("../../regulations/gdpr.rules")),
     ("hipaa", include_str!("../../regulations/hipaa.rules")),
     ("house", include_str!("../../regulations/house.rules")),
+    ("principles", include_str!("../../regulations/principles.rules")),
     ("privacy", include_str!("../../regulations/privacy.rules")),
     ("psd2", include_str!("../../regulations/psd2.rules")),
 ];

@@ -6,7 +6,17 @@ const DETERMINERS: [&str; 13] =
 
 /// The words of a text in lower case, without punctuation or possessive endings. A `*` counts as a word.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
-    let mut lower = text.to_lowercase();
+    // Only its capitals tell the country from the pronoun.
+    let country = (text.contains("US") && text.contains(char::is_lowercase)).then(|| {
+        let spelt_out = text.split_inclusive(|letter: char| !letter.is_alphanumeric());
+        spelt_out
+            .map(|word| match word.strip_prefix("US") {
+                Some(mark) if !mark.starts_with(char::is_alphanumeric) => format!("USA{mark}"),
+                _ => word.to_owned(),
+            })
+            .collect::<String>()
+    });
+    let mut lower = country.as_deref().unwrap_or(text).to_lowercase();
     if lower.contains(['’', '\'']) {
         lower = lower.replace('’', "'").replace("n't", " not").replace("'s", "");
     }

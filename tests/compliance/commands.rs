@@ -18,10 +18,12 @@ fn assert_says(folder: &Path, arguments: &[&str], code: i32, lines: &[&str]) {
 
 #[test]
 fn the_examples_of_every_shipped_regulation_hold() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in abide::rules::shipped_names() {
-        assert_says(folder.path(), &["test", name], 0, &[" 0 failed."]);
-    }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("regulations");
+    let files: Vec<_> = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let files = files.iter().map(|file| file.to_str().unwrap()).filter(|file| file.ends_with(".rules"));
+    let arguments: Vec<_> = ["test"].into_iter().chain(files).collect();
+    let tested: Vec<_> = abide::rules::shipped_names().map(|name| format!("{name}: ")).collect();
+    assert_says(&folder, &arguments, 0, &tested.iter().map(String::as_str).collect::<Vec<_>>());
 }
 
 #[test]
@@ -92,4 +94,37 @@ fn a_failing_example_is_shown_and_facts_come_from_the_settings() {
     assert_says(folder, &["test", "house.rules"], 2, &["error: 'clash' demands"]);
     write("house.rules", &RULES.replace("Resume at step 3", "Resume at step 9"));
     assert_says(folder, &["test", "house.rules"], 2, &["house.rules:11"]);
+}
+
+#[test]
+fn a_called_process_is_not_blamed_for_what_its_caller_does() {
+    let diagram = |id: &str, first: &str, second: &str| {
+        format!(
+            r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="{id}">
+               <startEvent id="s"/>{first}{second}<endEvent id="e"/>
+               <sequenceFlow id="f" sourceRef="s" targetRef="a"/><sequenceFlow id="g" sourceRef="a" targetRef="b"/>
+               <sequenceFlow id="h" sourceRef="b" targetRef="e"/></process></definitions>"#
+        )
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write("own.rules", r#"regulation own rule first { when step "Pay" must step "Approve" first }"#);
+    write("pay.bpmn", &diagram("pay", r#"<task id="a" name="Prepare"/>"#, r#"<task id="b" name="Pay"/>"#));
+    let (call, check) = (r#"<callActivity id="b" calledElement="pay"/>"#, ["check", "--rules", "own.rules"]);
+    write("settle.bpmn", &diagram("settle", r#"<task id="a" name="Approve"/>"#, call));
+    assert_says(folder.path(), &check, 3, &["only if the process also runs on its own"]);
+    write("settle.bpmn", &diagram("settle", r#"<task id="a" name="Wait"/>"#, call));
+    assert_says(folder.path(), &check, 1, &["2 violations"]);
+}
+
+#[test]
+fn a_title_stands_for_a_request_that_no_step_tells_of() {
+    let folder = tempfile::tempdir().unwrap();
+    for (title, code, said) in
+        [("Handle an erasure request", 1, "ccpa/deletion"), ("Greet a member", 0, "0 violations")]
+    {
+        let text = format!("# Use case: {title}\n\n## Main flow\n\n1. The clerk greets the member.\n");
+        fs::write(folder.path().join("erase.md"), text).unwrap();
+        assert_says(folder.path(), &["check", "--rules", "ccpa"], code, &[said]);
+    }
 }

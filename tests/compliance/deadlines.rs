@@ -47,6 +47,7 @@ fn timers() {
         ]),
         ("loops", IN_THREE_DAYS, &[
             (NeedsReview, "start > S > xor1 > B > xor2 > A > end  xor2 > catch1[timer=PT1S] > xor1"),
+            (NeedsReview, "start > S > xor1 > B > xor2 > A > end  xor2 > catch1[timer=P2D] > xor1"),
             (Violation, "start > S > xor1 > B > xor2 > A > end  xor2 > catch1[timer=P4D] > xor1"),
             (Satisfied, "start > S > catch1[timer=P1D] > xor1 > B > xor2 > A > end  xor2 > xor1"),
             (Satisfied, "start > S > sub1 { start2 > xor1 > xor2 > end2  xor2 > catch1[timer=PT1H] > xor1 } > xor3 > A > end \
@@ -107,6 +108,9 @@ fn durations_in_steps() {
         (Violation, "1. The customer requests a copy. | 2. The archive sends the file. \
                    | 3. The clerk informs the customer of the result. \
                    | Extensions: | 2a. The archive does not reply within 45 days. | 2a1. Resume at step 3."),
+        (NeedsReview, "1. The customer requests a copy. | 2. The clerk waits twenty days. | 3. The clerk checks the file. \
+                     | 4. The clerk informs the customer of the result. \
+                     | Extensions: | 3a. The file is not ready. | 3a1. Resume at step 2."),
     ])]);
 }
 

@@ -101,7 +101,7 @@ fn finding(instance: &Instance<'_>, watch: &Watch<'_>, late: &Lateness) -> Findi
     };
     let is_counted = late.seconds > period.seconds && waits(instance, late).all(|wait| *wait.2 != Timing::Timer(None));
     let taken = if is_counted { in_words(late.seconds) } else { tr!("longer") };
-    let (opening, demanded) = (story.opening(), speaker.condition(&acts));
+    let (opening, demanded) = (story.opening(), speaker.briefly(&acts));
     let message = tr!(
         "{opening}, the rule requires within {period}{remark} that {demanded}. A run can take {taken}.",
         opening,

@@ -238,11 +238,12 @@ impl<'a> Search<'a> {
         let others =
             state.clocks.iter().copied().filter(|clock| own.is_none_or(|own| own.step != clock.step)).collect_vec();
         let clocks = self.clocks(&marking, &others);
-        if let Some((own, duty)) = own.filter(|own| own.remaining > 0).zip(progress.duty.as_mut().filter(|it| !it.late))
-        {
+        if let Some((own, duty)) = own.filter(|own| own.remaining > 0).zip(progress.duty.as_mut()) {
             match duty.waited.binary_search(&own.step) {
-                Err(at) => duty.waited.insert(at, own.step),
+                // The repeat may be the very wait that has made the duty late.
                 Ok(_) if !self.harsh => return Vec::new(),
+                _ if duty.late => {}
+                Err(at) => duty.waited.insert(at, own.step),
                 // A wait in a loop that no other clock can cut short.
                 Ok(_) => duty.late = others.iter().all(|&clock| find(&clocks, clock).is_none()),
             }

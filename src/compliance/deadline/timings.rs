@@ -8,9 +8,33 @@ use crate::machine::{MoveId, Phase, PlaceKind, StepId, Wiring};
 use crate::terms::{Answers, Doubt};
 
 /// With these verbs, a duration is time that goes by.
-const WAITING: [&str; 14] = [
-    "wait", "await", "take", "last", "pass", "elapse", "go by", "spend", "pause", "sit", "delay", "postpone", "defer",
+const WAITING: [&str; 26] = [
+    "wait",
+    "await",
+    "take",
+    "last",
+    "pass",
+    "elapse",
+    "go by",
+    "spend",
+    "pause",
+    "sit",
+    "delay",
+    "postpone",
+    "defer",
     "sleep",
+    "lie",
+    "leave",
+    "shelve",
+    "park",
+    "ignore",
+    "put aside",
+    "set aside",
+    "put off",
+    "queue",
+    "stall",
+    "hold",
+    "hold back",
 ];
 /// With these, it is how long something is kept or valid, and the flow goes on at once.
 const KEEPING: [&str; 17] = [
@@ -125,7 +149,8 @@ fn stated(wording: &Wording) -> Option<Timing> {
             Bound::Within => Some(Timing::AtMost(seconds)),
             Bound::After | Bound::For if WAITING.contains(&verb) => Some(Timing::Wait(seconds)),
             Bound::After if says(&["after", "later", "next", "following"]) => Some(Timing::Wait(seconds)),
-            Bound::After | Bound::For if is_missed && is_branch => Some(Timing::Wait(seconds)),
+            Bound::For if is_missed => Some(Timing::Wait(seconds)),
+            Bound::After if is_missed && is_branch => Some(Timing::Wait(seconds)),
             Bound::For if says(&["for"]) && !KEEPING.contains(&verb) => Some(asked()),
             Bound::Every => Some(Timing::AtMost(seconds)),
             Bound::After | Bound::For | Bound::Before => None,
@@ -133,7 +158,9 @@ fn stated(wording: &Wording) -> Option<Timing> {
     };
     let own = frames.iter().flat_map(|&frame| frame.durations.iter().filter_map(move |&it| timing(it, Some(frame))));
     // The parse of "waits ten days for the reply to come" may put the duration in the inner clause.
-    let waiting = frames.iter().copied().find(|frame| frame.verb == "wait" && frame.durations.is_empty());
+    // In "ten days go by", the duration is the subject.
+    let waits = |frame: &&Frame| ["wait", "elapse", "go by"].contains(&&*frame.verb) && frame.durations.is_empty();
+    let waiting = frames.iter().copied().find(waits);
     let is_loose = frames.is_empty() || waiting.is_some() || says(&["later"]);
     let loose = all.into_iter().filter(|_| is_loose).filter_map(|duration| timing(duration, waiting));
     own.chain(loose).max_by_key(|timing| match timing {

@@ -34,7 +34,7 @@ impl Dictionary {
             ..Gloss::default()
         };
         let (mut same, mut maybe) = (Vec::new(), Vec::new());
-        each_entry("act", added, |entry, is_added| {
+        each_entry(&["act"], added, |entry, is_added| {
             let name = entry.heading.split_once("(").map_or(entry.heading, |(name, _)| name);
             if self.class_called(name.text) == Some(id) {
                 same.extend(items(entry, &["same"]).map(|item| item.text.to_owned()));
@@ -49,7 +49,7 @@ impl Dictionary {
         let id = self.term_with_key(&key(term))?;
         let is_it = |name: &Piece<'_>| self.term_with_key(&key(name.text)) == Some(id);
         let (mut same, mut places) = (Vec::new(), Vec::new());
-        each_entry("term", added, |entry, is_added| {
+        each_entry(&["term", "group"], added, |entry, is_added| {
             let own = [entry.heading].into_iter().chain(items(entry, &["same"])).collect_vec();
             let kinds = items(entry, &["kinds", "if personal", "maybe"]).map(|item| item.split(b'=').collect_vec());
             for names in kinds.chain([own]).filter(|names| names.first().is_some_and(is_it)) {
@@ -58,11 +58,12 @@ impl Dictionary {
             }
         });
         let narrower = |link| {
-            let linked = self.terms.iter().filter(|term| term.links.contains(&(id, link)));
+            let linked = self.terms.iter().filter(|term| !term.is_group && term.links.contains(&(id, link)));
             linked.map(|term| term.name.clone()).collect()
         };
         let broader = |link| {
-            let linked = self.term(id).links.iter().filter(|(_, other)| *other == link);
+            let linked =
+                self.term(id).links.iter().filter(|&&(broad, other)| other == link && !self.term(broad).is_group);
             linked.map(|&(broad, _)| self.term(broad).name.clone()).collect()
         };
         let lists = vec![
@@ -79,12 +80,13 @@ impl Dictionary {
     }
 }
 
-/// Visits the entries of one kind, and tells whether each is from an added file.
-fn each_entry(keyword: &str, added: &[Source], mut visit: impl FnMut(&Entry<'_>, bool)) {
+/// Visits the entries of some kinds, and tells whether each is from an added file.
+fn each_entry(keywords: &[&str], added: &[Source], mut visit: impl FnMut(&Entry<'_>, bool)) {
     let shipped = SHIPPED.map(|(name, text)| Source::new(name, text));
     for (sources, is_added) in [(&shipped[..], false), (added, true)] {
         let all = sources.iter().flat_map(|source| entries(source, &mut Vec::new()));
-        all.filter(|entry| entry.keyword.text.eq_ignore_ascii_case(keyword)).for_each(|entry| visit(&entry, is_added));
+        all.filter(|entry| keywords.iter().any(|it| it.eq_ignore_ascii_case(entry.keyword.text)))
+            .for_each(|entry| visit(&entry, is_added));
     }
 }
 

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::syntax::{Entry, Piece, entries};
-use super::{
-    Case, Class, ClassId, Cue, Dictionary, LastingFact, Link, Rewrite, Saying, Term, TermId, Trait, suggestion,
-};
+use super::{Case, Class, ClassId, Dictionary, LastingFact, Link, Rewrite, Saying, Term, TermId, Trait, suggestion};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::source::Source;
 use crate::terms::Pattern;
@@ -22,8 +20,20 @@ enum Pass {
 }
 
 const ACT_LISTS: [&str; 6] = ["same", "maybe", "usually", "perhaps", "traits", "negated"];
-const TERM_LISTS: [&str; 10] =
-    ["same", "kinds", "if personal", "maybe", "kind of", "conveys", "not", "cues", "names", "hinted by"];
+const TERM_LISTS: [&str; 12] = [
+    "same",
+    "kinds",
+    "if personal",
+    "maybe",
+    "kind of",
+    "conveys",
+    "not",
+    "cues",
+    "names",
+    "hinted by",
+    "settled by",
+    "yields to",
+];
 const FACT_LISTS: [&str; 2] = ["set by", "cleared by"];
 
 /// What an entry is about.
@@ -75,14 +85,19 @@ impl Dictionary {
     fn declare(&mut self, entry: &Entry<'_>) -> Result<Subject, Diagnostic> {
         let Entry { keyword, heading, .. } = *entry;
         match keyword.text.to_ascii_lowercase().as_str() {
-            "act" | "term" | "fact" | "rewrite" if heading.text.is_empty() => {
+            "act" | "term" | "group" | "fact" | "rewrite" if heading.text.is_empty() => {
                 Err(keyword.error(format!("this {} has no name", keyword.text)))
             }
             "act" => self.declare_act(heading).map(Subject::Act),
-            "term" if heading.text.contains([':', ',', '=']) => Err(heading
+            "term" | "group" if heading.text.contains([':', ',', '=']) => Err(heading
                 .error("a term has one name on its first line")
                 .with_help("put other names on an indented line that starts with 'same:'")),
             "term" => Ok(Subject::Term(self.term_or_new(heading.text))),
+            "group" => {
+                let group = self.term_or_new(heading.text);
+                self.terms[group.0 as usize].is_group = true;
+                Ok(Subject::Term(group))
+            }
             "fact" => {
                 Ok(Subject::Fact(self.facts.iter().position(|fact| fact.name == heading.text).unwrap_or_else(|| {
                     self.facts.push(LastingFact { name: heading.text.to_owned(), changes: Vec::new() });
@@ -90,9 +105,9 @@ impl Dictionary {
                 })))
             }
             "rewrite" => Ok(Subject::Rewrite),
-            _ => Err(keyword
-                .error(format!("unknown kind of entry '{}'", keyword.text))
-                .with_help("start with 'act', 'term', 'rewrite' or 'fact', or indent the line if it is a list")),
+            _ => Err(keyword.error(format!("unknown kind of entry '{}'", keyword.text)).with_help(
+                "start with 'act', 'term', 'group', 'rewrite' or 'fact', or indent the line if it is a list",
+            )),
         }
     }
 
@@ -196,11 +211,9 @@ impl Dictionary {
                 links.remove(position);
             }
             "hinted by" => self.hints.push((known(self)?, term)),
-            "cues" => {
-                let (first, rest) = first_and_rest(item)?;
-                self.cues.entry(first).or_default().push(Cue { term, rest });
-            }
-
+            "settled by" => self.settlers.push((known(self)?, term)),
+            "yields to" => self.yields.push((term, known(self)?)),
+            "cues" => self.add_cue(term, item)?,
             _ => {}
         }
         Ok(())

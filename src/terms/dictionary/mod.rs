@@ -1,6 +1,7 @@
 //! The case frame dictionary and the vocabulary, read from plain files.
 
 mod acts;
+mod cues;
 mod gloss;
 mod load;
 mod syntax;
@@ -15,8 +16,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use acts::{Class, ClassId, LastingFact, Rewrite, Saying, Trait};
+pub(super) use cues::{Cue, Slot, Token};
 pub use gloss::Gloss;
-pub(super) use vocabulary::{Cue, Link, Reach, Term, TermId};
+pub(super) use vocabulary::{Link, Reach, Term, TermId};
 
 use super::spelling::key;
 use crate::diagnostic::{Diagnostic, nearest};
@@ -29,7 +31,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 16] = embedded![
+const SHIPPED: [(&str, &str); 17] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -38,6 +40,7 @@ const SHIPPED: [(&str, &str); 16] = embedded![
     "notices.terms",
     "things.terms",
     "circumstances.terms",
+    "gists.terms",
     "data-protection.terms",
     "rights.terms",
     "provision.terms",
@@ -58,9 +61,13 @@ pub struct Dictionary {
     term_keys: IndexMap<String, TermId, FxBuildHasher>,
     /// The positions of those keys by their first byte, sorted out on first use.
     initials: OnceLock<FxHashMap<u8, Vec<usize>>>,
-    cues: FxHashMap<String, Vec<Cue>>,
+    pub(super) cues: cues::Cues,
     /// A model that mentions the first term may mean the second by a vaguer word.
     pub(super) hints: Vec<(TermId, TermId)>,
+    /// In a model that brings up the first term, the doubtful words of the second are certain.
+    pub(super) settlers: Vec<(TermId, TermId)>,
+    /// The first gist does not count in a step that has the second.
+    pub(super) yields: Vec<(TermId, TermId)>,
     pub(super) facts: Vec<LastingFact>,
 }
 
@@ -93,9 +100,9 @@ impl Dictionary {
         self.classes.iter().map(|class| (class.name.as_str(), class.cases.iter().map(|case| case.name()).collect()))
     }
 
-    /// The main name of each term.
+    /// The main name of each term, other than the groups.
     pub fn terms(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().map(|term| term.name.as_str())
+        self.terms.iter().filter(|term| !term.is_group).map(|term| term.name.as_str())
     }
 
     pub(super) fn class(&self, id: ClassId) -> &Class {
@@ -129,10 +136,6 @@ impl Dictionary {
 
     pub(super) fn sayings(&self, first_word: &str) -> &[Saying] {
         self.sayings.get(first_word).map_or(&[], Vec::as_slice)
-    }
-
-    pub(super) fn cues(&self, first_word: &str) -> &[Cue] {
-        self.cues.get(first_word).map_or(&[], Vec::as_slice)
     }
 
     /// The class with this name, or else the only one that has the verb as a sure synonym.

@@ -18,6 +18,8 @@ pub struct Term {
     pub act: Option<ClassId>,
     /// Where its links lead, worked out on first use.
     pub(super) reach: OnceLock<Vec<Reach>>,
+    /// It only gathers words that the matcher or a rewrite treats alike, and means nothing to a reader.
+    pub is_group: bool,
 }
 
 /// How one term counts as another, the surest first. A chain of links is as weak as its weakest.
@@ -36,14 +38,6 @@ impl Link {
     pub fn is_sure(self) -> bool {
         self <= Self::Conveys
     }
-}
-
-/// Words that bring up a topic without naming it: "what * used for".
-#[derive(Clone, Debug)]
-pub struct Cue {
-    pub term: TermId,
-    /// The keys of the words after the first, under which the cue is filed.
-    pub rest: Vec<String>,
 }
 
 macro_rules! landmarks {
@@ -75,7 +69,7 @@ landmarks! {
     ADULT = "adult",
     DATA = "data",
     PERSONAL_INFORMATION = "personal information",
-    VAGUE_WORD = "vague word",
+    VAGUE_WORD = "unspecified data",
     OFTEN_PERSONAL = "often personal",
     ANYONES = "anyone's data",
     ABOUT_DATA = "topic about data",
@@ -95,6 +89,19 @@ landmarks! {
     NEUTRAL_WORD = "neutral word",
     FAILURE_WORD = "failure word",
     STAND_IN_WORD = "stand-in word",
+    GIST = "gist",
+    TITLE = "use case title",
+    PRIVACY_NOTICE = "privacy notice",
+    IMPERSONAL_WORD = "impersonal word",
+    CONSENT = "consent",
+    REQUEST = "request",
+    SENSITIVE = "sensitive information",
+    FIRM = "firm word",
+    SERVICE_TRADE = "service trade",
+    PROCESSING_CONTRACT = "processing contract",
+    BELONGING = "personal belonging",
+    BARGAIN = "bargain",
+    REACH_POINT = "reach point",
 }
 
 impl TermId {

@@ -19,7 +19,7 @@ const DENIALS: [&str; 10] = ["no", "not", "never", "neither", "nor", "none", "no
 /// What follows one of these is only wondered about.
 const WONDERING: [&str; 3] = ["whether", "unless", "if"];
 /// These deny a matter of record wherever they stand in its clause: "the contract is missing".
-const LACKING: [&str; 16] = [
+const LACKING: [&str; 19] = [
     "missing",
     "lacks",
     "lacking",
@@ -34,9 +34,16 @@ const LACKING: [&str; 16] = [
     "refused",
     "declines",
     "denied",
+    "denies",
+    "lacked",
+    "lapsed",
     "withdraws",
     "withdrawn",
 ];
+/// A matter that is called for is not thereby there.
+const DEMANDING: [&str; 6] = ["required", "requires", "needed", "needs", "necessary", "must"];
+/// The most words in the time of "Thirteen months later".
+const LONGEST_TIME: usize = 4;
 const OPENINGS: [&str; 10] = ["after", "if", "when", "once", "as", "because", "since", "in", "for", "under"];
 const SCRUTINY: [&str; 2] = ["check", "assess"];
 /// How many words may stand between a number and those whom it counts.
@@ -47,6 +54,8 @@ impl Scene<'_> {
     pub fn add_circumstances(&self, acts: &mut Vec<Act>, alternatives: &[&Alternative]) {
         let is_fronted = self.text.words.first().is_some_and(|word| OPENINGS.contains(&word.as_str()));
         let opening = self.wording.text.split_once(", ").filter(|_| is_fronted);
+        let later = self.wording.text.split_once(" later").filter(|(time, _)| time.split(' ').count() <= LONGEST_TIME);
+        let opening = opening.or(later);
         let earlier = opening.map(|(opening, _)| self.found_in(opening)).unwrap_or_default();
         for found in self.circumstances(acts).into_iter().unique() {
             let at = if earlier.contains(&found) { 0 } else { acts.len() };
@@ -74,7 +83,7 @@ impl Scene<'_> {
     fn circumstances(&self, done: &[Act]) -> Vec<(TermId, bool)> {
         let is_scrutiny = |sense: &Sense| SCRUTINY.contains(&self.dictionary.class(sense.class).name.as_str());
         let only_looks = done.iter().flat_map(|act| &act.literal).next().is_some_and(is_scrutiny)
-            && !self.text.has_any(&["that", "finds", "concludes", "as"]);
+            && !self.text.has_any(&["that", "finds", "concludes", "as", "be"]);
         let text = &self.wording.text;
         match &self.wording.form {
             Form::Answer { question } => self.answered(question, text),
@@ -88,8 +97,10 @@ impl Scene<'_> {
         let own = self.found_in(answer);
         match Text::new(answer).words.first().map(String::as_str) {
             _ if !own.is_empty() => own,
-            Some("yes" | "true") => self.found_in(question),
-            Some("no" | "false" | "not") => self.found_in(question).into_iter().map(|(term, so)| (term, !so)).collect(),
+            Some("yes" | "true" | "likely" | "probable" | "confirmed" | "present") => self.found_in(question),
+            Some("no" | "false" | "not" | "none" | "unlikely" | "improbable" | "absent" | "missing") => {
+                self.found_in(question).into_iter().map(|(term, so)| (term, !so)).collect()
+            }
             // "Risk?" with "low".
             _ => {
                 let asked = self.found_in(question);
@@ -115,15 +126,9 @@ impl Scene<'_> {
         let end = (0..text.words.len()).find(is_wondering).unwrap_or(text.words.len());
         let (mut at, mut is_affirmed, mut found) = (0, true, Vec::new());
         while at < end {
-            let cued = self.dictionary.cues(&text.keys[at]).iter();
-            let cued = cued.filter_map(|cue| {
-                let end = text.follow(&cue.rest, at + 1..end)?;
-                // "The risk is not high" has the cue "risk * high", and a denial in its gap.
-                let is_in_gap = |word: &String| DENIALS.contains(&word.as_str()) && !cue.rest.contains(word);
-                let holds = !text.words[at + 1..end].iter().any(is_in_gap);
-                // The words in a gap are still free to be something else.
-                Some((cue.term, if cue.rest.iter().any(|word| word == "*") { at + 1 } else { end }, holds))
-            });
+            // The words in a gap are still free to be something else.
+            let cued = text.cues_at(self.dictionary, at..end).into_iter();
+            let cued = cued.map(|it| (it.term, if it.is_unbroken { it.end } else { at + 1 }, !it.is_denied));
             let named = text.term_at(self.dictionary, at..end);
             let here = cued.chain(named.map(|(term, end)| (term, end, true)));
             let here = here.filter(|it| self.dictionary.is_kind_of(it.0, TermId::CIRCUMSTANCE)).collect_vec();
@@ -160,7 +165,11 @@ impl Scene<'_> {
             _ => true,
         };
         let holds = !text.has_any(&DENIALS) && !text.has_any(&LACKING);
-        let is_matter = |term: &TermId| states && self.dictionary.is_kind_of(*term, TermId::MATTER_OF_RECORD);
+        let is_called_for =
+            |&term: &TermId| text.has_any(&DEMANDING) && self.dictionary.is_kind_of(term, TermId::CONSENT);
+        let is_matter = |term: &TermId| {
+            states && !is_called_for(term) && self.dictionary.is_kind_of(*term, TermId::MATTER_OF_RECORD)
+        };
         text.terms(self.dictionary).into_iter().filter(is_matter).map(|term| (term, holds)).collect()
     }
 

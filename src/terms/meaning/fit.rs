@@ -200,7 +200,11 @@ impl Fitter<'_> {
             }
             _ => false,
         };
-        if !is_free && !class.cases.contains(&case) {
+        // In "writes to say that it is closed", what is written is not left out.
+        let is_said = case == Case::Object
+            && class.has(Trait::Addressed)
+            && sense.mentions().any(|it| !it.acts.is_empty() && it.origin == Origin::Content);
+        if !is_free && (is_said || !class.cases.contains(&case)) {
             return None;
         }
         if let Some(only) = self.candidates.only_object.as_deref().filter(|_| case == Case::Object)

@@ -7,10 +7,14 @@
 mod alternatives;
 mod circumstances;
 mod coded;
+mod conduct;
 mod content;
+mod cueing;
 mod drawn;
 mod facts;
+mod firms;
 mod fit;
+mod gist;
 mod given;
 mod index;
 mod naming;
@@ -30,6 +34,7 @@ mod steps;
 mod survey;
 mod suspicion;
 mod text;
+mod titles;
 mod verbs;
 mod world;
 
@@ -48,13 +53,13 @@ use self::people::People;
 use self::relations::Gist;
 use self::scene::{Memory, Scene};
 use self::sense::Grounds;
-use self::steps::Step;
+use self::steps::{Act, Step};
 use self::survey::Survey;
 use self::world::World;
 use super::dictionary::{Case, Dictionary, TermId};
 use super::pattern::Value;
 use super::{Answers, Bindings, Doubt, Match, Pattern};
-use crate::language::{Form, Wording, read_all};
+use crate::language::{Form, Reading, Wording, read_all};
 
 /// The parties that a document declares.
 #[derive(Clone, Debug, Default)]
@@ -86,13 +91,10 @@ impl<'d> Meaning<'d> {
         let people = People::new(dictionary, &survey, wordings, &readings);
         let labelled = survey.labels.keys().map(|label| (label.clone(), OnceLock::new())).collect();
         let world = World { dictionary, answers: answers.clone(), survey, people, labelled };
-        let mut memories: FxHashMap<u32, Memory> = FxHashMap::default();
-        let mut steps = Vec::with_capacity(wordings.len());
-        for (wording, reading) in wordings.iter().zip(&readings) {
-            let memory = memories.entry(wording.passage).or_default();
-            let step = Scene::new(&world, wording, memory).step(reading);
-            memory.note(dictionary, &step);
-            steps.push(step);
+        let mut steps = read_steps(&world, wordings, &readings, FxHashMap::default());
+        let occasions = occasions(&world, wordings, &steps);
+        if !occasions.is_empty() {
+            steps = read_steps(&world, wordings, &readings, occasions);
         }
         let mut meaning = Self {
             candidates: Candidates::of(&steps),
@@ -182,4 +184,32 @@ impl<'d> Meaning<'d> {
     fn fitter<'f>(&'f self, step: &'f Step) -> Fitter<'f> {
         Fitter { world: &self.world, step: &step.quote, choices: &step.choices, candidates: &self.candidates }
     }
+}
+
+/// `occasions` are acts to add, by the index of their step.
+fn read_steps(
+    world: &World,
+    wordings: &[&Wording],
+    readings: &[Reading],
+    mut occasions: FxHashMap<usize, Act>,
+) -> Vec<Step> {
+    let mut memories: FxHashMap<u32, Memory> = FxHashMap::default();
+    let read = |(at, (wording, reading)): (usize, (&&Wording, &Reading))| {
+        let memory = memories.entry(wording.passage).or_default();
+        let mut step = Scene::new(world, wording, memory).step(reading);
+        step.acts.extend(occasions.remove(&at));
+        memory.note(world.dictionary, &step);
+        step
+    };
+    wordings.iter().zip(readings).enumerate().map(read).collect()
+}
+
+/// What only the title of a passage, which is its first step, tells of.
+fn occasions(world: &World, wordings: &[&Wording], steps: &[Step]) -> FxHashMap<usize, Act> {
+    let (passages, memory) = ((0..steps.len()).into_group_map_by(|&at| steps[at].passage), Memory::default());
+    let occasion = |within: Vec<usize>| {
+        let title = Scene::new(world, wordings[within[0]], &memory);
+        Some((within[0], title.occasion(within.iter().map(|&at| &steps[at]))?))
+    };
+    passages.into_values().filter_map(occasion).collect()
 }

@@ -15,6 +15,7 @@ const PERSONAL: TermId = TermId::PERSONAL_INFORMATION;
 const RECENT: usize = 2;
 /// A person's records are personal, whatever they record: "her trip history".
 const RECORDS: [&str; 5] = ["record", "data", "history", "file", "profile"];
+const MESSAGE_SIGNS: [&str; 8] = ["received", "arrives", "asking", "saying", "answers", "answered", "opens", "reads"];
 const DEFINITE: [&str; 5] = ["the", "this", "these", "that", "those"];
 
 /// What the rest of a clause tells about one of its things.
@@ -39,6 +40,15 @@ enum Ownership {
 
 pub fn bare(word: &str) -> Phrase {
     Phrase { text: word.to_owned(), head: word.to_owned(), ..Phrase::default() }
+}
+
+/// Her messages, her clicks and her notes tell of her, unlike her money or her coat.
+fn is_belonging(thing: &Mention) -> bool {
+    let is_tangible = thing.kinds.is_empty() && wordnet::noun(&thing.head).is_some_and(|it| it.sort == Sort::Thing);
+    !is_tangible
+        && thing.acts.is_empty()
+        && ![PERSONAL, TermId::PARTY, TermId::BARGAIN, TermId::TOPIC].into_iter().any(|term| thing.is(term))
+        && thing.about.as_ref().is_some_and(|it| it.is(TermId::PERSON))
 }
 
 impl Scene<'_> {
@@ -112,6 +122,7 @@ impl Scene<'_> {
         mention.topics.extend(qualifier.map(|it| Arc::new(self.party_or_thing(&it, Company::default()))));
 
         let owner = phrase.owner.as_deref().map(|owner| Arc::new(self.party(owner)));
+        mention.owner = owner.clone().or_else(|| mention.topics.iter().find(|it| it.is(TermId::STAFF)).cloned());
         let ownership = self.settle_owner(&mut mention, owner, &named);
         if let Some(term) = self.dictionary.misspelt_term(phrase).filter(|&term| named.term != Some(term)) {
             self.add_guess(&mut mention, term, Basis::Spelling, ownership);
@@ -122,7 +133,11 @@ impl Scene<'_> {
             None => self.add_unlisted(&mut mention, phrase, ownership, company),
         }
         self.add_contents(&mut mention, &named);
+        self.add_sensitive_modifiers(&mut mention, &named);
         self.add_named_acts(&mut mention);
+        if phrase.owner.is_some() && ownership == Ownership::Human && is_belonging(&mention) {
+            mention.add(Kind { term: TermId::BELONGING, basis: Basis::Context, question: None });
+        }
         mention
     }
 
@@ -132,7 +147,8 @@ impl Scene<'_> {
     }
 
     fn settle_owner(&self, mention: &mut Mention, owner: Option<Arc<Mention>>, named: &Named) -> Ownership {
-        let is_human = |it: &&Arc<Mention>| it.is(TermId::HUMAN) || it.kind(TermId::PERSON).is_some();
+        let is_staff = |it: &Mention| it.kinds.first().is_some_and(|kind| kind.term == TermId::STAFF);
+        let is_human = |it: &&Arc<Mention>| it.is(TermId::HUMAN) || it.kind(TermId::PERSON).is_some() || is_staff(it);
         let of_topic = || mention.topics.iter().find_map(|topic| topic.about.clone().filter(|_| topic.is(PERSONAL)));
         mention.about = mention.topics.iter().chain(&owner).find(is_human).cloned().or_else(of_topic);
         let has_human_topic = mention.topics.iter().any(|it| is_human(&it));
@@ -168,6 +184,7 @@ impl Scene<'_> {
         };
         for &reach in self.dictionary.broader(term) {
             let is_personal = self.dictionary.is_kind_of(reach.first, PERSONAL);
+            let is_settled = self.world.survey.settled.contains(&reach.first);
             let is_certain = match (reach.link, ownership) {
                 // The shop's address is nobody's personal information.
                 (_, Ownership::Body)
@@ -177,13 +194,22 @@ impl Scene<'_> {
                 }
                 (Link::Same | Link::KindOf | Link::Conveys, _) => true,
                 // "Customer e-mail received" is about a message, and not an address.
-                (Link::IfPersonal, _) if self.wording.form == Form::Event && is_listed(TermId::MESSAGE) => continue,
+                (Link::IfPersonal, _) if is_listed(TermId::MESSAGE) && self.tells_of_a_message() => continue,
                 (Link::IfPersonal, Ownership::Human) => {
                     is_plain
                         || RECORDS.contains(&phrase.head.as_str())
                         || mention.is_vague && !self.is_about_a_thing(mention)
                 }
                 (Link::IfPersonal, Ownership::Anyone) if is_plain && (is_often_personal || is_possessed) => true,
+                (Link::IfPersonal, _) if is_bare && is_settled && is_often_personal && !is_listed(TermId::MESSAGE) => {
+                    true
+                }
+                (Link::IfPersonal, Ownership::Unstated)
+                    if is_settled && phrase.head == "data" && !self.is_impersonal(named) =>
+                {
+                    true
+                }
+                (Link::Maybe, Ownership::Unstated | Ownership::Body) if is_settled && !is_personal => true,
                 (Link::IfPersonal, _) if is_bare && mention.is_vague && self.is_cued(reach.first) => true,
                 (Link::IfPersonal, _) if is_bare && company.is_among_personal && !is_listed(TermId::CONTAINER) => true,
                 (Link::IfPersonal, _) if is_bare && !is_personal && self.memory.steps_since(reach.first) == Some(1) => {
@@ -209,6 +235,14 @@ impl Scene<'_> {
                 mention.add(Kind { term: reach.term, basis, question: (!is_certain).then_some(reach.first) });
             }
         }
+    }
+
+    fn is_impersonal(&self, named: &Named) -> bool {
+        named.modifiers.iter().any(|word| self.dictionary.is_word_listed(word, TermId::IMPERSONAL_WORD))
+    }
+
+    fn tells_of_a_message(&self) -> bool {
+        self.wording.form == Form::Event || self.text.has_any(&MESSAGE_SIGNS)
     }
 
     /// "Everything we hold about her" is personal by its cue.
@@ -253,6 +287,15 @@ impl Scene<'_> {
             |reach: &Reach| reach.link.is_sure() || reach.link == Link::IfPersonal && ownership == Ownership::Human;
         for reach in self.dictionary.broader(term).iter().copied().filter(holds) {
             mention.add(Kind { term: reach.term, basis, question: Some(term) });
+        }
+    }
+
+    /// A "biometric palm scan" is biometric data.
+    fn add_sensitive_modifiers(&self, mention: &mut Mention, named: &Named) {
+        let holds_data = named.term.is_some_and(|term| self.dictionary.is_listed(term, TermId::CONTAINER));
+        let kinds = named.modifiers.iter().filter_map(|word| self.dictionary.term_with_key(&format!("{word} data")));
+        for term in kinds.filter(|&term| holds_data && self.dictionary.is_kind_of(term, TermId::SENSITIVE)) {
+            self.add_term(mention, term);
         }
     }
 

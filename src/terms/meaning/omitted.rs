@@ -51,7 +51,9 @@ impl Scene<'_> {
     fn apply_request(&self, sense: &mut Sense) {
         let actor = &sense.cases[Case::Actor][0];
         let stands_in = |object: &Arc<Mention>| self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD);
-        let is_unknown = |object: &Arc<Mention>| object.kinds.is_empty() && object.origin == Origin::Phrase;
+        let is_unknown = |object: &Arc<Mention>| {
+            object.origin == Origin::Phrase && object.kinds.iter().all(|it| it.question.is_some())
+        };
         let named = || sense.cases[Case::Object].iter().filter(|object| object.origin != Origin::Content);
         let is_certain = sense.cases[Case::Object].iter().all(stands_in) || named().any(stands_in);
         if !actor.is(TermId::BUSINESS) || !is_certain && !named().any(is_unknown) {
@@ -143,7 +145,21 @@ impl Scene<'_> {
             {
                 TermId::BUSINESS
             }
+            // "The member is enrolled", "A mailing firm is chosen", and bought addresses that "are typed in".
+            Case::Actor
+                if !class.has(Trait::Addressed)
+                    && !class.has(Trait::Reply)
+                    && class.cases.contains(&Case::Object)
+                    && (has(Case::Object, TermId::PERSON) && !has(Case::Object, TermId::DATA)
+                        || has(Case::Object, TermId::RECIPIENT)
+                        || has(Case::Object, TermId::DATA)
+                            && self.memory.source.iter().any(|it| it.is(TermId::RECIPIENT))) =>
+            {
+                TermId::BUSINESS
+            }
             Case::Actor | Case::Object => side,
+            // What she has asked to have disclosed is disclosed to her.
+            Case::Target if side == TermId::THIRD_PARTY && self.is_asked_for_herself(sense) => TermId::PERSON,
             _ if !has(Case::Actor, TermId::BUSINESS) && side != TermId::THIRD_PARTY => TermId::BUSINESS,
             _ if has(Case::Actor, TermId::PERSON) => TermId::BUSINESS,
             _ if is_exchange && class.has(Trait::Addressed) => TermId::PERSON,
@@ -181,16 +197,21 @@ impl Scene<'_> {
                 return vec![Arc::new(self.person(staff.name.clone()))];
             }
         }
-        // The parent's consent comes from the parent.
-        let senders = owners(sense).filter(|it| it.is(TermId::PERSON)).collect_vec();
-        if case == Case::Source
-            && counterpart == TermId::PERSON
-            && has(Case::Object, TermId::MESSAGE)
-            && !senders.is_empty()
-        {
+        // The parent's consent comes from the parent, the lender's request from the lender.
+        let is_said = |it: &&Arc<Mention>| it.is(TermId::MESSAGE) || !it.acts.is_empty() || it.is(TermId::CONSENT);
+        let senders =
+            sense.cases[Case::Object].iter().filter(is_said).filter_map(|it| it.owner.clone().or(it.about.clone()));
+        let senders = senders.unique_by(|it| it.name.clone()).collect_vec();
+        if case == Case::Source && counterpart == TermId::PERSON && !senders.is_empty() {
             return senders;
         }
         self.of_side(counterpart, case)
+    }
+
+    fn is_asked_for_herself(&self, sense: &Sense) -> bool {
+        let asked = sense.cases[Case::Actor].iter().filter(|it| it.is(TermId::BUSINESS));
+        let mut acts = asked.flat_map(|it| self.memory.asked_of(it)).flat_map(|request| &request.acts);
+        acts.any(|it| it.class == sense.class && it.cases[Case::Target].iter().any(|to| to.is(TermId::PERSON)))
     }
 
     /// The model's only candidate on a side, or else each of them with a doubt.

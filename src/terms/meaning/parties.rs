@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::naming::{name_of, words_of};
+use super::naming::words_of;
 use super::people::person_name;
 use super::scene::{Memory, Scene};
 use super::sense::{Basis, Kind, Mention, Origin};
 use super::sides::PERSON_PRONOUNS;
+use super::text::Text;
 use crate::language::{Phrase, Wording, verb_lemma};
 use crate::terms::dictionary::{Link, TermId, Trait};
 use crate::terms::spelling::key;
@@ -39,6 +40,9 @@ impl Scene<'_> {
             return Mention { organisation: Some(self.world.business()), ..thing };
         }
         let mut party = self.party_on(phrase, sides);
+        if party.is(TermId::REACH_POINT) {
+            party.about = phrase.owner.as_deref().map(|owner| Arc::new(self.party(owner)));
+        }
         // The customer database is both a system and its customers' data.
         if party.is(TermId::SYSTEM) && !phrase.modifiers.is_empty() {
             let held = self.thing(phrase, Default::default());
@@ -48,7 +52,7 @@ impl Scene<'_> {
     }
 
     fn party_on(&self, phrase: &Phrase, mut sides: Vec<TermId>) -> Mention {
-        if PERSON_PRONOUNS.contains(&phrase.head.as_str()) {
+        if PERSON_PRONOUNS.contains(&phrase.head.as_str()) && sides == [TermId::PERSON] {
             let name = self.world.people.candidates(self.wording.passage).swap_remove(0);
             return Mention { origin: Origin::Phrase, ..self.person(name) };
         }
@@ -56,12 +60,7 @@ impl Scene<'_> {
         let mut mention = Mention { name: text.clone(), text, ..Mention::default() };
         let named = self.dictionary.named(phrase);
         named.term.into_iter().for_each(|term| self.add_term(&mut mention, term));
-        let countries = named.modifiers.iter().cloned().chain(named.of.iter().map(|of| name_of(of)));
-        for term in countries.filter_map(|word| self.dictionary.term_with_key(&word)) {
-            if self.dictionary.is_kind_of(term, TermId::COUNTRY) {
-                self.add_term(&mut mention, term);
-            }
-        }
+        self.add_countries(&mut mention, &phrase.text);
         let answer = |side: TermId| self.world.answers.answer(&self.world.question(&mention.text, side));
         let decided = TermId::SIDES.into_iter().find(|&side| answer(side) == Some(true));
         if sides.len() > 1 {
@@ -89,6 +88,12 @@ impl Scene<'_> {
             _ => {}
         }
         mention
+    }
+
+    /// A party counts as the countries in its name.
+    fn add_countries(&self, party: &mut Mention, name: &str) {
+        let terms = Text::new(name).terms(self.dictionary).into_iter();
+        terms.filter(|&term| self.dictionary.is_kind_of(term, TermId::COUNTRY)).for_each(|it| self.add_term(party, it));
     }
 
     fn is_human(&self, phrase: &Phrase) -> bool {
@@ -173,7 +178,12 @@ impl Scene<'_> {
         let read = || {
             // A lane is the same party at each of its steps, whatever they say.
             let (wording, memory) = (Wording { text: label.to_owned(), ..self.wording.clone() }, Memory::default());
-            Some(Arc::new(Scene::new(self.world, &wording, &memory).party(self.world.survey.labels.get(label)?)))
+            let scene = Scene::new(self.world, &wording, &memory);
+            let mut party = scene.party(self.world.survey.labels.get(label)?);
+            if party.is(TermId::RECIPIENT) {
+                scene.add_countries(&mut party, label);
+            }
+            Some(Arc::new(party))
         };
         self.world.labelled.get(label)?.get_or_init(read).clone()
     }

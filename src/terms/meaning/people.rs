@@ -45,12 +45,14 @@ pub fn person_name(dictionary: &Dictionary, phrase: &Phrase) -> String {
 impl People {
     pub fn new(dictionary: &Dictionary, survey: &Survey, wordings: &[&Wording], readings: &[Reading]) -> Self {
         let mut people = Self::default();
-        let mut sides: FxHashMap<String, Vec<TermId>> = FxHashMap::default();
+        let mut sides: FxHashMap<(String, String), Vec<TermId>> = FxHashMap::default();
         for (wording, reading) in wordings.iter().zip(readings) {
             let passage = people.passages.entry(wording.passage).or_default();
             let mut in_step = Vec::new();
             for (rank, phrase) in ranked_phrases(survey, wording, reading) {
-                let sides = sides.entry(name_of(&phrase)).or_insert_with(|| survey.sides(dictionary, &phrase));
+                let sides = sides
+                    .entry((name_of(&phrase), phrase.head.clone()))
+                    .or_insert_with(|| survey.sides(dictionary, &phrase));
                 let is = |broad| dictionary.named(&phrase).term.is_some_and(|term| dictionary.is_kind_of(term, broad));
                 passage.staff_acts |= rank == 0 && sides == &[TermId::BUSINESS] && is(TermId::STAFF);
                 if sides != &[TermId::PERSON] || PERSON_PRONOUNS.contains(&phrase.head.as_str()) {

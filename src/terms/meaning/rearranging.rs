@@ -81,7 +81,11 @@ fn unpack_idiom(cases: &mut Cases, class: &Class, usage: &Usage) {
 
 /// A thing does not listen: "a link to the privacy policy", "points her to the sign", "them" taken for her details.
 fn find_listener(cases: &mut Cases, class: &Class) {
-    shift(cases, Case::Target, Case::Object, |it| it.is(TermId::TOPIC));
+    // What goes to her inbox goes to her.
+    let reached = cases[Case::Target].iter().filter(|it| it.is(TermId::REACH_POINT)).filter_map(|it| it.about.clone());
+    let reached: Mentions = reached.filter(|it| it.is(TermId::PERSON)).collect();
+    cases[Case::Target].extend(reached);
+    shift(cases, Case::Target, Case::Object, |it| it.is(TermId::TOPIC) && !it.is(TermId::AUTHORITY));
     let tells = cases[Case::Object].iter().any(|object| object.is(TermId::TOPIC));
     shift(cases, Case::Target, Case::Place, |it| is_no_party(it) && (tells || it.is(TermId::DATA)));
     if tells && class.cases.contains(&Case::Target) && cases[Case::Target].is_empty() {

@@ -163,6 +163,14 @@ impl Meaning<'_> {
         if step.acts.iter().any(|act| act.is_verified) {
             return BranchRelation::Replaces;
         }
+        // "No authorisation is on file" is where the step that finds it does not.
+        let missing = condition.senses().filter(|it| self.is_class(it, &["rule out"]));
+        let mut missing = missing.flat_map(|it| &it.cases[Case::Object]).filter_map(|it| Some(it.kinds.first()?.term));
+        let found = step.senses().filter(|it| self.is_class(it, &["get", "turn out", "sign"]));
+        let found = found.flat_map(|it| &it.cases[Case::Object]).collect_vec();
+        if missing.any(|term| found.iter().any(|it| it.is(term))) {
+            return BranchRelation::Replaces;
+        }
         let classes = step.senses().chain(&step.literal).filter(|it| it.is_certain()).map(|it| it.class).collect_vec();
         let is_by_actor = |other: &Sense| shares(act, other, Case::Actor);
         let is_denied = condition.denied.iter().any(|denied| {

@@ -64,6 +64,10 @@ pub struct Memory {
     certain: FxHashSet<(ClassId, bool)>,
     /// Who last handed over personal information.
     pub source: Mentions,
+    /// The member of staff who last did a step.
+    pub staff: Option<Arc<Mention>>,
+    /// The last step was a person's.
+    pub is_persons_turn: bool,
 }
 
 impl Memory {
@@ -83,7 +87,7 @@ impl Memory {
     }
 
     pub fn has_done(&self, sense: &Sense) -> bool {
-        let object = sense.cases[Case::Object].first().map(|object| object.name.clone());
+        let object = sense.cases[Case::Object].first().filter(|it| !it.is_vague).map(|object| object.name.clone());
         self.done.contains(&(sense.class, object))
     }
 
@@ -133,6 +137,13 @@ impl Memory {
                 && sources.iter().all(|source| source.origin != Origin::Implied)
             {
                 self.source = sources.clone();
+            }
+        }
+        let actor = step.literal.last().and_then(|it| it.cases[Case::Actor].first());
+        if let Some(actor) = actor.filter(|it| step.form == Form::Sentence && it.origin == Origin::Phrase) {
+            self.is_persons_turn = actor.is(TermId::PERSON);
+            if actor.is(TermId::BUSINESS) && actor.is(TermId::HUMAN) {
+                self.staff = Some(actor.clone());
             }
         }
         self.steps += 1;

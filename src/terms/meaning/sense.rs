@@ -101,6 +101,8 @@ pub struct Mention {
     pub is_vague: bool,
     /// The human whose data it is.
     pub about: Option<Arc<Mention>>,
+    /// The party whose it is, human or not.
+    pub owner: Option<Arc<Mention>>,
     /// What it is about: the erasure in "a confirmation of the erasure".
     pub topics: Mentions,
     /// The acts that it names or describes. They are not thereby done.

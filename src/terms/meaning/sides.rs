@@ -1,5 +1,6 @@
 //! Decides which side a party is on, from the dictionary and from how the model uses the word.
 
+use super::conduct::narrator;
 use super::naming::{Named, is_indefinite, name_of, starts_with, words_of};
 use super::survey::Survey;
 use crate::language::Phrase;
@@ -21,6 +22,9 @@ impl Survey {
         if OWN_PRONOUNS.contains(&phrase.head.as_str()) {
             return vec![BUSINESS];
         }
+        if narrator(phrase).is_some() && self.conduct.of(phrase) > 0 {
+            return vec![BUSINESS];
+        }
         if PERSON_PRONOUNS.contains(&phrase.head.as_str()) {
             return vec![PERSON];
         }
@@ -33,16 +37,28 @@ impl Survey {
         if !is_person && self.is_own_name(&words) && !is_indefinite(phrase) {
             return vec![BUSINESS];
         }
-        match listed[..] {
+        if let Some(side) = self.side_of_firm(dictionary, phrase) {
+            return vec![side];
+        }
+        if self.works_here(dictionary, phrase) && (!listed.is_empty() || !self.addressed.contains(&name)) {
+            return vec![BUSINESS];
+        }
+        let is_spoken_of =
+            self.data_owners.contains(&name) || self.addressed.contains(&name) || self.conduct.of(phrase) < 0;
+        let sides = match listed[..] {
             [PERSON] if self.user_is_operator && phrase.head == "user" => vec![BUSINESS],
             [PERSON] if phrase.proper && !named.modifiers.is_empty() && self.hosts.contains(&name) => vec![BUSINESS],
             [PERSON] => listed,
+            // The owner who runs the shop, unlike the owner of a dog.
+            [PERSON, ..] if name == "owner" && !is_spoken_of => vec![BUSINESS],
             [PERSON, ..] => vec![if self.serves_someone { BUSINESS } else { PERSON }],
             _ if self.lanes.contains(&name) && !self.pools.contains(&name) => vec![BUSINESS],
             [BUSINESS, ..] => self.business_word(dictionary, phrase, &named, &listed),
             [] => self.unlisted(dictionary, phrase, &named),
             _ => listed,
-        }
+        };
+        let is_contracted = sides.first() == Some(&THIRD_PARTY) && self.is_contracted(dictionary, phrase, &named);
+        if is_contracted { vec![PROCESSOR] } else { sides }
     }
 
     /// A word for staff, a system or an organisation, which may be someone else's.
@@ -72,12 +88,25 @@ impl Survey {
         }
         if is(TermId::ORGANISATION) {
             // "The removal company" that is given something, and never acts, is not "the company".
-            let is_told_apart = is_indefinite(phrase) || !named.modifiers.is_empty() && !self.has_acts(&name);
+            let is_told_apart = self.says_we
+                || self.handlers.contains(&name)
+                || is_indefinite(phrase)
+                || !named.modifiers.is_empty() && !self.has_acts(&name);
             return match (is_apart || is_addressed && is_told_apart, is_addressed) {
                 (true, _) => vec![THIRD_PARTY],
                 (_, true) => vec![THIRD_PARTY, BUSINESS],
                 _ => vec![BUSINESS],
             };
+        }
+        if is(TermId::HUMAN) && !self.has_acts(&name) {
+            // Technicians whose details are handled, in a model with no other person.
+            if self.data_owners.contains(&name) && !self.serves_someone {
+                return vec![PERSON];
+            }
+            // "A wedding planner" is hardly ours.
+            if is_addressed && is_indefinite(phrase) && !named.modifiers.is_empty() {
+                return vec![THIRD_PARTY, BUSINESS];
+            }
         }
         // "The insurer's system" is clear, but "the supplier portal" may be ours.
         let qualifier = named.modifiers.last().filter(|word| !self.is_own_name(std::slice::from_ref(word)));
@@ -101,23 +130,34 @@ impl Survey {
             let seems_staff = dictionary.sides(dictionary.related_term(&phrase.head)) == [BUSINESS];
             let is_served =
                 self.primary_actors.contains(&name) || self.hosts.contains(&name) || self.pools.contains(&name);
-            return if self.data_owners.contains(&name) || is_served && !self.serves_someone && !seems_staff {
+            let is_client =
+                self.primary_actors.contains(&name) && self.addressed.contains(&name) || self.conduct.of(phrase) < 0;
+            let is_person = is_served && (is_client || !self.serves_someone) && !seems_staff;
+            return if self.data_owners.contains(&name) || is_person {
                 vec![PERSON]
             } else if self.primary_actors.contains(&name) || acts_alone && seems_staff {
                 vec![BUSINESS, PERSON]
-            } else if is_outside(dictionary, phrase) {
+            } else if is_outside(dictionary, phrase)
+                || self.handlers.contains(&name) && self.serves_someone && !seems_staff
+            {
                 vec![THIRD_PARTY]
             } else {
                 vec![THIRD_PARTY, PERSON, BUSINESS]
             };
         }
-        if named.term.is_none() && sort.is_none() && self.data_owners.contains(&name) {
+        let acts_as_person = self.conduct.of(phrase) < 0 && self.hosts.contains(&name) && !is_declared;
+        if named.term.is_none() && (acts_as_person || sort.is_none() && self.data_owners.contains(&name)) {
             vec![PERSON]
         } else if acts_alone && named.term.is_none_or(|_| phrase.proper) {
             // What acts and is not human is the system, often under the product's name.
             vec![BUSINESS]
         } else if is_declared || named.term.is_none() && matches!(sort, None | Some(Sort::Group)) {
-            if is_outside(dictionary, phrase) { vec![THIRD_PARTY] } else { vec![THIRD_PARTY, PROCESSOR, BUSINESS] }
+            if is_outside(dictionary, phrase) {
+                return vec![THIRD_PARTY];
+            }
+            // An unknown name that is told of a breach may well be a regulator's.
+            let authority = self.mentioned.contains(&TermId::DATA_BREACH).then_some(TermId::AUTHORITY);
+            [THIRD_PARTY, PROCESSOR, BUSINESS].into_iter().chain(authority).collect()
         } else {
             Vec::new()
         }

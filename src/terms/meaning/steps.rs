@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::alternatives::{alternatives, is_under_whether};
 use super::scene::{Scene, quote};
-use super::sense::{Grounds, Origin, Sense};
+use super::sense::{Grounds, Mention, Origin, Sense};
 use super::survey::partners;
 use super::verbs::Clause;
 use crate::language::{self, Form, Frame, Link, Reading, verb_lemma};
@@ -63,7 +63,9 @@ impl Scene<'_> {
         if let Some((acts, source)) = decision.and_then(|(decision, source)| Some((decision.acts.as_ref()?, source))) {
             step.acts = acts.iter().filter_map(|act| self.act(vec![self.given_sense(act, source)?])).collect();
         } else if reading.unread {
-            return self.unread(step);
+            step = self.unread(step);
+            self.add_gist(&mut step);
+            return step;
         } else {
             let alternatives = alternatives(reading);
             step.choices = self.choices(&alternatives);
@@ -76,7 +78,9 @@ impl Scene<'_> {
             let asides = reading.subordinate.iter().filter(|it| it.link == Link::Background && !it.frame.negated);
             step.acts.extend(asides.filter_map(|aside| self.disclosure_aside(&aside.frame)));
             self.add_drawn_acts(&mut step.acts);
+            self.add_gist(&mut step);
             step.acts.extend(self.suspected_disclosure(&step));
+            step.acts.extend(self.suspected_compliance(&step));
             step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));
             self.add_coded_acts(&mut step.acts);
@@ -159,12 +163,14 @@ impl Scene<'_> {
         let frame = clause.frame;
         let inner = self.complements(clause);
         let objects = frame.case(Case::Object);
-        let is_caused = |it: &Clause| !objects.is_empty() && it.frame.case(Case::Actor) == objects;
+        // One gets a party to act, but "gets a note saying so" is getting a note.
+        let is_party = || objects.iter().any(|it| self.party(it).head.is_empty());
+        let is_caused = |it: &Clause| !objects.is_empty() && it.frame.case(Case::Actor) == objects && is_party();
+        let goes_on = frame.verb == "keep" || self.has_trait(clause, Trait::Performing);
         let passes_on = !inner.is_empty()
             && !frame.negated
             && !inner.iter().any(|it| is_under_whether(it.frame))
-            && (objects.is_empty() && self.has_trait(clause, Trait::Performing)
-                || inner.iter().all(is_caused) && self.has_trait(clause, Trait::Causing));
+            && (objects.is_empty() && goes_on || inner.iter().all(is_caused) && self.has_trait(clause, Trait::Causing));
         if passes_on {
             return inner.iter().for_each(|clause| self.perform(clause, step));
         }
@@ -269,7 +275,9 @@ impl Scene<'_> {
 
     /// Not to agree is to refuse.
     fn opposite(&self, denied: &[Sense]) -> Option<Sense> {
-        let with_opposite = denied.iter().filter_map(|it| Some((it, self.dictionary.class(it.class).negated?)));
+        // Where the business does not do what is only guessed at, it refuses nothing.
+        let denied = denied.iter().filter(|it| it.is_certain() || !it.is_by_business());
+        let with_opposite = denied.filter_map(|it| Some((it, self.dictionary.class(it.class).negated?)));
         let (sense, opposite) = with_opposite.min_by_key(|(sense, _)| sense.grounds.doubts.len())?;
         let class = self.dictionary.class(sense.class);
         let reason = tr!(
@@ -278,7 +286,10 @@ impl Scene<'_> {
             opposite = self.dictionary.class(opposite).name
         );
         let mut cases = sense.cases.clone();
-        cases[Case::Object].extend(class.nouns.first().map(|&(noun, _)| Arc::new(self.implied(noun))));
+        // Not to agree on a price withholds no consent.
+        let is_bargain = |it: &Arc<Mention>| it.is(TermId::BARGAIN) && !it.is(TermId::TOPIC);
+        let noun = class.nouns.first().filter(|_| !cases[Case::Object].iter().any(is_bargain));
+        cases[Case::Object].extend(noun.map(|&(noun, _)| Arc::new(self.implied(noun))));
         Some(Sense { class: opposite, cases, grounds: sense.grounds.clone().and(&Grounds::because(reason)) })
     }
 

@@ -4,10 +4,16 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cast;
+use super::conduct::{Conduct, narrator};
 use super::naming::{is_indefinite, name_of, starts_with, words_of};
 use super::text::Text;
 use crate::language::{self, Case, Frame, Phrase, Reading, Setting, Wording, noun_phrase};
 use crate::terms::dictionary::{Dictionary, Link, TermId};
+
+/// A few are enough to know that a head noun alone is ambiguous.
+const MOST_FULL_NAMES: usize = 3;
+/// The conduct at which even "the volunteer" is staff.
+const PLAINLY_STAFF: i32 = 4;
 
 /// Parties are filed under `name_of` their phrase.
 #[derive(Debug, Default)]
@@ -16,6 +22,15 @@ pub struct Survey {
     pub mentioned: FxHashSet<TermId>,
     /// The terms that only its cues bring up.
     pub cued: FxHashSet<TermId>,
+    /// The terms whose doubtful words are certain here, given what else the model speaks of.
+    pub settled: FxHashSet<TermId>,
+    /// The model calls the business "we".
+    pub says_we: bool,
+    /// It says "personal data" or "data subject", if only within a longer name.
+    pub says_personal: bool,
+    pub conduct: Conduct,
+    /// Those who are given, or who supply, the data of some other party.
+    pub handlers: FxHashSet<String>,
     /// How many acts each party has, with all staff and systems filed under the empty name.
     acts: FxHashMap<String, usize>,
     /// Those whom a person turns to.
@@ -65,6 +80,16 @@ fn things(setting: &Setting) -> impl Iterator<Item = &String> {
     [&setting.sent, &setting.received, &setting.reads, &setting.writes, &setting.stores].into_iter().flatten()
 }
 
+/// "Alder Print" of "Alder Print, Ireland".
+fn without_place<'l>(dictionary: &Dictionary, label: &'l str) -> &'l str {
+    let is_place = |words: &str| {
+        let is_country = |term| dictionary.is_kind_of(term, TermId::COUNTRY);
+        words.split_whitespace().count() == 1 || Text::new(words).terms(dictionary).into_iter().any(is_country)
+    };
+    let parts = label.split_once([',', '(']).filter(|(name, place)| name.contains(' ') && is_place(place));
+    parts.filter(|(_, place)| place.trim_start().starts_with(char::is_uppercase)).map_or(label, |(name, _)| name.trim())
+}
+
 impl Dictionary {
     /// The sides that the dictionary puts a term on.
     pub(super) fn sides(&self, term: Option<TermId>) -> Vec<TermId> {
@@ -76,12 +101,15 @@ impl Dictionary {
 
 impl Survey {
     pub fn new(dictionary: &Dictionary, wordings: &[&Wording], readings: &[Reading], cast: &Cast) -> Self {
-        let mut survey = Self::default();
+        let mut survey = Self { conduct: Conduct::new(dictionary, wordings, readings), ..Self::default() };
         let settings = || wordings.iter().map(|wording| &wording.setting);
         let declared = [&cast.systems, &cast.primary_actors, &cast.other_actors].into_iter().flatten();
         let drawn = settings().flat_map(|it| it.role.iter().chain(&it.pool).chain(partners(it)).chain(things(it)));
         let labels: Vec<_> = declared.chain(drawn).unique().collect();
-        survey.labels = labels.iter().filter_map(|&label| Some((label.clone(), noun_phrase(label)?))).collect();
+        survey.labels = labels
+            .iter()
+            .filter_map(|&label| Some((label.clone(), noun_phrase(without_place(dictionary, label))?)))
+            .collect();
 
         survey.primary_actors = survey.names(&cast.primary_actors);
         survey.other_actors = survey.names(&cast.other_actors);
@@ -89,7 +117,7 @@ impl Survey {
         survey.pools = survey.names(settings().flat_map(|it| it.pool.iter().chain(partners(it))));
         survey.hosts = survey.names(settings().flat_map(|it| &it.role));
         let own = cast.systems.iter().chain(survey.home_pool(dictionary, wordings));
-        survey.own_names = own.map(|name| (name.clone(), Text::new(name).keys)).collect();
+        survey.own_names = own.map(|name| (name.clone(), Text::new(without_place(dictionary, name)).keys)).collect();
 
         let questions = wordings.iter().filter_map(|wording| match &wording.form {
             language::Form::Answer { question } => Some(question),
@@ -104,6 +132,11 @@ impl Survey {
         survey.mentioned = with_broader(texts.iter().flat_map(|text| text.terms(dictionary)).collect());
         let topics = texts.iter().flat_map(|text| text.topics(dictionary, 0..text.words.len()));
         survey.cued = with_broader(topics.map(|(term, _)| term).collect());
+        let is_brought_up = |term| survey.mentioned.contains(term) || survey.cued.contains(term);
+        survey.settled = dictionary.settlers.iter().filter(|(by, _)| is_brought_up(by)).map(|it| it.1).collect();
+        let mut pairs = texts.iter().flat_map(|text| text.keys.iter().map(String::as_str).tuple_windows());
+        survey.says_personal = pairs.any(|pair| matches!(pair, ("personal", "data") | ("data", "subject")));
+        survey.says_we = texts.iter().any(|text| text.has_any(&["we"]));
         let hinted = dictionary.hints.iter().filter(|(hint, _)| survey.mentioned.contains(hint));
         let hinted: Vec<_> = hinted.flat_map(|&(_, term)| dictionary.broader(term)).collect();
         let narrower = hinted.iter().filter(|it| it.term != TermId::PERSONAL_INFORMATION);
@@ -132,7 +165,8 @@ impl Survey {
             let may_be_business = sides.is_empty() || sides.contains(&TermId::BUSINESS);
             let is_organisation = !sides.contains(&TermId::PERSON);
             // "Roamwell Campers" is a firm, though a camper is a person.
-            let is_trade_name = count > 0 && pool.contains(' ') && pool.ends_with('s');
+            let name = without_place(dictionary, pool);
+            let is_trade_name = count > 0 && name.contains(' ') && name.ends_with('s');
             (sides != [TermId::PERSON] || is_trade_name).then_some((
                 count > 0,
                 is_organisation,
@@ -150,6 +184,27 @@ impl Survey {
         !self.names_itself && (self.approached.contains(name) || acts(name) > acts(""))
     }
 
+    /// Whether the party's acts show it to be the business, where its name leaves that open.
+    pub fn works_here(&self, dictionary: &Dictionary, phrase: &Phrase) -> bool {
+        let conduct = self.conduct.of(phrase);
+        if conduct <= 0 || narrator(phrase).is_some() {
+            return conduct > 0;
+        }
+        let (name, term) = (name_of(phrase), dictionary.named(phrase).term);
+        let is_apart = self.pools.contains(&name) || self.other_actors.contains(&name);
+        match dictionary.sides(term)[..] {
+            [] => term.is_none() && !is_apart,
+            [TermId::PERSON] => conduct >= PLAINLY_STAFF && phrase.head != "user",
+            [TermId::PERSON, ..] => true,
+            // The landlord or the photographer who runs the whole process.
+            [.., TermId::THIRD_PARTY | TermId::AUTHORITY] => {
+                let acts_alone = self.primary_actors.contains(&name) && !self.has_acts("");
+                (conduct >= PLAINLY_STAFF || acts_alone) && !is_apart && self.conduct.is_foremost(phrase)
+            }
+            _ => false,
+        }
+    }
+
     pub fn has_acts(&self, name: &str) -> bool {
         self.acts.contains_key(name)
     }
@@ -158,6 +213,8 @@ impl Survey {
         let actor = frame.case(Case::Actor).first();
         let actor = actor.or_else(|| self.labels.get(wording.setting.role.as_ref()?));
         let sides = actor.map(|actor| dictionary.sides(dictionary.named(actor).term));
+        let works_here = actor.is_some_and(|it| self.works_here(dictionary, it));
+        let sides = if works_here { Some(vec![TermId::BUSINESS]) } else { sides };
         let is_by_person = sides.as_ref().is_some_and(|sides| sides == &[TermId::PERSON]);
         self.user_is_operator |= actor.is_some_and(|actor| actor.head == "user") && manages_people(dictionary, frame);
         // "A firm" that turns to the hospital does not make the hospital an outsider.
@@ -165,7 +222,8 @@ impl Survey {
             let term = dictionary.named(actor).term;
             is_indefinite(actor) && term.is_some_and(|term| dictionary.is_kind_of(term, TermId::ORGANISATION))
         };
-        let is_by_business = sides.is_none_or(|sides| sides == [TermId::BUSINESS]) || actor.is_some_and(|it| it.proper);
+        let is_by_business = sides.is_none_or(|sides| sides == [TermId::BUSINESS])
+            || actor.is_some_and(|it| it.proper || it.head == "we");
         let is_by_business = is_by_business && !actor.is_some_and(is_some_firm);
         for case in Case::PARTIES {
             for phrase in frame.case(case) {
@@ -173,6 +231,9 @@ impl Survey {
                     self.hosts.insert(name_of(phrase));
                 } else if is_by_business {
                     self.addressed.insert(name_of(phrase));
+                    let is_data_of_another = |data: &Phrase| is_data_of_another(dictionary, data, phrase);
+                    self.handlers
+                        .extend(frame.case(Case::Object).iter().any(is_data_of_another).then(|| name_of(phrase)));
                 }
                 self.serves_someone |= is_only_person(dictionary, phrase);
                 let named = dictionary.named(phrase);
@@ -184,15 +245,11 @@ impl Survey {
                 } else if is_by_person {
                     self.approached.insert(name_of(phrase));
                 }
-                if let [_, .., head] = &words_of(phrase)[..] {
-                    let known = self.full_names.entry(head.clone()).or_default();
-                    // Two are enough to know that the head alone is ambiguous.
-                    if known.len() < 2 && known.iter().all(|other| name_of(other) != name_of(phrase)) {
-                        known.push(phrase.clone());
-                    }
-                }
+                self.note_full_name(phrase);
             }
         }
+        let is_firm = |phrase: &&Phrase| dictionary.is_word_listed(&phrase.head, TermId::FIRM);
+        frame.case(Case::Object).iter().filter(is_firm).for_each(|phrase| self.note_full_name(phrase));
         for phrase in frame.case(Case::Object).iter().chain(frame.case(Case::Actor)) {
             let Some(owner) = phrase.owner.as_deref().filter(|_| !starts_with(phrase, &["its"])) else {
                 continue;
@@ -205,10 +262,29 @@ impl Survey {
         }
     }
 
+    fn note_full_name(&mut self, phrase: &Phrase) {
+        if let [_, .., head] = &words_of(phrase)[..] {
+            let known = self.full_names.entry(head.clone()).or_default();
+            if known.len() < MOST_FULL_NAMES && known.iter().all(|other| name_of(other) != name_of(phrase)) {
+                known.push(phrase.clone());
+            }
+        }
+    }
+
     /// Whether the words are a name of the business, or part of one: "the bank" in the model of Tidewater Bank.
     pub fn is_own_name(&self, words: &[String]) -> bool {
         !words.is_empty() && self.own_names.iter().any(|(_, own)| words.iter().all(|word| own.contains(word)))
     }
+}
+
+/// "The debtor's address", or "the names and numbers", as against the party's own.
+fn is_data_of_another(dictionary: &Dictionary, data: &Phrase, party: &Phrase) -> bool {
+    let reached = dictionary.named(data).term.map_or(&[][..], |term| dictionary.broader(term));
+    let is_of_others = match &data.owner {
+        Some(owner) => owner.head != party.head && is_only_person(dictionary, owner),
+        None => data.text.ends_with('s') && !party.text.ends_with('s'),
+    };
+    is_of_others && reached.iter().any(|it| it.term == TermId::PERSONAL_INFORMATION && it.link != Link::Maybe)
 }
 
 /// "Adds a patient", "requests to delete a person".

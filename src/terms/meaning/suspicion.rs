@@ -14,6 +14,8 @@ use crate::terms::dictionary::{Case, TermId, Trait};
 
 /// Acts that have a breach as their object only once there is one.
 const HANDLING: [&str; 7] = ["assess", "check", "contain", "report", "notify", "record", "detect"];
+/// What a person can ask to have done to her data.
+const REMEDIES: [&str; 3] = ["erase", "correct", "restrict"];
 
 impl Scene<'_> {
     /// What is only said of a noun is not done, but "a tracker that sends it to an advertiser" is worth asking.
@@ -64,6 +66,33 @@ impl Scene<'_> {
         self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])
     }
 
+    /// After a request, a change, or an unknown verb that is done to the person or her data, may be what she asked for.
+    pub fn suspected_compliance(&self, step: &Step) -> Option<Act> {
+        let name = |sense: &Sense| self.dictionary.class(sense.class).name.as_str();
+        let is_hers = |it: &Arc<Mention>| [TermId::PERSON, TermId::DATA, TermId::BELONGING].iter().any(|&t| it.is(t));
+        let mut said = step.acts.iter().flat_map(|act| &act.literal).filter(|it| it.is_by_business());
+        let class = said.find_map(|said| {
+            let is_unknown = name(said) == "unknown" && said.cases[Case::Object].iter().any(is_hers);
+            let may_meet = |asked: &&Sense| match (name(asked), name(said)) {
+                ("correct", "change" | "correct") => !said.cases[Case::Object].iter().any(|it| it.is(TermId::SYSTEM)),
+                (asked, _) => is_unknown && REMEDIES.contains(&asked),
+            };
+            let mut asked = self.memory.asked_of(&said.cases[Case::Actor][0]).iter().flat_map(|request| &request.acts);
+            Some(asked.find(may_meet)?.class)
+        })?;
+        let is_done = |it: &Sense| {
+            it.class == class && it.is_certain() && it.cases[Case::Object].iter().any(|it| it.is(TermId::DATA))
+        };
+        if step.senses().any(is_done) {
+            return None;
+        }
+        let mut cases = Cases::default();
+        cases[Case::Object].push(Arc::new(self.implied(TermId::PERSONAL_INFORMATION)));
+        let grounds = Grounds::because(tr!("context: the person has asked for it"));
+        let act = self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])?;
+        Some(Act { literal: None, ..act })
+    }
+
     /// A step whose words bring up a topic may be an act on that topic, whatever its verb. The rewrites of `touch on`
     /// say which. Nothing is suspected that the step or its passage already certainly does.
     pub fn suspected_by_topic(&self, step: &Step) -> Option<Act> {
@@ -111,7 +140,9 @@ impl Scene<'_> {
     /// A model may open with the handling of a breach, and never say that it happens: "Breach reported".
     pub fn presupposed_leak(&self, step: &Step) -> Option<Act> {
         let class = self.dictionary.term(TermId::DATA_BREACH).act?;
-        let is_told = step.senses().any(|sense| sense.class == class && sense.is_certain());
+        let is_told = step
+            .senses()
+            .any(|sense| sense.class == class && sense.is_certain() && !sense.cases[Case::Object].is_empty());
         let is_data = |term| self.dictionary.broader(term).iter().any(|it| it.term == TermId::PERSONAL_INFORMATION);
         let speaks_of_data = || self.text.terms(self.dictionary).into_iter().any(is_data);
         let is_handled = |sense: &Sense| {
@@ -122,7 +153,11 @@ impl Scene<'_> {
         };
         let is_news = !is_told && !self.memory.has_leaked(self.dictionary);
         let is_open = self.text.has_any(&["for", "whether", "if", "no", "not", "would", "will"]);
-        step.acts.iter().flat_map(|act| &act.literal).find(|sense| is_news && !is_open && is_handled(sense))?;
+        let is_breach = |term| self.dictionary.is_kind_of(term, TermId::DATA_BREACH);
+        let is_named = step.form == Form::Event && self.text.terms(self.dictionary).into_iter().any(is_breach);
+        if !is_news || is_open || !is_named && !step.acts.iter().flat_map(|act| &act.literal).any(is_handled) {
+            return None;
+        }
         let mut cases = Cases::default();
         cases[Case::Actor] = self.of_side(TermId::BUSINESS, Case::Actor);
         cases[Case::Object].push(Arc::new(self.implied(TermId::PERSONAL_INFORMATION)));

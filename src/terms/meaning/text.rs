@@ -1,15 +1,17 @@
 //! The words of a step in a row, for what a parse does not hold: idioms, cues and topics.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::cueing::Fillers;
 use crate::language::verb_lemma;
 use crate::terms::dictionary::{Dictionary, TermId};
 use crate::terms::spelling::{fold, is_determiner, words};
 
 /// How many words a `*` stands for at most.
-const LONGEST_GAP: usize = 6;
+pub const LONGEST_GAP: usize = 6;
 const LONGEST_TERM: usize = 5;
 /// What follows one of these is a circumstance of saying something, and not what is said.
 const CONTENT_ENDS: [&str; 7] = ["without", "unless", "after", "before", "because", "once", "instead"];
@@ -24,12 +26,13 @@ pub struct Text {
     pub words: Vec<String>,
     /// The same words, folded.
     pub keys: Vec<String>,
+    pub fillers: OnceCell<Vec<Fillers>>,
 }
 
 impl Text {
     pub fn new(text: &str) -> Self {
         let words: Vec<_> = words(text).filter(|word| !is_determiner(word)).collect();
-        Self { keys: words.iter().cloned().map(fold).collect(), words }
+        Self { keys: words.iter().cloned().map(fold).collect(), words, fillers: OnceCell::new() }
     }
 
     pub fn has_any(&self, wanted: &[&str]) -> bool {
@@ -87,8 +90,7 @@ impl Text {
             before.iter().any(|word| DENIALS.contains(&word.as_str()) || word == "without")
         };
         let at_word = |at: usize| {
-            let cues = dictionary.cues(&self.keys[at]).iter();
-            let cued = cues.filter(move |cue| self.follow(&cue.rest, at + 1..end).is_some()).map(|cue| cue.term);
+            let cued = self.cues_at(dictionary, at..end).into_iter().filter(|it| !it.is_denied).map(|it| it.term);
             cued.chain(self.term_at(dictionary, at..end).map(|(term, _)| term))
         };
         let found = (0..end).filter(|&at| !is_denied(at)).flat_map(at_word);
@@ -111,20 +113,19 @@ impl Text {
     pub fn topics(&self, dictionary: &Dictionary, within: Range<usize>) -> Vec<(TermId, String)> {
         let (mut at, mut found) = (within.start, Vec::new());
         while at < within.end && !CONTENT_ENDS.contains(&self.words[at].as_str()) {
-            let cues = dictionary.cues(&self.keys[at]).iter();
-            let cued: Vec<_> =
-                cues.filter_map(|cue| Some((cue, self.follow(&cue.rest, at + 1..within.end)?))).collect();
+            let mut cued = self.cues_at(dictionary, at..within.end);
+            cued.retain(|it| !dictionary.is_listed(it.term, TermId::GIST));
             let named = self.term_at(dictionary, at..within.end);
             let topic = named.filter(|&(term, _)| dictionary.is_kind_of(term, TermId::TOPIC));
             let topic = topic.filter(|&(term, _)| self.is_meant(dictionary, term));
             let applies =
                 |term| !dictionary.is_listed(term, TermId::ABOUT_DATA) || self.speaks_of_data(dictionary, &within);
-            let cues = cued.iter().map(|&(cue, end)| (cue.term, end)).filter(|&(term, _)| applies(term));
+            let cues = cued.iter().map(|it| (it.term, it.end)).filter(|&(term, _)| applies(term));
             for (term, end) in cues.chain(topic) {
                 found.push((term, self.words[at..end].join(" ")));
             }
             // The words in a cue's gap are still free to be something else.
-            let unbroken = cued.iter().filter(|(cue, _)| cue.rest.iter().all(|word| word != "*")).map(|&(_, end)| end);
+            let unbroken = cued.iter().filter(|it| it.is_unbroken).map(|it| it.end);
             let denied = DENIALS.contains(&self.words[at].as_str()).then_some(at + 1 + DENIAL_REACH);
             at = unbroken.chain(named.map(|(_, end)| end)).chain(denied).max().unwrap_or(at + 1);
         }

@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::conduct::is_office_act;
 use super::naming::similar;
 use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Sense};
-use crate::language::Frame;
-use crate::terms::dictionary::{Case, ClassId, Saying, TermId, Trait};
+use crate::language::{Form, Frame};
+use crate::terms::dictionary::{Case, Class, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
 use crate::terms::wordnet;
 
 /// Clauses within clauses are followed this far.
 const DEEPEST_CLAUSE: usize = 3;
+const PARTICLES: [&str; 6] = ["off", "out", "away", "down", "up", "back"];
 const AGE_OF_MAJORITY: u32 = 18;
 
 /// A frame, and the words of its step from its verb to the end of its clause.
@@ -79,8 +81,21 @@ impl Scene<'_> {
         let stem = stem.filter(|stem| self.dictionary.class_called(stem).is_some());
         let words: Vec<_> = key_words(stem.unwrap_or(written)).collect();
         let Some((first, particles)) = words.split_first() else { return Vec::new() };
+        // "Signs the letter on Monday" is no signing on.
+        let is_preposition =
+            particles == ["on"] && ["sign", "log"].contains(&&**first) && !clause.frame.case(Case::Object).is_empty();
+        let particles = if is_preposition { &[] } else { particles };
         let fits = |saying: &&Saying| {
-            let follows = |words: &Range<usize>| self.text.follow(&saying.rest, words.start + 1..words.end).is_some();
+            // A pronoun may stand before the particle: "strikes him off".
+            let follows = |words: &Range<usize>| {
+                let has_pronoun =
+                    self.text.words.get(words.start + 1).is_some_and(|it| ["him", "them", "it"].contains(&&**it));
+                let mut starts = words.start + 1
+                    ..=words.start
+                        + 1
+                        + usize::from(has_pronoun && saying.rest.len() == 1 && PARTICLES.contains(&&*saying.rest[0]));
+                starts.any(|start| self.text.follow(&saying.rest, start..words.end).is_some())
+            };
             saying.rest.is_empty() || saying.rest == particles || clause.words.as_ref().is_some_and(follows)
         };
         let length = |saying: &&Saying| saying.rest.iter().filter(|word| *word != "*").count();
@@ -125,6 +140,24 @@ impl Scene<'_> {
         Some(Verb { class: self.dictionary.class_called("unknown")?, grounds, idiom: Vec::new() })
     }
 
+    /// In "mails a letter about what to do to the vendor", the parse gives the vendor to the inner clause.
+    fn distant_addressee(&self, clause: &Clause) -> Option<Arc<Mention>> {
+        let inner = clause.frame.complement.last()?;
+        let party = self.party(inner.case(Case::Target).first().filter(|_| ["do", "happen"].contains(&&*inner.verb))?);
+        (party.is(TermId::PERSON) || party.is(TermId::RECIPIENT)).then(|| Arc::new(party))
+    }
+
+    /// "She" is taken for the person served. It is the clerk where only a clerk would do the act.
+    fn staff_behind_pronoun(&self, clause: &Clause, class: &Class, cases: &Cases) -> Option<Arc<Mention>> {
+        let (staff, actor) = (self.memory.staff.as_ref()?, cases[Case::Actor].first()?);
+        let is_pronoun = self.text.has_any(&["she", "he"]) && !self.text.keys.contains(&key(&actor.name));
+        let is_outward = class.usually.contains(&(Case::Actor, TermId::BUSINESS))
+            && cases[Case::Target].iter().any(|it| it.is(TermId::PERSON) || it.is(TermId::THIRD_PARTY));
+        let is_clerical = (is_office_act(class) || is_outward) && !self.memory.is_persons_turn;
+        let is_staff = actor.is(TermId::ATTACKER) || actor.is(TermId::PERSON) && is_clerical;
+        (clause.depth == 0 && self.wording.form == Form::Sentence && is_pronoun && is_staff).then(|| staff.clone())
+    }
+
     fn cases(&self, clause: &Clause, verb: &Verb) -> Cases {
         let (frame, class) = (clause.frame, self.dictionary.class(verb.class));
         let parties = |case| frame.case(case).iter().map(|phrase| Arc::new(self.party(phrase))).collect_vec();
@@ -132,6 +165,9 @@ impl Scene<'_> {
         cases[Case::Actor] = parties(Case::Actor);
         cases[Case::Target] = parties(Case::Target);
         cases[Case::Source] = parties(Case::Source);
+        if let Some(staff) = self.staff_behind_pronoun(clause, class, &cases) {
+            cases[Case::Actor] = vec![staff];
+        }
         let actor = cases[Case::Actor].first().cloned().or_else(|| self.performer());
         let is_by_person = actor.is_some_and(|actor| actor.is(TermId::PERSON));
         let things = |case| self.things(frame.case(case), is_by_person);
@@ -171,7 +207,9 @@ impl Scene<'_> {
         cases[Case::Object].extend(complements.iter().filter_map(|inner| self.clause_mention(inner)));
         cases[Case::Purpose]
             .extend(clause.aims.iter().filter_map(|aim| self.clause_mention(&Clause::apart(aim, clause))));
-        if class.has(Trait::Speech) {
+        // What she is handed tells her things: "gets a slip that says why".
+        let is_handed = is_by_person && class.has(Trait::Crossing) && class.cases.contains(&Case::Source);
+        if class.has(Trait::Speech) || is_handed {
             if complements.is_empty() && is_by_person && clause.depth == 0 {
                 cases[Case::Object].extend(self.captions(clause));
             }
@@ -179,6 +217,9 @@ impl Scene<'_> {
             cases[Case::Object].extend(said);
         }
         rearrange(&mut cases, class, &Usage { frame, idiom: &verb.idiom, text: &self.text });
+        if clause.depth == 0 && class.cases.contains(&Case::Target) && cases[Case::Target].is_empty() {
+            cases[Case::Target].extend(self.distant_addressee(clause));
+        }
         if clause.depth == 0 {
             cases[Case::Instrument].extend(self.manners());
         }

@@ -30,6 +30,7 @@ impl World<'_> {
     pub fn has_people(&self) -> bool {
         let signs = [TermId::PERSONAL_INFORMATION, TermId::DATA_SUBJECT_REQUEST];
         self.people.are_specific
+            || self.survey.says_personal
             || signs.iter().any(|term| self.survey.mentioned.contains(term) || self.survey.cued.contains(term))
     }
 

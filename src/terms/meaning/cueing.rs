@@ -1,0 +1,85 @@
+//! Finds the dictionary's cues in a row of words. No parse is needed, so a misread sentence still shows its cues.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::sides::PERSON_PRONOUNS;
+use super::text::{LONGEST_GAP, Text};
+use crate::language::verb_lemma;
+use crate::terms::dictionary::{Cue, Dictionary, Link, Slot, TermId, Token};
+use crate::terms::spelling::fold;
+
+const DENIALS: [&str; 8] = ["no", "not", "never", "neither", "nor", "cannot", "unlikely", "without"];
+
+/// The slots that the words from one place on can fill, each with where those words end.
+pub type Fillers = Vec<(Slot, usize)>;
+
+/// A cue that the words have.
+#[derive(Clone, Copy, Debug)]
+pub struct Cued {
+    pub term: TermId,
+    pub end: usize,
+    pub is_unbroken: bool,
+    /// A denial stands in a gap: "the risk is not high" has the cue `risk * high`.
+    pub is_denied: bool,
+}
+
+impl Text {
+    /// The cues that start the range.
+    pub fn cues_at(&self, dictionary: &Dictionary, within: Range<usize>) -> Vec<Cued> {
+        let slots = self.fillers(dictionary)[within.start].iter().map(|&(slot, _)| slot);
+        let by_slot = slots.flat_map(|slot| dictionary.cues.starting_in(slot));
+        let found = |cue: &Cue| {
+            let (end, is_denied) = self.follow_tokens(dictionary, &cue.tokens, within.clone())?;
+            Some(Cued { term: cue.term, end, is_unbroken: cue.is_unbroken, is_denied })
+        };
+        dictionary.cues.starting_with(&self.keys[within.start]).iter().chain(by_slot).filter_map(found).collect()
+    }
+
+    /// Where the tokens end, and whether a gap holds a denial.
+    fn follow_tokens(&self, dictionary: &Dictionary, tokens: &[Token], within: Range<usize>) -> Option<(usize, bool)> {
+        let Some((first, rest)) = tokens.split_first() else { return Some((within.start, false)) };
+        let go_on = |from: usize| self.follow_tokens(dictionary, rest, from..within.end);
+        match first {
+            _ if within.is_empty() => None,
+            Token::Word(word) => (self.keys[within.start] == *word).then(|| go_on(within.start + 1))?,
+            Token::Slot(slot) => {
+                let mut fillers = self.fillers(dictionary)[within.start].iter();
+                go_on(fillers.find(|(other, end)| other == slot && *end <= within.end)?.1)
+            }
+            Token::OneOf(choices) => {
+                choices.iter().find_map(|choice| go_on(self.follow_tokens(dictionary, choice, within.clone())?.0))
+            }
+            Token::Gap => within.clone().take(LONGEST_GAP + 1).find_map(|from| {
+                let (end, is_denied) = go_on(from)?;
+                let skipped = &self.words[within.start..from];
+                Some((end, is_denied || skipped.iter().any(|word| DENIALS.contains(&word.as_str()))))
+            }),
+        }
+    }
+
+    fn fillers(&self, dictionary: &Dictionary) -> &[Fillers] {
+        self.fillers.get_or_init(|| (0..self.words.len()).map(|at| self.fillers_at(dictionary, at)).collect())
+    }
+
+    fn fillers_at(&self, dictionary: &Dictionary, at: usize) -> Fillers {
+        let (word, len) = (self.words[at].as_str(), self.words.len());
+        let pronoun = PERSON_PRONOUNS.contains(&word).then_some((TermId::PERSON, at + 1));
+        let mut fillers = Fillers::new();
+        if let Some((term, end)) = pronoun.or_else(|| self.term_at(dictionary, at..len)) {
+            for reach in dictionary.broader(term).iter().filter(|it| it.link <= Link::KindOf) {
+                fillers.push((Slot::Term(reach.term), end));
+                fillers.extend(dictionary.term(reach.term).act.map(|class| (Slot::Act(class), end)));
+            }
+        }
+        let sayings = dictionary.sayings(&fold(verb_lemma(word))).iter().filter(|saying| saying.certain);
+        let said = sayings.filter_map(|saying| Some((saying, self.follow(&saying.rest, at + 1..len)?)));
+        // The words in an idiom's gap are still free to fill the next slot.
+        for (saying, end) in said.max_set_by_key(|(saying, _)| saying.rest.len()) {
+            let has_gap = saying.rest.iter().any(|word| word == "*");
+            fillers.push((Slot::Act(saying.class), if has_gap { at + 1 } else { end }));
+        }
+        fillers
+    }
+}
