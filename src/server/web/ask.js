@@ -158,13 +158,11 @@ export class AskPage {
   offer(spot) {
     const { id, group, passage } = spot;
     const label = group.querySelector("title")?.textContent;
-    const isTask = this.names.tasks.some((task) => task.id === id);
     if (!group.matches('[role="button"]')) return;
-    if (
-      isTask ||
-      group.matches(".pool, .edge.message, .node:has(> circle.body)") ||
-      (label && group.matches(".edge"))
-    ) {
+    // The ends of a use case share one id, so only a diagram's events and branches can be named.
+    const parts = `.pool, .edge.message, .node:has(> circle.body)${label ? ", .edge" : ""}`;
+    const isDiagram = spot.board.sheet.text.length === 0;
+    if (this.names.tasks.some((task) => task.id === id) || (isDiagram && group.matches(parts))) {
       group.ariaLabel = label || id;
       passage?.classList.add("offered");
       passage?.addEventListener("click", () => this.pick(spot));

@@ -116,11 +116,11 @@ impl Workbench {
         let failed = |_| Err(vec![Diagnostic::new("abide failed on these files").with_help("its log has the cause")]);
         let checked = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(failed).map(Arc::new);
         desk.earlier = checked.as_ref().ok().cloned().or(desk.earlier.take());
-        let state = State::new(self, desk, &listed, &files, checked);
+        let mut swapped = Some(Arc::new(State::new(self, desk, &listed, &files, checked)));
+        // The old state is freed only after the page has been told, since for a large folder that takes a while.
         self.latest.send_if_modified(|latest| {
-            let is_news = latest.as_ref().is_none_or(|it| it.revision != state.revision);
-            *latest = Some(Arc::new(state));
-            is_news
+            std::mem::swap(latest, &mut swapped);
+            latest.as_ref().map(|it| &it.revision) != swapped.as_ref().map(|it| &it.revision)
         });
     }
 
