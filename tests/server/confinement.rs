@@ -107,6 +107,7 @@ fn edited_text_cannot_reach_out_of_the_folder() {
         ("house.rules", "regulation house\nextends \"../missing.rules\"\n".to_owned()),
         ("house.rules", format!("regulation house\nimport {absolute:?}\n")),
         ("abide.toml", "rules = ['../outer.rules']".to_owned()),
+        ("abide.toml", "extends = '../outer.rules'".to_owned()),
         ("abide.toml", format!("{SETTINGS}dictionaries = ['../outer.rules']")),
         ("abide.toml", format!("{SETTINGS}answers = '../answers.toml'")),
         ("abide.toml", format!("{SETTINGS}waivers = '../waivers.toml'")),
