@@ -74,6 +74,7 @@ landmarks! {
     ANYONES = "anyone's data",
     ABOUT_DATA = "topic about data",
     CONTAINER = "container",
+    DATA_STORE = "data store",
     MESSAGE = "message",
     TOPIC = "topic",
     CIRCUMSTANCE = "circumstance",

@@ -137,6 +137,8 @@ impl Scene<'_> {
         let is_exchange = class.usually.iter().any(|&(case, side)| case == Case::Actor && side == TermId::PERSON);
         let counterpart = match case {
             Case::Actor if has(Case::Target, TermId::PERSON) || has(Case::Source, TermId::PERSON) => TermId::BUSINESS,
+            // What "is written in the ledger" is written by those who keep it.
+            Case::Actor if has(Case::Target, TermId::DATA_STORE) && !class.has(Trait::Addressed) => TermId::BUSINESS,
             // An activity with no lane is the process's own: "Request ID", but not "Request deletion".
             Case::Actor
                 if class.has(Trait::Addressed)

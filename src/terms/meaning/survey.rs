@@ -198,8 +198,7 @@ impl Survey {
             [TermId::PERSON, ..] => true,
             // The landlord or the photographer who runs the whole process.
             [.., TermId::THIRD_PARTY | TermId::AUTHORITY] => {
-                let acts_alone = self.primary_actors.contains(&name) && !self.has_acts("");
-                (conduct >= PLAINLY_STAFF || acts_alone) && !is_apart && self.conduct.is_foremost(phrase)
+                conduct >= PLAINLY_STAFF && !is_apart && self.conduct.is_foremost(phrase)
             }
             _ => false,
         }
