@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -60,9 +61,7 @@ impl Job<'_> {
         advance: &(dyn Fn() + Sync),
     ) -> Result<(Report, String), Diagnostic> {
         analysis.options.evidence = wishes.format == Format::Html;
-        let mut report = analysis.check_reporting(self.models, advance);
-        triage.apply(&mut report, self.models);
-        self.refuse_empty(&report)?;
+        let mut report = self.report(analysis, triage, advance)?;
         let violations = report.findings().filter(|(result, it)| result.verdict_of(it) == Verdict::Violation).count();
         let are_few =
             || (1..=MOST_MENDING).contains(&(violations * self.models.iter().map(Model::size).sum::<usize>()));
@@ -87,6 +86,12 @@ impl Job<'_> {
             }
         };
         Ok((report, text))
+    }
+
+    fn report(&self, analysis: &Analysis, triage: &Triage, advance: &(dyn Fn() + Sync)) -> Result<Report, Diagnostic> {
+        let mut report = analysis.check_reporting(self.models, advance);
+        triage.apply(&mut report, self.models);
+        self.refuse_empty(&report).map(|()| report)
     }
 
     /// Also gives the report on the models as they are.
@@ -123,6 +128,37 @@ impl Job<'_> {
         let others = own.iter().chain(dictionaries).chain(answers).chain(waivers).chain(baseline).map(PathBuf::as_path);
         html::digests(report, &analysis.regulations, others, &|path| unsaved.load(path))
     }
+}
+
+/// Checks files and folders as `abide check` does, with the waivers and the baseline that the settings name.
+///
+/// A model that cannot be read does not fail the call: its [`ModelReport`](crate::ModelReport) has the faults, and the
+/// report's [`outcome`](Report::outcome) is [`Outcome::Failed`].
+///
+/// # Errors
+///
+/// Rules, dictionaries or other files of the settings have faults, or there is no model or nothing to check it for.
+pub fn check(paths: &[PathBuf], settings: &Settings) -> Result<Report, Vec<Diagnostic>> {
+    settings.lang.speaking(|| {
+        let triage = Triage::of(settings)?;
+        let analysis = triage.prepare(settings.analysis()?);
+        let (inputs, models) = read_inputs(paths, settings).map_err(|fault| vec![fault])?;
+        let job = Job { settings, origin: &paths[0], inputs: &inputs, models: &models };
+        job.report(&analysis, &triage, &|| {}).map_err(|fault| vec![fault])
+    })
+}
+
+/// The files that models are looked for in, and at least one model.
+pub fn read_inputs(paths: &[PathBuf], settings: &Settings) -> Result<(Vec<Input>, Vec<Model>), Diagnostic> {
+    let inputs = project::find_inputs(paths, settings)?;
+    let models = Model::read_all(&inputs, &|path| settings.unsaved.load(path));
+    if models.is_empty() {
+        let message = format!("there is no model in {}", paths.iter().map(|path| path.display()).format(", "));
+        return Err(
+            Diagnostic::new(message).with_help("name BPMN files, use case documents, or a folder that holds some")
+        );
+    }
+    Ok((inputs, models))
 }
 
 pub fn json(value: &impl Serialize) -> Result<String, Diagnostic> {

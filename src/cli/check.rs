@@ -17,7 +17,16 @@ use crate::triage::Triage;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
+const EXAMPLES: &str = "\
+Examples:
+  abide check docs/use-cases --rules gdpr
+  abide check order.bpmn --only soundness
+  abide check . --rules gdpr --rules house.rules --format html -o report.html
+
+Exit codes: 0 nothing found, 1 a violation, 2 a wrong call or unreadable input, 3 a question or a limit.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     run: Run,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use crate::diagnostic::Diagnostic;
-pub use crate::job::json;
-use crate::model::{Input, Model, tidy};
+pub use crate::job::{json, read_inputs};
+use crate::model::{Model, tidy};
 use crate::project::{self, Change, Settings, Unsaved};
 use crate::report::terminal;
 use crate::rules::Regulation;
@@ -91,19 +91,6 @@ impl Overrides {
 /// At least one model.
 pub fn read_models(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Model>, Diagnostic> {
     Ok(read_inputs(paths, settings)?.1)
-}
-
-/// As `read_models`, with the files that they were looked for in.
-pub fn read_inputs(paths: &[PathBuf], settings: &Settings) -> Result<(Vec<Input>, Vec<Model>), Diagnostic> {
-    let inputs = project::find_inputs(paths, settings)?;
-    let models = Model::read_all(&inputs, &project::load);
-    if models.is_empty() {
-        let message = format!("there is no model in {}", paths.iter().map(|path| path.display()).format(", "));
-        return Err(
-            Diagnostic::new(message).with_help("name BPMN files, use case documents, or a folder that holds some")
-        );
-    }
-    Ok((inputs, models))
 }
 
 /// For what can be said of only one model.

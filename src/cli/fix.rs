@@ -9,10 +9,15 @@ use crate::project::{Area, Change};
 use crate::repair::Scope;
 use crate::report::{Outcome, Repairs, terminal};
 
+const EXAMPLES: &str = "\
+Examples:
+  abide fix docs/use-cases --rules appi
+  abide fix order.bpmn --only soundness --apply
+
+Exit codes: 0 no violation is left in the files, 1 some is, 2 a wrong call or unreadable input.";
+
 #[derive(clap::Args)]
-#[command(
-    after_help = "Exit codes: 0 no violation is left in the files, 1 some is, 2 a wrong call or unreadable input."
-)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     run: Run,

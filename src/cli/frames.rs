@@ -12,7 +12,13 @@ use crate::report::Outcome;
 use crate::report::terminal::Plain;
 use crate::source::Source;
 
+const EXAMPLES: &str = "\
+Examples:
+  abide frames \"The clerk faxes the passport to an agency\"
+  abide frames --label \"Refund approved by supervisor\"";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// One sentence [default: each line of standard input]
     text: Option<String>,

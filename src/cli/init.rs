@@ -13,7 +13,13 @@ use crate::rules;
 
 const FIRST_RULES: &str = include_str!("../../regulations/starter.rules");
 
+const EXAMPLES: &str = "\
+Examples:
+  abide init
+  abide init docs --rules gdpr";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// Where the project lives
     #[arg(default_value = ".")]

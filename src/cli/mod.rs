@@ -5,6 +5,7 @@ mod common;
 mod fix;
 mod frames;
 mod init;
+mod install;
 mod progress;
 mod query;
 mod review;
@@ -64,11 +65,16 @@ enum Command {
     /// Open a workbench in the browser, and offer a REST service
     Serve(serve::Arguments),
     /// Serve an editor over standard input and output, as a language server
+    #[command(after_help = "Examples:\n  abide lsp\n\nAn editor starts this by itself, once it is given the command.")]
     Lsp {
         /// Changes nothing. Some editors always pass it
         #[arg(long)]
         stdio: bool,
     },
+    /// Print the script that completes commands and options in a shell
+    Completions(install::Completions),
+    /// Write the manual pages
+    Man(install::Pages),
 }
 
 /// Why a command could not do its job.
@@ -99,6 +105,8 @@ pub fn run() -> ExitCode {
         Command::Test(arguments) => test::run(arguments),
         Command::Init(arguments) => init::run(&arguments),
         Command::Serve(arguments) => serve::run(arguments),
+        Command::Completions(arguments) => arguments.run(),
+        Command::Man(arguments) => arguments.run(),
         Command::Lsp { .. } => return crate::lsp::serve(),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {

@@ -15,8 +15,16 @@ use crate::project;
 use crate::query::{self, Forms, Published, Question};
 use crate::report::Outcome;
 
+const EXAMPLES: &str = "\
+Examples:
+  abide query order.bpmn
+  abide query order.bpmn \"does Pack goods always run?\"
+  abide query order.bpmn 'EF completed(\"Pack goods\")'
+
+Exit codes: 0 yes, 1 no, 2 a wrong call or unreadable input, 3 it depends or a limit.";
+
 #[derive(clap::Args)]
-#[command(after_help = "Exit codes: 0 yes, 1 no, 2 a wrong call or unreadable input, 3 it depends or a limit.")]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A BPMN file, a use case document, or a folder that holds one model and what it calls
     path: PathBuf,

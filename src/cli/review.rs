@@ -16,7 +16,13 @@ use crate::report::terminal::{FAINT, Plain, STRONG};
 use crate::source::{Location, Source};
 use crate::terms::{Answers, Doubt};
 
+const EXAMPLES: &str = "\
+Examples:
+  abide review docs/use-cases --rules gdpr
+  abide review docs/use-cases --rules gdpr --yes 1";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     run: Run,

@@ -11,7 +11,14 @@ use crate::project::Settings;
 use crate::report::{Contents, Explanation, Listing, Outcome};
 use crate::rules::{self, Regulation};
 
+const EXAMPLES: &str = "\
+Examples:
+  abide rules
+  abide rules gdpr
+  abide rules appi/purpose-notice";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A regulation or a .rules file, perhaps with /RULE after it. Leave it out to list the regulations
     #[arg(value_name = "NAME[/RULE]")]

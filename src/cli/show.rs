@@ -11,7 +11,13 @@ use crate::inspection::{portrait, smv};
 use crate::model::{Content, Model, tidy};
 use crate::report::{Outcome, drawing, pnml};
 
+const EXAMPLES: &str = "\
+Examples:
+  abide show docs/use-cases --rules gdpr
+  abide show order.bpmn --format svg -o order.svg";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A BPMN file, a use case document, or a folder of use cases
     path: PathBuf,

@@ -14,8 +14,15 @@ use crate::report::{Outcome, Rehearsal};
 use crate::rules::Regulation;
 use crate::terms::LazyDictionary;
 
+const EXAMPLES: &str = "\
+Examples:
+  abide test house.rules
+  abide test psd2
+
+Exit codes: 0 every example holds, 1 one does not, 2 a wrong call or a fault in a file.";
+
 #[derive(clap::Args)]
-#[command(after_help = "Exit codes: 0 every example holds, 1 one does not, 2 a wrong call or a fault in a file.")]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// Shipped regulations and .rules files [default: those of abide.toml]
     #[arg(value_name = "RULES")]

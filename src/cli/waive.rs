@@ -15,7 +15,8 @@ use crate::triage::{self, Triage};
 const EXAMPLES: &str = "\
 Without --finding, it lists the violations with their fingerprints.
 
-Example:
+Examples:
+  abide waive docs/use-cases --rules gdpr
   abide waive --finding 3f9a1c0b7d2e4a68 --owner \"Data protection\" --reason \"Told on paper\" --expires 2030-06-30";
 
 #[derive(clap::Args)]
