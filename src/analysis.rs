@@ -58,7 +58,8 @@ impl Analysis {
     pub fn check_one(&self, model: &Model, callees: &Callees<'_>) -> ModelReport {
         let mut report = ModelReport::new(model.kind(), model.files.clone());
         let faults = if model.faults.is_empty() {
-            self.examine(model, callees, &mut report).err()
+            let examined = Diagnostic::catch(&report.title(), || self.examine(model, callees, &mut report));
+            examined.map_or_else(|fault| Some(vec![fault]), Result::err)
         } else {
             Some(model.faults.clone())
         };

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::io;
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 
+use crate::likeness;
 use crate::source::Location;
 
 /// An error in something that the user wrote. `Source::error` makes one with an underlined excerpt.
@@ -25,6 +27,8 @@ pub struct Excerpt {
 
 /// How many bytes of a long line are kept on either side of the fault's start.
 const EXCERPT_REACH: usize = 100;
+/// In characters. The acts of one step are compared with each other.
+const LONGEST_PASSAGE: usize = 10_000;
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
@@ -41,6 +45,22 @@ impl Diagnostic {
             io::ErrorKind::NotFound => Self::new(format!("{name} does not exist")).with_help("check the path"),
             _ => Self::new(format!("{name} cannot be read: {error}")),
         }
+    }
+
+    /// The fault of a step, paragraph or label that is too long to be read.
+    pub fn overlong(text: &str, location: impl FnOnce() -> Location) -> Option<Self> {
+        (text.len() > LONGEST_PASSAGE && text.chars().count() > LONGEST_PASSAGE).then(|| {
+            Self::at(location(), format!("this passage has more than {LONGEST_PASSAGE} characters"))
+                .with_help("split it into several steps or paragraphs")
+        })
+    }
+
+    /// Turns a panic over one file into its error, so that the other files are still checked.
+    pub fn catch<T>(name: &str, work: impl FnOnce() -> T) -> Result<T, Self> {
+        panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
+            Self::new(format!("{name} was not checked, because of a fault in abide"))
+                .with_help("please report this, with the file if you can share it")
+        })
     }
 
     #[must_use]
@@ -76,7 +96,7 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec
     let typed = typed.to_lowercase();
     let mut scored: Vec<_> = known
         .into_iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase()), name))
+        .map(|name| (likeness::likeness(&typed, &name.to_lowercase()), name))
         .filter(|&(similarity, _)| similarity >= LEAST_SIMILARITY)
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));

@@ -105,6 +105,9 @@ pub mod usecase;
 #[doc(hidden)]
 pub mod variables;
 
+mod likeness;
+mod xml;
+
 #[doc(inline)]
 pub use self::{
     diagnostic::Diagnostic,

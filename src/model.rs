@@ -88,9 +88,10 @@ impl Model {
     fn read(input: &Input, load: Load<'_>) -> Option<Self> {
         let name = input.path.to_string_lossy();
         let refusal = match load(&input.path) {
-            Ok(bytes) => match Self::parse(input, &bytes) {
-                None if input.named => no_model(input, &bytes),
-                model => return model,
+            Ok(bytes) => match Diagnostic::catch(&name, || Self::parse(input, &bytes)) {
+                Ok(None) if input.named => no_model(input, &bytes),
+                Ok(model) => return model,
+                Err(fault) => fault,
             },
             Err(error) => Diagnostic::unreadable(&name, &error),
         };
@@ -243,7 +244,7 @@ fn combine(read: Vec<(Input, Option<Model>)>, in_run: usize, links: &[(usize, us
 fn no_model(input: &Input, bytes: &[u8]) -> Diagnostic {
     let start = Source::new(input.path.to_string_lossy(), "").location(0);
     let (message, help) = if bytes.trim_ascii().is_empty() {
-        ("this file is empty", "write a use case in it, or name another file")
+        ("this file is empty", "write a model in it, or name another file")
     } else if bpmn::is_candidate(&input.path) {
         ("this file is not BPMN 2.0", "export the model from your modelling tool as BPMN 2.0 XML")
     } else {

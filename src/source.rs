@@ -98,6 +98,22 @@ impl Source {
         Diagnostic::at(location, message).with_excerpt(line, start - line_start..end - line_start)
     }
 
+    /// What the TOML parser says, with the cause where that is a character that passes for another.
+    pub fn toml_error(&self, error: &toml::de::Error) -> Diagnostic {
+        let span = error.span().unwrap_or_default();
+        let mut at_fault = self.text[self.text.floor_char_boundary(span.start)..].chars();
+        let message = match at_fault.next() {
+            Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => {
+                format!("{quote} is a curly quote, where TOML takes \"")
+            }
+            Some(blank @ ('\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}')) => {
+                format!("here is the invisible character U+{:04X}, where TOML takes a plain space", u32::from(blank))
+            }
+            _ => error.message().to_owned(),
+        };
+        self.error(span, message)
+    }
+
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
             let bytes = self.text.as_bytes();

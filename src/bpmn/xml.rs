@@ -14,9 +14,6 @@ use super::NAMESPACE;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
-/// Bounds the recursion of everything that walks the tree or the subprocesses in it.
-const DEEPEST_NESTING: usize = 100;
-
 /// Tags that no check reads, and that make up most of a file. They are checked for balance and not kept.
 const PASSED_OVER: [&str; 4] = ["BPMNDiagram", "incoming", "outgoing", "documentation"];
 
@@ -166,10 +163,9 @@ impl<'a> Parser<'a> {
         if self.open.is_empty() && !self.tree.entries.is_empty() {
             return Err(self.malformed(offset, "a second document follows the first"));
         }
-        if self.open.len() == DEEPEST_NESTING {
-            let message = format!("elements are nested more than {DEEPEST_NESTING} deep");
-            return Err(self.source.error(offset..offset + 1, message).with_help("move parts into called processes"));
-        }
+        crate::xml::admit(self.open.len(), self.tree.entries.len()).map_err(|refusal| {
+            self.source.error(offset..offset + 1, refusal.to_string()).with_help("move parts into called processes")
+        })?;
         // The same text as `start`, with the lifetime of the source.
         let written = &self.source.text()[offset + 1..offset + 1 + start.len()];
         let name_length = start.name().into_inner().len();
@@ -181,6 +177,9 @@ impl<'a> Parser<'a> {
             // Line breaks stay as written, since they tell how a label was hyphenated.
             if let Cow::Borrowed(value) = attribute.value {
                 let value = self.unescaped(value, offset)?;
+                if attribute.key.into_inner() == "name" {
+                    Diagnostic::overlong(&value, || self.source.location(offset)).map_or(Ok(()), Err)?;
+                }
                 self.tree.attributes.push((attribute.key.into_inner(), value));
             }
         }

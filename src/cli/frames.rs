@@ -1,13 +1,12 @@
 //! `abide frames`
 
-use std::io::{self, Read};
-
 use itertools::Itertools;
 
 use super::Failure;
 use super::common::{self, Format};
 use crate::diagnostic::Diagnostic;
 use crate::language::{self, Form, Reading, Wording};
+use crate::project;
 use crate::report::Outcome;
 use crate::report::terminal::Plain;
 use crate::source::Source;
@@ -33,8 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
     let input = match &arguments.text {
         Some(text) => Source::new("the argument", text.split_whitespace().join(" ") + "\n"),
         None => {
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes).map_err(|error| Diagnostic::unreadable("standard input", &error))?;
+            let bytes =
+                project::load_standard_input().map_err(|error| Diagnostic::unreadable("standard input", &error))?;
             Source::decode("standard input", &bytes)?
         }
     };

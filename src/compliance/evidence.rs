@@ -7,6 +7,7 @@ use super::binding::Binding;
 use super::instance::Instance;
 use super::occurrence::Occurrence;
 use crate::finding::{Assumption, Evidence};
+use crate::likeness;
 use crate::machine::StepId;
 use crate::rules::{ActId, Condition, Proposition, Regulation, Rule};
 
@@ -76,8 +77,7 @@ pub fn describe<R: Ord>(
 pub fn misspelt_steps(subject: &Subject<'_>, rule: &Rule) -> Vec<Assumption> {
     let missing = rule.acts.iter().filter_map(|act| act.label()).filter(|name| subject.steps_named(name).is_empty());
     let near_miss = |name: &str| {
-        let likeness =
-            |label: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &label.to_lowercase());
+        let likeness = |label: &str| likeness::likeness(&name.to_lowercase(), &label.to_lowercase());
         // "Task 3" is another step than "Task 4", not a slip.
         let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
         let steps = subject.machine.steps.iter().filter(|step| digits(&step.label) == digits(name));

@@ -35,7 +35,7 @@ impl Configuration {
     pub fn add(&mut self, source: &Source) -> Result<(), Diagnostic> {
         let file: File = toml::from_str(source.text()).map_err(|error| {
             let help = "write a table for each check, as in [checks.\"consistency/timers\"]";
-            source.error(error.span().unwrap_or_default(), error.message()).with_help(help)
+            source.toml_error(&error).with_help(help)
         })?;
         for (name, table) in file.checks {
             let place = source.error(name.span(), "");

@@ -1,11 +1,12 @@
 //! XML tags with their positions, matched by namespace and never by prefix.
 
-use roxmltree::{Attribute, Node, ParsingOptions};
+use roxmltree::{Attribute, Node};
 
 use super::{Engine, Named};
 use crate::bpmn::NAMESPACE;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Location, Source};
+use crate::xml::{self, Refusal};
 
 /// Camunda 7 and Flowable both descend from Activiti, and both still accept its namespace.
 const ACTIVITI: &str = "http://activiti.org/bpmn";
@@ -23,10 +24,15 @@ fn engine_of(namespace: &str) -> Option<Engine> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<roxmltree::Document<'_>, Diagnostic> {
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    roxmltree::Document::parse_with_options(source.text(), options).map_err(|error| {
-        let location = Location { file: source.name().clone(), line: error.pos().row, column: error.pos().col };
-        Diagnostic::at(location, format!("malformed XML: {error}")).with_help("repair the XML here")
+    xml::parse(source.text()).map_err(|(refusal, offset)| {
+        let fault = match refusal {
+            Refusal::Malformed(error) => {
+                let location = Location { file: source.name().clone(), line: error.pos().row, column: error.pos().col };
+                Diagnostic::at(location, format!("malformed XML: {error}"))
+            }
+            other => source.error(offset..offset + 1, other.to_string()),
+        };
+        fault.with_help("repair the XML here")
     })
 }
 

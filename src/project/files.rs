@@ -38,15 +38,34 @@ pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>,
             !(is_refused && refuse.send(entry.path().to_owned()).is_ok())
         });
         for entry in walk.follow_links(true).parents(false).git_global(false).sort_by_file_path(Path::cmp).build() {
-            let entry = entry.map_err(|error| Diagnostic::new(format!("a folder cannot be read: {error}")))?;
-            if may_hold_model(entry.path()) && entry.file_type().is_some_and(|kind| kind.is_file()) {
-                inputs.push(input(entry.path(), false));
+            match &entry {
+                Ok(entry) if may_hold_model(entry.path()) && entry.file_type().is_some_and(|kind| kind.is_file()) => {
+                    inputs.push(input(entry.path(), false));
+                }
+                Ok(_) => {}
+                Err(error) => inputs.extend(out_of_reach(error)?.map(|path| input(path, true))),
             }
         }
         // What lies out of reach shows as an error, so that nobody takes it for checked.
         inputs.extend(refused.try_iter().filter(|it| may_hold_model(it) || it.is_dir()).map(|it| input(&it, true)));
     }
     Ok(inputs.into_iter().unique_by(|input| input.path.clone()).collect())
+}
+
+/// The entry that a walk stumbled on, if a model may be missed for it. Reading it gives the error.
+fn out_of_reach(error: &ignore::Error) -> Result<Option<&Path>, Diagnostic> {
+    match error {
+        ignore::Error::WithDepth { err, .. } => out_of_reach(err),
+        // What a link to a folder above it holds is met anyway.
+        ignore::Error::Loop { .. } => Ok(None),
+        ignore::Error::WithPath { path, err } => {
+            let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            let is_denied = err.io_error().is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied);
+            let leads_nowhere = path.is_symlink() && !is_denied;
+            Ok((!is_hidden && (may_hold_model(path) || !leads_nowhere)).then_some(path))
+        }
+        _ => Err(Diagnostic::new(format!("a folder cannot be read: {error}"))),
+    }
 }
 
 pub fn may_hold_model(file: &Path) -> bool {
@@ -59,10 +78,23 @@ pub fn repository(path: &Path) -> Option<PathBuf> {
 }
 
 pub fn load(path: &Path) -> io::Result<Vec<u8>> {
+    load_at_most(path, LARGEST_FILE)
+}
+
+/// As `load`, with another limit in bytes.
+pub fn load_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LARGEST_FILE) as usize + 1);
-    if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
-        return Err(io::Error::other(format!("it is larger than {} MB", LARGEST_FILE >> 20)));
+    read_at_most(&file, file.metadata()?.len(), most)
+}
+
+pub fn load_standard_input() -> io::Result<Vec<u8>> {
+    read_at_most(io::stdin(), 0, LARGEST_FILE)
+}
+
+fn read_at_most(stream: impl Read, expected: u64, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(most) as usize + 1);
+    if expected > most || stream.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        return Err(io::Error::other(format!("it is larger than {} MB", most >> 20)));
     }
     Ok(bytes)
 }

@@ -68,8 +68,7 @@ pub fn layers(file: &Path, unsaved: &Unsaved) -> Result<Vec<Layer>, Diagnostic> 
 
 impl Layer {
     pub fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, Diagnostic> {
-        toml::from_str(self.source.text())
-            .map_err(|error| self.source.error(error.span().unwrap_or_default(), error.message()))
+        toml::from_str(self.source.text()).map_err(|error| self.source.toml_error(&error))
     }
 }
 

@@ -10,7 +10,9 @@ mod unsaved;
 mod watch;
 
 pub use change::{Change, Unwritten};
-pub use files::{find_inputs, load, may_hold_model, read_text, repository, write_atomically};
+pub use files::{
+    find_inputs, load, load_at_most, load_standard_input, may_hold_model, read_text, repository, write_atomically,
+};
 pub use settings::{Area, Settings};
 pub use shelf::Shelf;
 pub use unsaved::{Reach, Unsaved, identity};

@@ -8,6 +8,7 @@ use super::condition::signed;
 use super::validate::{Flaw, Spot};
 use super::{Act, Body, Condition, Demand, Proposition, Rule, Standing};
 use crate::ctl::Formula;
+use crate::likeness;
 
 /// A variable at least this like one of the situation is taken for a slip.
 const MISSPELLING: f64 = 0.75;
@@ -103,7 +104,7 @@ impl Variables<'_> {
     fn check(&self, condition: &Condition, rule: &str) -> Result<(), (String, String)> {
         let near_miss = |name: &str| {
             let is_numbered = |name: &str| name.ends_with(|letter: char| letter.is_ascii_digit());
-            let is_like = |bound: &&String| strsim::normalized_damerau_levenshtein(name, bound) >= MISSPELLING;
+            let is_like = |bound: &&String| likeness::likeness(name, bound) >= MISSPELLING;
             self.bound
                 .iter()
                 .find(is_like)

@@ -4,6 +4,7 @@
 //! about the joins and guarded moves that remain.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::behaviour::Faults;
 use super::examination::Examination;
@@ -14,6 +15,8 @@ use crate::machine::{Goal, Guard, Marking, MoveId, PlaceId, StepId};
 
 /// How many dead activities a message names.
 const MOST_NAMES: usize = 5;
+/// Each takes a pass over the model, so the last holds all the activities that are left.
+const MOST_UNCONNECTED: usize = 200;
 
 /// What is known to happen in some run.
 struct Possible<'a> {
@@ -96,7 +99,7 @@ impl<'a> Possible<'a> {
     /// A move whose tokens are each possible, and that leads to an activity that is not known to run.
     fn next_in_doubt(&self, asked: &[bool]) -> Option<MoveId> {
         let Examination { machine, wiring, outline, .. } = self.model;
-        let unproven: Vec<StepId> = self.unproven().collect();
+        let unproven: FxHashSet<StepId> = self.unproven().collect();
         let activities = outline
             .activities
             .iter()
@@ -132,7 +135,7 @@ fn findings(model: &Examination<'_>, mut dead: Vec<StepId>, never: &[MoveId], de
         let mut behind = vec![false; machine.places.len()];
         model.mark_downstream(moves.iter().flat_map(|&id| &machine[id].gives).copied(), &mut behind);
         let follows = |id: &MoveId| moves.contains(id) || machine[*id].takes.iter().any(|place| behind[place.index()]);
-        let steps = machine.move_ids().filter(follows).filter_map(|id| machine[id].origin).collect_vec();
+        let steps = machine.move_ids().filter(follows).filter_map(|id| machine[id].origin).collect::<FxHashSet<_>>();
         dead.extract_if(.., |step| steps.contains(step)).collect_vec()
     };
     for &id in never.iter().sorted() {
@@ -148,10 +151,14 @@ fn findings(model: &Examination<'_>, mut dead: Vec<StepId>, never: &[MoveId], de
             report(culprit, group, reason);
         }
     }
-    while !dead.is_empty() {
+    for count in 1..=MOST_UNCONNECTED {
+        if dead.is_empty() {
+            break;
+        }
         let first = dead.remove(0);
         let moves = machine.move_ids().filter(|&id| machine[id].origin == Some(first)).collect_vec();
-        let group = [vec![first], take_behind(&moves, &mut dead)].concat();
+        let behind = if count < MOST_UNCONNECTED { take_behind(&moves, &mut dead) } else { std::mem::take(&mut dead) };
+        let group = [vec![first], behind].concat();
         report(first, group, tr!("nothing that can happen leads to {step}", step = machine[first].name()));
     }
     findings

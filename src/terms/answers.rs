@@ -68,7 +68,7 @@ impl Answers {
         let file: File = toml::from_str(source.text()).map_err(|error| {
             let help =
                 "the file has 'format = 1', then [answers] with \"QUESTION\" = \"yes\" or \"no\", and [[step]] tables";
-            vec![source.error(error.span().unwrap_or(0..0), error.message()).with_help(help)]
+            vec![source.toml_error(&error).with_help(help)]
         })?;
         if *file.format.get_ref() != FORMAT {
             let fault = source.error(file.format.span(), format!("this version of abide reads only format {FORMAT}"));

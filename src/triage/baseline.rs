@@ -1,6 +1,5 @@
 //! An earlier JSON report, and what has changed since.
 
-use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -12,9 +11,12 @@ use super::fingerprint::{Names, findings_of};
 use super::waivers::is_decided;
 use crate::diagnostic::Diagnostic;
 use crate::finding::{Site, Verdict};
-use crate::project::Unsaved;
+use crate::project::{self, Unsaved};
 use crate::report::Report;
 use crate::source::Source;
+
+/// In bytes. With its traces, a report is larger than its models.
+const LARGEST: u64 = 256 << 20;
 
 /// How a run differs from its baseline. The findings that both have are marked `known`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -74,7 +76,7 @@ impl Baseline {
         let help = format!("write one with: abide check --all-findings --format json -o {name}");
         let bytes = unsaved
             .admit(path)
-            .and_then(fs::read)
+            .and_then(|path| project::load_at_most(&path, LARGEST))
             .map_err(|error| Diagnostic::unreadable(&name, &error).with_help(&help))?;
         let saved: Saved = serde_json::from_str(Source::decode(&*name, &bytes)?.text())
             .map_err(|error| Diagnostic::new(format!("{name} is no JSON report of abide: {error}")).with_help(help))?;

@@ -66,7 +66,7 @@ pub fn parse(source: &Source) -> Result<Vec<Waiver>, Diagnostic> {
     }
     let misread = |error: toml::de::Error| {
         let help = "the file has 'format = 1', then [[waiver]] tables as 'abide waive' writes them";
-        source.error(error.span().unwrap_or_default(), error.message()).with_help(help)
+        source.toml_error(&error).with_help(help)
     };
     let Version { format } = toml::from_str(source.text()).map_err(misread)?;
     if *format.get_ref() != FORMAT {

@@ -10,6 +10,7 @@ mod grammar;
 mod interpret;
 mod label;
 mod layout;
+mod limits;
 mod model;
 mod outline;
 mod words;
@@ -46,22 +47,30 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
     let blocks = if extension == "docx" {
         format::read_word(name, bytes).map_err(|error| vec![error])?
     } else {
+        limits::admit_text(Source::new(name, "").location(0), bytes.len()).map_err(|error| vec![error])?;
         let saved = Source::decode(name, bytes).map_err(|error| vec![error])?;
         // Markdown would not see the list items among these. Lines and columns stay as they are.
         let source = Source::new(name, saved.text().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "));
         let (blocks, diagrams) =
             match is_among(&extension, DIAGRAMS) || source.text().trim_start().starts_with("@startuml") {
                 true => (Vec::new(), Vec::from_iter(Some(0..source.text().len()))),
-                false => format::read_markdown(&source),
+                false => format::read_markdown(&source).map_err(|error| vec![error])?,
             };
         document.relations = diagrams.into_iter().flat_map(|part| diagram::relations(&source, part)).collect();
         blocks
     };
     let remarks = interpret::Remarks::read(&blocks);
+    let overlong = blocks.iter().find_map(|block| Diagnostic::overlong(&block.text, || block.location.clone()));
     let mut sections = layout::split(blocks);
     for group in layout::group(&mut sections, name) {
+        // A file about something else may have lines of any length.
+        if let Some(fault) = overlong {
+            return Err(vec![fault]);
+        }
         document.use_cases.push(interpret::use_case(&group, &remarks, name, &mut document.faults));
     }
+    let steps = document.use_cases.iter().flat_map(|use_case| &use_case.flows).flat_map(|flow| &flow.steps);
+    document.faults.extend(steps.filter_map(|step| Diagnostic::overlong(&step.text, || step.location.clone())));
     document.links = document.use_cases.iter().flat_map(references).filter_map(Reference::path).unique().collect();
     Ok(document)
 }

@@ -1,5 +1,6 @@
 //! What is known of one variable at one moment, and how an action changes that. These are the rules of scope.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::program::{Action, Kind, Program, Purpose, ScopeId, Site, SiteId, Supplier};
@@ -223,8 +224,11 @@ fn supply(store: &mut Store, scope: ScopeId, site: SiteId, supplier: Supplier) {
 }
 
 fn add_new(stores: &mut Vec<Store>, more: Vec<Store>) {
+    /// Up to this many, comparing is quicker than hashing.
+    const FEW: usize = 16;
+    let mut known: Option<FxHashSet<Store>> = (more.len() > FEW).then(|| stores.iter().cloned().collect());
     for store in more {
-        if !stores.contains(&store) {
+        if known.as_mut().map_or_else(|| !stores.contains(&store), |known| known.insert(store.clone())) {
             stores.push(store);
         }
     }

@@ -1,7 +1,6 @@
 //! The beans that a file declares for Spring or CDI.
 
 use itertools::Itertools;
-use roxmltree::{Document, ParsingOptions};
 use rustc_hash::FxHashMap;
 
 use super::{File, Method, TypeRef, View};
@@ -89,10 +88,7 @@ fn default_name(class: &str, is_cdi: bool) -> String {
 }
 
 fn xml_beans<'c>(view: View<'c>, file: &'c File) -> Vec<(String, Maker<'c>)> {
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let Some(Ok(document)) =
-        file.mentions(&["<bean", ":bean "]).then(|| Document::parse_with_options(file.text(), options))
-    else {
+    let Some(Ok(document)) = file.mentions(&["<bean", ":bean "]).then(|| crate::xml::parse(file.text())) else {
         return Vec::new();
     };
     let mut beans = Vec::new();

@@ -1,6 +1,6 @@
 //! What a Maven or Gradle build file says about its module.
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 pub const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
@@ -19,7 +19,7 @@ pub struct Artifact {
 
 impl Build {
     pub fn maven(text: &str) -> Option<Self> {
-        let document = Document::parse(text).ok()?;
+        let document = crate::xml::parse(text).ok()?;
         let project = document.root_element();
         let inherited = child(project, "parent").map(|parent| value(parent, "groupId")).unwrap_or_default();
         let group = Some(value(project, "groupId")).filter(|group| !group.is_empty()).unwrap_or(inherited);

@@ -11,6 +11,7 @@ mod timers;
 mod workers;
 
 use super::Catalogue;
+use crate::likeness;
 
 pub fn add_to(catalogue: &mut Catalogue) {
     catalogue
@@ -33,7 +34,7 @@ fn slip_for<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     let (typed, most) = (letters(name), if name.len() > 8 { 2 } else { usize::from(name.len() > 2) });
     let alike = known.into_iter().filter(|other| *other != name && digits(other) == digits(name));
-    let scored = alike.map(|other| (strsim::damerau_levenshtein(&typed, &letters(other)), other));
+    let scored = alike.map(|other| (likeness::edits(&typed, &letters(other)), other));
     scored.filter(|&(distance, _)| distance <= most).min().map(|(_, other)| other)
 }
 

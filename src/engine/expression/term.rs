@@ -1,11 +1,12 @@
 //! The syntax tree that JUEL and FEEL share, and how it is built from either grammar's pairs.
 
+use itertools::Itertools;
 use pest::RuleType;
-use pest::error::{Error, InputLocation};
+use pest::error::{Error, ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
-/// Bounds the recursion of everything that walks a term. A bracket takes about seven levels.
-const DEEPEST: usize = 500;
+/// Bounds the recursion of everything that walks a term.
+const DEEPEST: usize = 250;
 
 #[derive(Debug)]
 pub(super) enum Term {
@@ -74,6 +75,10 @@ pub(super) trait Shaped: RuleType {
 /// The term, or a clause that says what is wrong with the text.
 pub(super) fn build<R: Shaped>(text: &str, parsed: Result<Option<Pair<'_, R>>, Error<R>>) -> Result<Term, String> {
     let root = parsed.map_err(|error| {
+        // The parser's own guard of the stack.
+        if matches!(error.variant, ErrorVariant::CustomError { .. }) {
+            return tr!("it is nested too deeply");
+        }
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         let rest: String = text.get(at..).unwrap_or_default().lines().take(1).flat_map(str::chars).take(30).collect();
         if rest.trim().is_empty() { tr!("it ends too early") } else { tr!("it cannot go on with '{rest}'", rest) }
@@ -89,23 +94,33 @@ fn terms<'t, R: Shaped>(pairs: impl Iterator<Item = Pair<'t, R>>, depth: usize) 
     pairs.map(|pair| term(pair, depth + 1)).collect()
 }
 
+/// A pair without the levels of precedence around it that add nothing.
+fn bare<R: Shaped>(mut pair: Pair<'_, R>) -> Pair<'_, R> {
+    use Shape::{Comparison, Conditional, Conjunction, Disjunction, Group, Path, Unary};
+    while matches!(pair.as_rule().shape(), Disjunction | Conjunction | Comparison | Unary | Conditional | Path | Group)
+        && let Ok(only) = parts(pair.clone()).exactly_one()
+    {
+        pair = only;
+    }
+    pair
+}
+
 fn term<R: Shaped>(pair: Pair<'_, R>, depth: usize) -> Option<Term> {
     if depth > DEEPEST {
         return None;
     }
-    let only_or = |mut all: Vec<Term>, several: fn(Vec<Term>) -> Term| {
-        if all.len() == 1 { all.remove(0) } else { several(all) }
-    };
+    let pair = bare(pair);
     Some(match pair.as_rule().shape() {
         Shape::Name => Term::Name(unquoted(&pair)),
         Shape::Text => Term::Text(unquoted(&pair)),
         Shape::Null => Term::Null,
-        Shape::Disjunction => only_or(terms(parts(pair), depth)?, Term::Or),
-        Shape::Conjunction => only_or(terms(parts(pair), depth)?, Term::And),
+        Shape::Disjunction => Term::Or(terms(parts(pair), depth)?),
+        Shape::Conjunction => Term::And(terms(parts(pair), depth)?),
         Shape::Comparison => comparison(pair, depth)?,
         Shape::Unary => unary(pair, depth)?,
-        Shape::Conditional => <[Term; 3]>::try_from(terms(parts(pair), depth)?)
-            .map_or_else(|one| only_or(one, Term::Other), |three| Term::If(three.into())),
+        Shape::Conditional => {
+            <[Term; 3]>::try_from(terms(parts(pair), depth)?).map_or_else(Term::Other, |three| Term::If(three.into()))
+        }
         Shape::Path => path(pair, depth)?,
         Shape::Function => {
             let mut parts = parts(pair);
@@ -117,7 +132,7 @@ fn term<R: Shaped>(pair: Pair<'_, R>, depth: usize) -> Option<Term> {
             Term::Let(entries(parts.into_iter(), depth)?, body.into())
         }
         Shape::Context => Term::Context(entries(parts(pair), depth)?),
-        _ => only_or(terms(parts(pair), depth)?, Term::Other),
+        _ => Term::Other(terms(parts(pair), depth)?),
     })
 }
 
@@ -142,7 +157,6 @@ fn comparison<R: Shaped>(pair: Pair<'_, R>, depth: usize) -> Option<Term> {
     Some(match <[Term; 2]>::try_from(terms(sides.into_iter(), depth)?) {
         Ok(two) if unequal.is_empty() => Term::Equal(two.into()),
         Ok(two) => Term::Not(Term::Equal(two.into()).into()),
-        Err(mut one) if one.len() == 1 => one.remove(0),
         Err(many) => Term::Other(many),
     })
 }
@@ -170,5 +184,5 @@ fn path<R: Shaped>(pair: Pair<'_, R>, depth: usize) -> Option<Term> {
         })
     };
     let selectors: Vec<_> = steps.map(selector).collect::<Option<_>>()?;
-    Some(if selectors.is_empty() { base } else { Term::Path(base.into(), selectors) })
+    Some(Term::Path(base.into(), selectors))
 }

@@ -1,7 +1,7 @@
 //! Writes an edit into the XML of its document.
 
 use itertools::Itertools;
-use roxmltree::{Node, ParsingOptions};
+use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{Edit, End, NewKind};
@@ -32,8 +32,7 @@ pub struct Writer<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(document: &'a Document) -> Option<Self> {
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let xml = roxmltree::Document::parse_with_options(document.source.text(), options).ok()?;
+        let xml = crate::xml::parse(document.source.text()).ok()?;
         let by_offset = xml.descendants().filter(Node::is_element).map(|tag| (tag.range().start, tag.id())).collect();
         let id_of = |tag: Node<'_, '_>| tag.attribute("id").map(str::to_owned);
         let frames = xml.descendants().filter(|tag| ["participant", "lane", "group"].contains(&tag.tag_name().name()));

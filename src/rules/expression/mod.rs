@@ -15,6 +15,10 @@ use crate::terms::{LazyDictionary, Word, WrittenAct};
 
 /// Some operators repeat their operands, so nesting them can make a formula very large.
 const LARGEST_FORMULA: usize = 500;
+/// Of one `and` or `or`. Each is compared with the others.
+const MOST_OPERANDS: usize = 5000;
+/// In front of one operand. Each is a level of recursion for whatever walks the formula.
+const MOST_NEGATIONS: usize = 16;
 
 /// An act before it is looked up.
 #[derive(Clone)]
@@ -116,6 +120,12 @@ impl<'a, 's> Reader<'a, 's> {
 
     pub fn condition(&mut self, at: &Scoped<'s>) -> Condition {
         match at.kind() {
+            Syntax::disjunction | Syntax::conjunction if at.parts().nth(2 * MOST_OPERANDS).is_some() => {
+                self.fault(at, &format!("more than {MOST_OPERANDS} conditions are joined here"), "split the rule")
+            }
+            Syntax::operand if at.children(Syntax::not).nth(MOST_NEGATIONS).is_some() => {
+                self.fault(at, &format!("this is negated more than {MOST_NEGATIONS} times"), "leave out pairs of 'not'")
+            }
             Syntax::formula => self.implication(at),
             Syntax::disjunction => Formula::any(self.operands(at, Syntax::conjunction)),
             Syntax::conjunction => Formula::all(self.operands(at, Syntax::operand)),

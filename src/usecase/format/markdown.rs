@@ -7,16 +7,17 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::html::Html;
 use super::writer::Writer;
 use super::{Block, Style};
+use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 use crate::usecase::field::Field;
 use crate::usecase::label::Label;
 use crate::usecase::words::{Words, is_among};
 
 /// The blocks of a text, and the places of the PlantUML diagrams in it.
-pub fn read(source: &Source) -> (Vec<Block>, Vec<Range<usize>>) {
+pub fn read(source: &Source) -> Result<(Vec<Block>, Vec<Range<usize>>), Diagnostic> {
     let mut reader = Reader { source, out: Writer::default(), html: Html::default(), diagrams: Vec::new() };
     reader.read(0..source.text().len(), true);
-    (reader.out.finish(), reader.diagrams)
+    Ok((reader.out.finish()?, reader.diagrams))
 }
 
 struct Reader<'a> {

@@ -2,7 +2,9 @@
 
 use super::table::{self, Row};
 use super::{Block, Link, Style};
+use crate::diagnostic::Diagnostic;
 use crate::source::Location;
+use crate::usecase::limits::{MOST_BLOCKS, too_many_blocks};
 
 /// The indent of one level, where a format has levels rather than columns.
 pub const LEVEL: u32 = 4;
@@ -19,6 +21,9 @@ pub struct Writer {
     /// The next line continues a paragraph.
     wraps: bool,
     link: Option<Link>,
+    /// How many lines have been finished, and where that became too many.
+    count: usize,
+    overflow: Option<Location>,
     pub bold: bool,
     /// Text is struck out, at most until its paragraph ends.
     pub struck: bool,
@@ -168,19 +173,28 @@ impl Writer {
     pub fn close_table(&mut self) {
         self.end_item();
         for block in table::flatten(self.tables.pop().unwrap_or_default()) {
-            self.push(block);
+            self.place(block);
         }
     }
 
-    pub fn finish(mut self) -> Vec<Block> {
+    pub fn finish(mut self) -> Result<Vec<Block>, Diagnostic> {
         while self.in_table() {
             self.close_table();
         }
         self.end_paragraph();
-        self.blocks
+        self.overflow.map_or(Ok(self.blocks), |location| Err(too_many_blocks(location)))
     }
 
     fn push(&mut self, block: Block) {
+        self.count += 1;
+        if self.count > MOST_BLOCKS {
+            self.overflow.get_or_insert(block.location);
+        } else {
+            self.place(block);
+        }
+    }
+
+    fn place(&mut self, block: Block) {
         let cell = self.tables.last_mut().and_then(|rows| rows.last_mut()).and_then(|row| row.last_mut());
         cell.unwrap_or(&mut self.blocks).push(block);
     }

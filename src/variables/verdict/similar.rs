@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::nearest;
+use crate::likeness;
 use crate::variables::program::{Kind, Need, Program};
 
 /// In shorter names, one letter makes another word.
@@ -64,7 +65,7 @@ impl<'p> Names<'p> {
                 && (is_needed || strsim::hamming(&wanted, &other) == Ok(1));
             (wanted == other && !is_needed)
                 || (wanted.len().min(other.len()) >= SHORTEST_WITH_TYPO
-                    && strsim::damerau_levenshtein(&wanted, &other) == 1
+                    && likeness::edits(&wanted, &other) == 1
                     && !are_kin(&wanted, &other)
                     && !has_other_ending)
         })

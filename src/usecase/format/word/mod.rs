@@ -39,7 +39,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Block>, Diagnostic> {
         out: Writer::default(),
     };
     reader.read(&document);
-    Ok(reader.out.finish())
+    reader.out.finish()
 }
 
 struct Reader<'a> {

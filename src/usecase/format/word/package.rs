@@ -15,8 +15,6 @@ use crate::source::{Location, Source};
 
 /// A small archive can unpack to gigabytes. The text of a thousand pages stays far below this.
 const LARGEST_PART: u64 = 64 << 20;
-/// Bounds the recursion of whatever walks a part.
-const DEEPEST: usize = 100;
 
 pub struct Package<'a> {
     name: &'a str,
@@ -73,10 +71,15 @@ fn parse(xml: &str) -> Result<Element, Box<dyn std::error::Error>> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
+    let mut met = 0;
     loop {
         let offset = reader.buffer_position() as usize;
         match (reader.read_event()?, open.last_mut()) {
-            (Event::Start(start), _) => open.push(Element::new(&start)?),
+            (Event::Start(start), _) => {
+                crate::xml::admit(open.len(), met)?;
+                met += 1;
+                open.push(Element::new(&start)?);
+            }
             (Event::Text(_) | Event::GeneralRef(_), Some(element)) => {
                 element.text.push_str(&unescape(&xml[offset..reader.buffer_position() as usize])?);
             }
@@ -86,9 +89,6 @@ fn parse(xml: &str) -> Result<Element, Box<dyn std::error::Error>> {
             },
             (Event::Eof, _) => return Err("it breaks off".into()),
             _ => {}
-        }
-        if open.len() > DEEPEST {
-            return Err(format!("elements are nested more than {DEEPEST} deep").into());
         }
     }
 }

@@ -1,0 +1,22 @@
+//! How near two names are, for telling a slip of the keyboard.
+
+/// Comparing takes quadratic time and memory, and nobody types a longer name.
+const LONGEST: usize = 1000;
+
+/// The fewest letters to add, drop, change or swap. Very long texts that differ count as different throughout.
+pub fn edits(one: &str, other: &str) -> usize {
+    match one.len().max(other.len()) {
+        _ if one == other => 0,
+        ..=LONGEST => strsim::damerau_levenshtein(one, other),
+        _ => letters(one, other),
+    }
+}
+
+/// From 0 for nothing in common to 1 for the same.
+pub fn likeness(one: &str, other: &str) -> f64 {
+    1.0 - edits(one, other) as f64 / letters(one, other).max(1) as f64
+}
+
+fn letters(one: &str, other: &str) -> usize {
+    one.chars().count().max(other.chars().count())
+}
