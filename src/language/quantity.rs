@@ -78,7 +78,8 @@ impl Duration {
                     ('S', true) => Unit::Second,
                     _ => return None,
                 };
-                Some(Self { bound: Bound::After, amount: part[..part.len() - 1].parse().ok()?, unit })
+                let amount = part[..part.len() - 1].parse().ok().filter(|amount| *amount >= 0.0)?;
+                Some(Self { bound: Bound::After, amount, unit })
             })
         });
         parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty())

@@ -73,18 +73,18 @@ fn underlined(level: Level<'_>, fault: &Diagnostic) -> String {
     let mut group = Group::with_title(level.primary_title(Plain(&fault.message).to_string()));
     if let Some(location) = &fault.location {
         let (path, line) = (Plain(&location.file).to_string(), location.line as usize);
-        let origin = Origin::path(path.clone()).line(line).char_column(location.column as usize);
         group = match fault.excerpt.as_ref().filter(|excerpt| !excerpt.line.trim().is_empty()) {
             Some(excerpt) => {
                 let underline = AnnotationKind::Primary.span(excerpt.span.clone());
-                let snippet = Snippet::source(excerpt.line.as_str()).line_start(line).annotation(underline);
-                // A snippet counts its column from its own start, which in a long line is not that of the line.
-                let is_cut = excerpt.line[..excerpt.span.start].chars().count() + 1 != location.column as usize;
-                if is_cut { group.element(origin).element(snippet) } else { group.element(snippet.path(path)) }
+                group.element(Snippet::source(excerpt.line.as_str()).path(path).line_start(line).annotation(underline))
             }
-            None => group.element(origin),
+            None => group.element(Origin::path(path).line(line).char_column(location.column as usize)),
         };
     }
     group = group.elements(fault.help.iter().map(|help| Level::HELP.message(Plain(help).to_string())));
-    Renderer::styled().render(&[group]) + "\n"
+    let shown = Renderer::styled().render(&[group]) + "\n";
+    let (Some(location), Some(excerpt)) = (&fault.location, &fault.excerpt) else { return shown };
+    // The renderer counts columns from the start of the excerpt, which in a long line is not that of the line.
+    let counted = excerpt.line[..excerpt.span.start].chars().count() + 1;
+    shown.replacen(&format!("{location}:{counted}"), &format!("{location}:{}", location.column), 1)
 }

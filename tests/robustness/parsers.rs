@@ -243,7 +243,7 @@ fn java() {
 fn durations() {
     let samples = [
         "P1Y2M3W4DT5H6M7.5S",
-        "PT72H",
+        "P1DT-5H",
         "within twenty-one (21) business days",
         "no later than 1,000.5 hours or half a year",
     ];

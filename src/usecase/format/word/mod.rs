@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
         let properties: Vec<&Element> =
             own.into_iter().chain(styles.iter().filter_map(|style| style.child("pPr"))).collect();
         let listing = |name| properties.iter().find_map(|properties| properties.child("numPr")?.value(name));
-        let level = listing("ilvl").and_then(|level| level.parse().ok()).unwrap_or(0);
+        let level = listing("ilvl").and_then(|level| level.parse::<u8>().ok()).map_or(0, usize::from);
         let item = listing("numId").and_then(|list| self.numbering.next(list, level));
         let margin = own.and_then(Element::left_margin).or(item.as_ref().and_then(|item| item.margin));
         let margin = margin.or_else(|| properties.iter().find_map(|properties| properties.left_margin()));
