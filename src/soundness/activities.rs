@@ -57,36 +57,35 @@ impl<'a> Possible<'a> {
         let machine = model.machine;
         let (moves, places) = (vec![false; machine.moves.len()], vec![false; machine.places.len()]);
         let mut possible = Self { model, moves, places, steps: vec![false; machine.steps.len()] };
-        possible.reach(Marking::initial(machine).tokens().to_vec());
+        for id in possible.opened_by(Marking::initial(machine).tokens()) {
+            possible.add(id);
+        }
         possible
     }
 
-    /// Returns whether that was news.
+    /// Adds a move and all that plainly follows from it. Returns whether that was news.
     fn add(&mut self, id: MoveId) -> bool {
-        let is_news = !self.moves[id.index()];
-        if is_news {
-            let given = self.record(id);
-            self.reach(given.to_vec());
+        let (is_news, mut pending) = (!self.moves[id.index()], vec![id]);
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut self.moves[id.index()], true) {
+                let made = &self.model.machine[id];
+                made.origin.iter().for_each(|step| self.steps[step.index()] = true);
+                pending.extend(self.opened_by(&made.gives));
+            }
         }
         is_news
     }
 
-    fn record(&mut self, id: MoveId) -> &'a [PlaceId] {
-        let made = &self.model.machine[id];
-        self.moves[id.index()] = true;
-        made.origin.iter().for_each(|step| self.steps[step.index()] = true);
-        &made.gives
-    }
-
-    /// A move that needs only one token is possible if that token is.
-    fn reach(&mut self, mut pending: Vec<PlaceId>) {
+    /// The moves that need no more than one of these tokens, which are there together, and perhaps another as a guard.
+    fn opened_by(&mut self, tokens: &[PlaceId]) -> Vec<MoveId> {
         let Examination { machine, wiring, .. } = self.model;
-        while let Some(place) = pending.pop() {
-            if !std::mem::replace(&mut self.places[place.index()], true) {
-                let needs_no_more = |&&id: &&MoveId| machine[id].takes.len() == 1 && machine[id].guard == Guard::Always;
-                wiring.consumers(place).iter().filter(needs_no_more).for_each(|&id| pending.extend(self.record(id)));
-            }
-        }
+        tokens.iter().for_each(|place| self.places[place.index()] = true);
+        let needs_no_more = |&id: &MoveId| match machine[id].guard {
+            _ if machine[id].takes.len() > 1 => false,
+            Guard::Occupied(zone) => tokens.iter().any(|&place| wiring.zones(place).contains(&zone)),
+            ref other => *other == Guard::Always,
+        };
+        tokens.iter().flat_map(|&place| wiring.consumers(place)).copied().filter(needs_no_more).collect()
     }
 
     /// The first step of each activity that is not known to run.

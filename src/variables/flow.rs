@@ -1,10 +1,12 @@
 //! Follows one variable along every path of a graph, and notes what each access meets.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::{Edge, Graph};
 use super::program::{Kind, Need, Program, ScopeId, SiteId, Supplier};
@@ -91,12 +93,20 @@ type Touch = (SiteId, ScopeId, bool);
 /// A state and a store, with the point and the move that first led to it.
 type Point = (usize, usize, Option<(usize, MoveId)>);
 
+struct Effect {
+    stores: Vec<usize>,
+    touches: Vec<Touch>,
+}
+
 struct Search<'a> {
     graph: &'a Graph<'a>,
     interpreter: Interpreter<'a>,
     stores: IndexSet<Store, FxBuildHasher>,
     points: Vec<Point>,
-    known: FxHashSet<(usize, usize)>,
+    /// For each store, the states that it has been met in.
+    known: Vec<FixedBitSet>,
+    /// What a move does to a store, in whichever state it is made.
+    effects: FxHashMap<(MoveId, usize), Rc<Effect>>,
     seen: Seen<Spot>,
 }
 
@@ -107,7 +117,8 @@ pub(super) fn follow(graph: &Graph<'_>, program: &Program, variable: &str, touch
         interpreter: Interpreter { program, variable, events: Vec::new() },
         stores: IndexSet::from_iter([Store::default()]),
         points: vec![(0, 0, None)],
-        known: FxHashSet::from_iter([(0, 0)]),
+        known: vec![FixedBitSet::from_iter([0])],
+        effects: FxHashMap::default(),
         seen: Seen::default(),
     };
     let mut at = 0;
@@ -123,30 +134,24 @@ pub(super) fn follow(graph: &Graph<'_>, program: &Program, variable: &str, touch
 
 impl Search<'_> {
     fn expand(&mut self, at: usize, touching: &[MoveId]) {
-        let (program, (state, store, _)) = (self.interpreter.program, self.points[at]);
-        let mut touches: Vec<(Edge, Vec<Touch>)> = Vec::new();
+        let (state, store, _) = self.points[at];
+        let mut touches: Vec<(Edge, Rc<Effect>)> = Vec::new();
         for &edge in &self.graph.edges[state] {
             let Some(performed) = edge.performs.filter(|id| touching.binary_search(id).is_ok()) else {
                 self.reach(at, edge, store);
                 continue;
             };
-            let mut after = vec![self.stores[store].clone()];
-            for &block in &program.moves[performed.index()] {
-                self.interpreter.run(&program.blocks[block], &mut after);
-            }
-            for next in after {
-                let next = self.stores.insert_full(next).0;
-                self.reach(at, edge, next);
-            }
-            let events = std::mem::take(&mut self.interpreter.events);
-            touches.push((edge, events.into_iter().filter_map(|it| self.note(it, (at, edge.by, None))).collect()));
+            let effect = self.effect(performed, store, (at, edge.by, None));
+            effect.stores.iter().for_each(|&next| self.reach(at, edge, next));
+            touches.extend((!effect.touches.is_empty()).then_some((edge, effect)));
         }
-        touches.retain(|(_, touches)| !touches.is_empty());
         for ((one, ones), (other, others)) in touches.iter().tuple_combinations() {
             if !self.graph.are_concurrent(*one, *other) {
                 continue;
             }
-            for (a, b) in ones.iter().cartesian_product(others).filter(|(a, b)| a.1 == b.1 && (a.2 || b.2)) {
+            for (a, b) in
+                ones.touches.iter().cartesian_product(&others.touches).filter(|(a, b)| a.1 == b.1 && (a.2 || b.2))
+            {
                 let is_swapped = !a.2 || (b.2 && b.0 < a.0);
                 let (pair, first, second) =
                     if is_swapped { ((b.0, a.0), other, one) } else { ((a.0, b.0), one, other) };
@@ -155,8 +160,25 @@ impl Search<'_> {
         }
     }
 
+    /// What it shows is noted at the first spot where it arises.
+    fn effect(&mut self, performed: MoveId, store: usize, spot: Spot) -> Rc<Effect> {
+        if let Some(known) = self.effects.get(&(performed, store)) {
+            return known.clone();
+        }
+        let (program, mut after) = (self.interpreter.program, vec![self.stores[store].clone()]);
+        for &block in &program.moves[performed.index()] {
+            self.interpreter.run(&program.blocks[block], &mut after);
+        }
+        let stores = after.into_iter().map(|next| self.stores.insert_full(next).0).collect();
+        let events = std::mem::take(&mut self.interpreter.events);
+        let touches = events.into_iter().filter_map(|event| self.note(event, spot)).unique().collect();
+        self.effects.entry((performed, store)).or_insert(Rc::new(Effect { stores, touches })).clone()
+    }
+
     fn reach(&mut self, from: usize, edge: Edge, store: usize) {
-        if self.known.insert((edge.to, store)) {
+        self.known.resize_with(self.stores.len(), FixedBitSet::new);
+        self.known[store].grow(self.graph.edges.len());
+        if !self.known[store].put(edge.to) {
             self.points.push((edge.to, store, Some((from, edge.by))));
         }
     }

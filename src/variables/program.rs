@@ -165,7 +165,7 @@ impl Names {
     pub fn include(&self, variable: &str) -> bool {
         match self {
             Self::One(name) => name == variable,
-            Self::StartingWith(prefix) => variable.starts_with(prefix),
+            Self::StartingWith(prefix) => prefix.is_empty() || variable.starts_with(prefix),
         }
     }
 }

@@ -22,6 +22,8 @@ use super::{Marking, MoveId, Wiring};
 const MOST_STATES: usize = 20_000;
 /// A search that has come this far looks whether it could ever end.
 const MANY_STATES: usize = 300;
+/// One that cannot end can still find something, but seldom does so after this.
+const MOST_PILING_STATES: usize = 1000;
 /// A place that can hold more than this is as good as unbounded.
 const MOST_TOKENS: usize = 64;
 const FEW_TOKENS: usize = 2;
@@ -78,6 +80,7 @@ impl<'a> Tree<'a> {
         while let Some(marking) = self.states.get_index(self.visited) {
             if self.visited == MANY_STATES && can_pile_up(self.net, MOST_TOKENS) {
                 self.most_tokens = FEW_TOKENS;
+                self.most_states = self.most_states.min(MOST_PILING_STATES);
             }
             if self.visited >= self.most_states || !(self.spend)(self.net.machine.moves.len()) {
                 self.is_whole = false;

@@ -22,7 +22,13 @@ const FLAG_WORDS: [&str; 16] = [
 const TECHNICAL_WORDS: [&str; 14] =
     ["ext", "int", "in", "out", "var", "tmp", "temp", "input", "output", "str", "string", "json", "list", "value"];
 /// Machines have names and addresses too. To an engine, a tenant and a worker are no people.
-const MACHINE_WORDS: [&str; 18] = [
+const MACHINE_WORDS: [&str; 24] = [
+    "network",
+    "subnet",
+    "cluster",
+    "node",
+    "ipv",
+    "v",
     "tenant",
     "worker",
     "server",
@@ -115,7 +121,9 @@ impl Scene<'_> {
             false => Phrase { text, modifiers: modifiers.to_vec(), ..bare(head) },
         };
         // Of the many ids, only those count that the dictionary lists as a whole, such as "customer id".
-        if head == "id" && self.dictionary.named(&phrase).modifiers.len() == modifiers.len() {
+        let named = self.dictionary.named(&phrase);
+        if (named.term.is_none() && phrase.of.is_empty()) || (head == "id" && named.modifiers.len() == modifiers.len())
+        {
             return None;
         }
         let mention = self.thing(&phrase, Default::default());
