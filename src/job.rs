@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analysis;
+use crate::bpmn;
 use crate::diagnostic::Diagnostic;
 use crate::finding::Verdict;
 use crate::model::{Input, Model};
@@ -103,7 +104,7 @@ impl Job<'_> {
         let report = analysis.check(self.models);
         // An edit after which the model takes far longer to check is not worth waiting for.
         analysis.options.limits.time =
-            analysis.options.limits.time.min(Duration::from_secs(1) + 10 * started.elapsed());
+            analysis.options.limits.time.min(Duration::from_secs(3) + 10 * started.elapsed());
         let load = |path: &Path| self.settings.unsaved.load(path);
         (repair::mend(analysis, scope, self.inputs, self.models, &report, &load), report)
     }
@@ -150,7 +151,12 @@ pub fn check(paths: &[PathBuf], settings: &Settings) -> Result<Report, Vec<Diagn
 
 /// The files that models are looked for in, and at least one model.
 pub fn read_inputs(paths: &[PathBuf], settings: &Settings) -> Result<(Vec<Input>, Vec<Model>), Diagnostic> {
-    let inputs = project::find_inputs(paths, settings)?;
+    let mut inputs = project::find_inputs(paths, settings)?;
+    // Only rules speak of use cases, and an application's folder is full of other text.
+    let is_diagram = |input: &Input| bpmn::is_candidate(&input.path);
+    if !settings.covers(Area::Compliance) && inputs.iter().any(is_diagram) {
+        inputs.retain(|input| input.named || is_diagram(input));
+    }
     let models = Model::read_all(&inputs, &|path| settings.unsaved.load(path));
     if models.is_empty() {
         let message = format!("there is no model in {}", paths.iter().map(|path| path.display()).format(", "));

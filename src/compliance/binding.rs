@@ -1,5 +1,6 @@
 //! The ways in which a model's acts give values to the variables of a rule.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::{Subject, occurrence};
@@ -26,7 +27,8 @@ impl Binding {
 
 /// Empty if no step can bring the situation about; `None` if there are too many.
 pub fn bindings(subject: &Subject<'_>, rule: &Rule) -> Option<BTreeSet<Binding>> {
-    let role_variables = rule.role_variables();
+    // Most rules have no step to bind.
+    let role_variables = LazyCell::new(|| rule.role_variables());
     let extensions = |act: ActId, given: &Binding| -> Vec<Binding> {
         let found = occurrence::find(subject, &rule.acts[act], &rule.acts, &given.values).into_iter();
         let extend = |mut one: occurrence::Occurrence| {

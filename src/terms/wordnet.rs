@@ -1,9 +1,9 @@
 //! General English, behind the curated dictionaries. `tools/wordnet.py` derives the tables.
 
-use crate::language::table;
+use crate::language::table::Table;
 
-const NOUNS: &str = include_str!("../../dictionaries/wordnet/nouns.tsv");
-const VERBS: &str = include_str!("../../dictionaries/wordnet/verbs.tsv");
+static NOUNS: Table = Table::new(include_str!("../../dictionaries/wordnet/nouns.tsv"), b'\t');
+static VERBS: Table = Table::new(include_str!("../../dictionaries/wordnet/verbs.tsv"), b'\t');
 
 /// What a noun names in its commonest sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +29,15 @@ impl Entry {
 }
 
 pub fn noun(lemma: &str) -> Option<Entry> {
-    find(NOUNS, lemma)
+    find(&NOUNS, lemma)
 }
 
 pub fn verb(lemma: &str) -> Option<Entry> {
-    find(VERBS, lemma)
+    find(&VERBS, lemma)
 }
 
-fn find(table: &'static str, lemma: &str) -> Option<Entry> {
-    let (sort, related) = table::row(table, lemma, b'\t')?.split_once('\t')?;
+fn find(table: &Table, lemma: &str) -> Option<Entry> {
+    let (sort, related) = table.row(lemma)?.split_once('\t')?;
     let sort = match sort {
         "h" => Sort::Human,
         "g" => Sort::Group,
@@ -53,8 +53,8 @@ mod tests {
 
     #[test]
     fn every_line_is_found() {
-        for table in [NOUNS, VERBS] {
-            for word in table.lines().filter_map(|line| line.split('\t').next()) {
+        for table in [&NOUNS, &VERBS] {
+            for word in table.text.lines().filter_map(|line| line.split('\t').next()) {
                 assert!(find(table, word).is_some(), "{word}");
             }
             assert!(["", "aaaa", "naïve", "zzzz"].iter().all(|word| find(table, word).is_none()));

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tag::{Tag, Tags};
-use crate::language::table;
+use crate::language::table::Table;
 
-const WORDS: &str = include_str!("../../../dictionaries/english/words.txt");
+static WORDS: Table = Table::new(include_str!("../../../dictionaries/english/words.txt"), b' ');
 const FUNCTION_WORDS: &str = include_str!("../../../dictionaries/english/function-words.txt");
 const VERBS: &str = include_str!("../../../dictionaries/english/verbs.txt");
 const NOUNS: &str = include_str!("../../../dictionaries/english/nouns.txt");
@@ -159,7 +159,7 @@ impl Entry {
 /// The table's `#` header sorts before every word.
 pub fn entry(lemma: &str) -> Entry {
     let is_word = lemma.starts_with(|c: char| c.is_ascii_lowercase());
-    Entry(is_word.then(|| table::row(WORDS, lemma, b' ')).flatten().unwrap_or_default())
+    Entry(is_word.then(|| WORDS.row(lemma)).flatten().unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -175,7 +175,7 @@ mod tests {
 
     #[test]
     fn every_line_of_the_table_is_found() {
-        for (lemma, codes) in lines(WORDS).filter_map(|line| line.split_once(' ')) {
+        for (lemma, codes) in lines(WORDS.text).filter_map(|line| line.split_once(' ')) {
             assert_eq!(entry(lemma).0, codes);
         }
         assert!(!entry("zzzz").is_known() && !entry("").is_known() && !entry("#").is_known());
