@@ -30,6 +30,8 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
 pub(crate) const NAMESPACE: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
+/// Without the drawing. Checking takes over a kilobyte for each.
+const MOST_TAGS: usize = 500_000;
 
 /// Whether a file of this name may hold BPMN. Only `read` can tell for `.xml`.
 pub fn is_candidate(path: &Path) -> bool {
@@ -49,6 +51,11 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Option<Document>, Diagnostic> {
 fn read_xml(name: &str, bytes: &[u8]) -> Result<Option<Document>, Diagnostic> {
     let source = Source::decode_as(name, bytes, declared_encoding(bytes))?;
     let Some(tree) = xml::Tree::parse(&source)? else { return Ok(None) };
+    if let Some(tag) = tree.tag(MOST_TAGS) {
+        let fault =
+            source.error(tag.offset()..tag.offset() + 1, format!("this model has more than {MOST_TAGS} elements"));
+        return Err(fault.with_help("move some of its processes to other files"));
+    }
     let mut document = reader::read(&source, tree.root())?;
     document.source = source;
     Ok(Some(document))

@@ -54,6 +54,11 @@ impl<'a> Tree<'a> {
         Parser { source, reader, namespaces, passed_over, open: Vec::new(), tree: Self::default() }.run()
     }
 
+    /// The one with this index in document order.
+    pub fn tag(&'a self, at: usize) -> Option<Tag<'a>> {
+        (at < self.entries.len()).then_some(Tag { tree: self, at })
+    }
+
     pub fn root(&'a self) -> Tag<'a> {
         Tag { tree: self, at: 0 }
     }

@@ -3,8 +3,8 @@
 use crate::diagnostic::Diagnostic;
 use crate::source::Location;
 
-/// In bytes. Parsing Markdown can take fifty times as much memory.
-const LARGEST_TEXT: usize = 16 << 20;
+/// In bytes. Parsing Markdown can take seventy times as much memory.
+const LARGEST_TEXT: usize = 8 << 20;
 /// Lines, paragraphs and table cells that hold text.
 pub const MOST_BLOCKS: usize = 500_000;
 

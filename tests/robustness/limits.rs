@@ -38,14 +38,19 @@ fn check(folder: &Path) -> (i32, bool, String) {
 #[test]
 fn a_file_past_a_limit_is_refused_and_the_others_are_checked() {
     let nested = "<a>".repeat(200) + &"</a>".repeat(200);
-    let cases: [(&str, Vec<u8>, &str); 10] = [
+    let cases: [(&str, Vec<u8>, &str); 11] = [
+        (
+            "a.bpmn",
+            diagram("", &"<a/>".repeat(500_000)).replace("documentation", "b").into(),
+            "more than 500000 elements",
+        ),
         (
             "a.bpmn",
             diagram("", "").replace("c:class=\"", &format!("name=\"{:10000}", "")).into(),
             "more than 10000 characters",
         ),
         ("a.bpmn", vec![b' '; 65 << 20], "it is larger than 64 MB"),
-        ("a.txt", vec![b' '; 17 << 20], "this text is larger than 16 MB"),
+        ("a.txt", vec![b' '; 9 << 20], "this text is larger than 8 MB"),
         ("a.txt", "x\n".repeat(500_001).into(), "more than 500000 lines"),
         ("a.md", format!("{USE_CASE}3. {}", "If it rains, ".repeat(800)).into(), "more than 10000 characters"),
         ("a.bpmn", diagram("", &nested).into(), "nested more than 100 deep"),

@@ -104,6 +104,7 @@ fn use_cases_in_word() {
 <p><r><rPr><b/></rPr><t>Main flow</t></r></p>
 <p><pPr><numPr><ilvl val="0"/><numId val="1"/></numPr></pPr><r><t>The customer pays.</t><br/><tab/></r></p>
 <p><pPr><numPr><ilvl val="1"/><numId val="1"/></numPr><ind left="720"/></pPr><r><t>Go to step 1.</t></r></p>
+<p><pPr><numPr><ilvl val="4294967295"/></numPr></pPr><r><t>It rains.</t></r></p>
 <tbl><tr><tc><tcPr><gridSpan val="2"/></tcPr><p><r><t>Actor</t></r></p></tc><tc><p><r><t>Clerk</t></r></p></tc></tr></tbl>
 </body></document>~<styles>
 <style styleId="H"><name val="heading 1"/><basedOn val="H"/><pPr><outlineLvl val="0"/></pPr></style>
@@ -235,7 +236,8 @@ fn java() {
         for class in code.class_names().iter().filter_map(|name| code.class(name).found()) {
             assert!(class.run(Role::Delegate, &Setup::default()).unknowns().all(|it| !it.reason.is_empty()));
         }
-        assert!(code.requests().len() <= 4 * text.len());
+        let lines = text.matches(['\n', '\r']).count() + 1;
+        assert!(code.requests().iter().all(|request| request.location.line as usize <= lines));
     });
 }
 

@@ -1,8 +1,9 @@
 //! Marks the steps that a run may leave out, or stop at, though no jump says so, and finds what else it may do.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::guess::likeliest_step;
+use super::guess::{best_match, likeliest_step, stems_of};
 use super::numbering::Numbering;
 use crate::usecase::format::{Block, Style};
 use crate::usecase::grammar::{
@@ -113,8 +114,9 @@ fn reach(place: Loosened, steps: &[Step], at: Option<usize>, sentence: &str) -> 
 /// Places each remark and note after the step that it seems to be about, or else at the end.
 pub fn asides(remarks: &[Block], notes: Vec<Block>, main: &Flow) -> Vec<Aside> {
     let kind = |line: &Block| if line.style == Style::Picture { AsideKind::Picture } else { AsideKind::Stray };
+    let steps = LazyCell::new(|| stems_of(&main.steps));
     let aside = |line: &Block, kind| {
-        let after = likeliest_step(&main.steps, &line.text).map_or(main.steps.len(), |step| step + 1);
+        let after = best_match(&steps, &stems(&line.text)).map_or(main.steps.len(), |step| step + 1);
         Aside { kind, text: line.text.clone(), location: line.location.clone(), after }
     };
     let notes = notes.iter().filter(|note| remarks.iter().all(|remark| remark.location != note.location));

@@ -27,7 +27,11 @@ pub struct Guesser<'a> {
 
 /// The step that shares most words with a text, if any shares one.
 pub fn likeliest_step(steps: &[Step], text: &str) -> Option<usize> {
-    best_match(&steps.iter().map(|step| stems(&step.text)).collect_vec(), &stems(text))
+    best_match(&stems_of(steps), &stems(text))
+}
+
+pub fn stems_of(steps: &[Step]) -> Vec<Vec<String>> {
+    steps.iter().map(|step| stems(&step.text)).collect()
 }
 
 impl Flow {
@@ -42,7 +46,7 @@ impl Flow {
     }
 }
 
-fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
+pub fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
     let scores = steps.iter().map(|step| shared_stems(wanted, step)).enumerate();
     scores.filter(|&(_, score)| score > 0).max_by_key(|&(at, score)| (score, Reverse(at))).map(|(at, _)| at)
 }
@@ -50,7 +54,7 @@ fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
 impl<'a> Guesser<'a> {
     pub fn new(main: &[Step], numbering: &'a Numbering) -> Self {
         let last = main.iter().rposition(|step| step.clauses.iter().any(|clause| !clause.act.is_empty())).unwrap_or(0);
-        Self { main: main.iter().map(|step| stems(&step.text)).collect(), last, numbering }
+        Self { main: stems_of(main), last, numbering }
     }
 
     pub fn branch(&self, flow: &Flow, draft: &DraftFlow, stated: Option<Branch>) -> Branch {
