@@ -69,3 +69,46 @@ fn one_failing_trigger_among_many_is_found_wherever_it_stands() {
         assert_eq!((result.verdict, lengths), (Verdict::Violation, vec![lacking + 1]));
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn what_lies_beyond_a_shortcut_still_counts() {
+    let idle: String = (3..12).map(|at| format!("# UC{at} Idle {at} | 1. D | ")).collect();
+    let cases = [
+        // The quickest provider of the precondition does B, but another does not.
+        (Verdict::Violation, "when @A must @B first", "# UC0 Quick | 1. B | Postcondition: Stage 1 is done. \
+            | # UC1 Slow | 1. D | 2. D | 3. D | Postcondition: Stage 1 is done. | # UC2 Last | Precondition: Stage 1 is done. | 1. A"),
+        (Verdict::Satisfied, "when @A must @B first", "# UC0 First | 1. B | Postcondition: Stage 1 is done. \
+            | # UC2 Last | Precondition: Stage 1 is done. | 1. A"),
+        // What is possible depends on use cases that the trigger does not need.
+        (Verdict::Satisfied, "when @A must allow @B", "# UC0 Give | 1. A | # UC1 Ask | 1. B"),
+        (Verdict::Violation, "when @A must allow @B", "# UC0 Give | 1. A | # UC1 Ask | Precondition: Stage 1 is done. | 1. B \
+            | # UC2 Stuck | 1. D | 2. The use case ends in failure. | Postcondition: Stage 1 is done."),
+        (Verdict::Violation, "when @A must once @B since @C first", "# UC0 Agree | 1. B | 2. A | # UC1 Withdraw | Precondition: Stage 1 is done. | 1. C \
+            | # UC2 Again | Precondition: Stage 1 is done. | 1. A | # UC12 Join | 1. B | Postcondition: Stage 1 is done."),
+    ];
+    for (verdict, rule, model) in cases {
+        assert_eq!(check(rule, &format!("{idle}{model}")).verdict, verdict, "{rule}: {model}");
+    }
+}
+
+#[test]
+fn a_doubtful_step_counts_however_many_others_come_before_it() {
+    let unread = |at: usize| format!("{at}. Der Kunde nennt seine Anschrift zum {at}. Mal.");
+    let before = (1..=6).map(unread).collect::<Vec<_>>().join("|");
+    let rule = "when @A must not erase(_, personal information)";
+    assert_eq!(check(rule, &format!("{before} | 7. A | 8. D")).verdict, Verdict::Satisfied);
+    assert_eq!(check(rule, &format!("{before} | 7. A | {}", unread(8))).verdict, Verdict::NeedsReview);
+    let rule = "when get(_, personal information) must not @B";
+    let rest = "1. The clerk opens the door. | 2. The clerk shuts the door.";
+    let other = format!("# UC1 Other | {before} | # UC2 Own | {rest} | # UC3 Last | {} | 2. B", unread(1));
+    assert_eq!(check(rule, &other).verdict, Verdict::NeedsReview);
+}
+
+#[test]
+fn a_model_in_another_language_is_asked_about() {
+    let steps: Vec<_> = (1..=12).map(|at| format!("{at}. Der Kunde nennt seine Anschrift zum {at}. Mal.")).collect();
+    let result = check("when get(_, personal information) must @B", &steps.join("|"));
+    assert_eq!((result.verdict, result.findings.len()), (Verdict::NeedsReview, 2));
+    assert!(result.findings[0].message.contains("11 other steps could not be read"), "{}", result.findings[0].message);
+}
