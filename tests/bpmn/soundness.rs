@@ -120,3 +120,10 @@ fn a_long_row_of_subprocesses_that_can_be_cut_short_is_decided() {
     let row: String = (1..=40).map(stage).collect();
     assert_eq!(verdicts(&format!("start > {row} end")), [Verdict::Satisfied; 5]);
 }
+
+#[test]
+fn the_handler_of_an_error_that_only_a_dead_task_can_raise_is_dead() {
+    let model = "start > sub1[loop] { start1 > xor1 > and1 > service1 > end1  xor1 > A > and1 } > end
+                 on1[host=sub1,error] > B > end2";
+    assert!(findings(model, "no-dead-activities").iter().any(|finding| finding.elements.contains(&"B".to_owned())));
+}

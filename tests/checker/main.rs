@@ -7,7 +7,8 @@ mod random;
 
 use abide::ctl::{Checker, Event, Limit, Options, Run};
 use abide::machine::{
-    Coverage, Focus, Goal, Machine, Marking, MoveId, PlaceId, Search, Slice, StepKind, Survey, Wiring,
+    Coverage, Duty, Focus, Goal, Machine, Marking, Move, MoveId, PlaceId, PlaceKind, Search, Slice, StepKind, Survey,
+    Wiring,
 };
 use explicit::{Ctl, Graph};
 use fastrand::Rng;
@@ -179,4 +180,18 @@ fn a_limit_on_nodes_is_reported_and_gives_no_answer() {
     let mut options = Options::default();
     options.limits.nodes = 2;
     assert_eq!(Checker::new(&wiring, &[&formula], &options).err(), Some(Limit::Nodes(2)));
+}
+
+#[test]
+fn a_move_that_is_bound_to_happen_stays_so_beside_an_optional_twin() {
+    for duties in [[Duty::Bound, Duty::Optional], [Duty::Optional, Duty::Bound]] {
+        let mut machine = Machine::default();
+        let [from, to] = [1, 0].map(|tokens| machine.add_place("", PlaceKind::Flow, tokens));
+        for duty in duties {
+            machine.add_move(Move { takes: vec![from], gives: vec![to], duty, ..Move::default() });
+        }
+        let last = machine.add_move(Move { takes: vec![to], ..Move::default() });
+        let (wiring, formula) = (Wiring::new(&machine), Event::of_moves([last]).now().due());
+        assert_eq!(Checker::new(&wiring, &[&formula], &Options::default()).unwrap().holds(&formula), Ok(true));
+    }
 }
