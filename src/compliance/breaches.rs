@@ -8,7 +8,7 @@ use super::instance::{Instance, Reading};
 use super::template::Template;
 use super::trial::{Outcome, Trial};
 use super::verdict::{Options, Ruling, undecided};
-use super::{deadline, explain, unread};
+use super::{deadline, explain, particulars, unread};
 use crate::ctl::Limit;
 use crate::finding::Verdict;
 use crate::machine::StepId;
@@ -161,6 +161,10 @@ impl Inquiry<'_, '_> {
         };
         let run = self.trial.witness(&scenario)?;
         let mut finding = explain::finding(instance, &run);
+        match particulars::unmet(instance, self.template, reading, self.options.limits) {
+            Some(unmet) => finding.particulars.extend(unmet),
+            None => finding.is_of_whole_model = true,
+        }
         if is_open {
             let (questions, remarks) = self.trial.questions(reading, &scenario, &run)?;
             finding = explain::as_possible(finding, questions.into_iter().filter(|_| is_binding), remarks);

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::evidence;
 use super::instance::Instance;
+use super::{evidence, particulars};
 use crate::ctl::Run;
 use crate::finding::{Evidence, Finding};
 use crate::locale::Locale;
@@ -167,11 +167,13 @@ impl<'a> Story<'a> {
         let (machine, trigger) = (self.instance.subject.machine, self.trigger());
         let when = self.instance.rule.norm().into_iter().flat_map(|norm| &norm.when);
         let triggering = when.flat_map(|when| evidence::of_steps(self.instance, when, |step| Some(step) == trigger));
+        let particulars = culprit.map(|step| particulars::handled(self.instance, step)).unwrap_or_default();
         let culprit = culprit.map(|step| &machine[step]).or(machine.steps.first());
         let binding = &self.instance.binding;
         let is_prohibition = self.instance.rule.norm().is_some_and(|it| matches!(it.demand, Demand::MustNot { .. }));
         Finding {
             message,
+            particulars,
             is_of_whole_model: !is_prohibition && self.instance.trigger_steps().is_empty(),
             element: culprit.map(|step| step.element.clone()),
             location: culprit.map(|step| step.location.clone()),

@@ -20,6 +20,7 @@ mod grounds;
 mod instance;
 mod memory;
 mod occurrence;
+mod particulars;
 mod standing;
 mod subject;
 mod tally;

@@ -11,12 +11,18 @@ pub fn findings(rulings: Vec<Ruling>, verdict: Verdict, most: usize) -> (Vec<Fin
     let counts = |own: Verdict| own == verdict || (verdict == Verdict::Violation && own <= Verdict::Unknown);
     let found = rulings.into_iter().filter_map(|(own, finding)| Some((own, finding.filter(|_| counts(own))?)));
     let mut steps = IndexMap::new();
-    for (own, finding) in found.sorted_by_key(|(own, finding)| (*own, finding.trace.len())) {
+    for (own, mut finding) in found.sorted_by_key(|(own, finding)| (*own, finding.trace.len())) {
         // A step that fails for several parties or things is shown once, but a waiver covers only those.
         let values = finding.bindings.iter().map(|(name, value)| format!("{name}={value}")).join(",");
+        let details = std::mem::take(&mut finding.particulars).into_iter().map(|detail| format!("{values}: {detail}"));
+        let (particulars, is_of_whole_model) =
+            (details.chain([values.clone()]).collect_vec(), finding.is_of_whole_model);
         let step = (finding.element.clone(), finding.location.as_ref().map(|location| location.file.clone()));
         let (first, shown) = steps.entry(step).or_insert((own, finding));
-        shown.particulars.extend((*first == own).then_some(values));
+        if *first == own {
+            shown.particulars.extend(particulars);
+            shown.is_of_whole_model |= is_of_whole_model;
+        }
     }
     let (mut findings, mut outranked) = (Vec::new(), Vec::new());
     for (own, finding) in steps.into_values() {

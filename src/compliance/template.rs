@@ -70,11 +70,19 @@ pub struct Template<'r> {
     pub waits_for_launch: bool,
     /// A breach counts only if the rule's remedy can fail to follow.
     pub remedied: bool,
+    /// Only this much of the rule's acts is demanded.
+    pub part: Option<&'r Condition>,
 }
 
 impl<'r> Template<'r> {
     pub fn new(rule: &'r Rule, subject: &Subject<'_>, options: Options) -> Self {
-        Self { rule, strict_loops: options.strict_loops, waits_for_launch: subject.waits_for_launch, remedied: false }
+        Self {
+            rule,
+            strict_loops: options.strict_loops,
+            waits_for_launch: subject.waits_for_launch,
+            remedied: false,
+            part: None,
+        }
     }
 
     pub fn claims(self) -> Claims {
@@ -132,7 +140,7 @@ impl<'r> Template<'r> {
 
     /// What makes the demand fail, seen from the trigger.
     fn failure(self, norm: &Norm) -> Formula<Use> {
-        let acts = &norm.acts;
+        let acts = self.part.unwrap_or(&norm.acts);
         let some_run = |condition: &Condition, performed, avoided| {
             Formula::any(cases(condition).into_iter().map(|(wanted, shunned)| {
                 let shunned = event(shunned, avoided);

@@ -22,4 +22,4 @@ pub use frame::{Alternative, Frame, Link, Phrase, Reading, Side, Subordinate};
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{noun_phrase, read, read_all};
 pub use wording::{Execution, Form, Setting, Touch, Wording};
-pub use words::{noun_lemma, verb_lemma};
+pub use words::{is_strange, noun_lemma, verb_lemma};

@@ -38,6 +38,15 @@ pub fn junit(report: &Report) -> io::Result<String> {
         lines: Vec::new(),
     });
     suites.extend((!report.idle_waivers.is_empty()).then(|| (tr!("Waivers that cover nothing"), idle.collect())));
+    let fixed = report.baseline.iter().flat_map(|comparison| &comparison.fixed).map(|fixed| Case {
+        name: format!("{fixed}  {}", fixed.fingerprint),
+        ending: Ending::Passed,
+        kind: String::new(),
+        message: String::new(),
+        lines: Vec::new(),
+    });
+    let fixed = fixed.collect_vec();
+    suites.extend((!fixed.is_empty()).then(|| (tr!("Fixed since the baseline"), fixed)));
 
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;

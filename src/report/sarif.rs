@@ -54,6 +54,14 @@ pub fn sarif(report: &Report, root: &Path, files: &Unsaved) -> Value {
         let place = log.point(&idle.location);
         notifications.push(json!({"level": "warning", "message": message([&idle.message]), "locations": [place]}));
     }
+    // Code scanning ignores `baselineState`, so an `absent` result would keep its alert open.
+    for fixed in report.baseline.iter().flat_map(|comparison| &comparison.fixed) {
+        notifications.push(json!({
+            "level": "note",
+            "message": message([format!("{}: {fixed}", tr!("Fixed since the baseline"))]),
+            "properties": {"baselineState": "absent", "check": fixed.check, "fingerprint": fixed.fingerprint},
+        }));
+    }
     if let Some(count) = found.len().checked_sub(MOST_RESULTS).filter(|&count| count > 0) {
         let text = tr!("The {count} mildest findings are left out, since code scanning takes no more.", count);
         notifications.push(json!({"level": "warning", "message": message([text])}));

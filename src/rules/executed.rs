@@ -24,29 +24,46 @@ pub enum Executed {
 impl Executed {
     /// Why a step does it: for certain, or with `false` only for all that is known.
     pub fn shown_by(&self, step: &Execution) -> Option<(String, bool)> {
-        match self {
-            Self::Marked(wanted) => {
-                let (name, value) =
-                    wanted.split_once('=').map_or((&**wanted, None), |(name, value)| (name, Some(value)));
-                let fits =
-                    |own: &str| value.map_or(!own.eq_ignore_ascii_case("false"), |it| wildcard_fits(it.trim(), own));
-                let (name, _) = step.properties.iter().find(|it| wildcard_fits(name.trim(), &it.0) && fits(&it.1))?;
-                Some((tr!("it has the property \"{name}\"", name), true))
-            }
-            Self::Access(kind, wanted) => {
-                let touches = || step.touches.iter().filter(|touch| touch.kind == *kind);
-                let known = touches().find(|touch| touch.is_whole_name && wildcard_fits(wanted, &touch.name));
-                let start = wanted.split('*').next().unwrap_or_default();
-                let may_fit = |touch: &&Touch| {
-                    !touch.is_whole_name
-                        && (start.starts_with(&touch.name) || wanted.contains('*') && touch.name.starts_with(start))
-                };
-                known.map(|Touch { name, location, .. }| (format!("`{name}`, {location}"), true)).or_else(|| {
-                    let location = &touches().find(may_fit)?.location;
-                    Some((tr!("the sources do not show which variables it uses at {location}", location), false))
-                })
-            }
+        if let Some((name, _)) = self.properties(step).next() {
+            return Some((tr!("it has the property \"{name}\"", name), true));
         }
+        let known = self.touches(step).filter(|touch| touch.is_whole_name).unique_by(|touch| &touch.name);
+        let known = known.map(|Touch { name, location, .. }| format!("`{name}`, {location}")).join("; ");
+        if !known.is_empty() {
+            return Some((known, true));
+        }
+        let location = &self.touches(step).next()?.location;
+        Some((tr!("the sources do not show which variables it uses at {location}", location), false))
+    }
+
+    /// Every property or variable of the step that fits, or may.
+    pub fn shown_in(&self, step: &Execution) -> Vec<String> {
+        let name = |touch: &Touch| format!("{}{}", touch.name, if touch.is_whole_name { "" } else { "*" });
+        let properties = self.properties(step).map(|(name, value)| format!("{name}={value}"));
+        properties.chain(self.touches(step).map(name)).collect()
+    }
+
+    fn properties<'s>(&self, step: &'s Execution) -> impl Iterator<Item = &'s (String, String)> {
+        step.properties.iter().filter(move |(name, value)| match self {
+            Self::Marked(wanted) => match wanted.split_once('=') {
+                Some((key, wanted)) => wildcard_fits(key.trim(), name) && wildcard_fits(wanted.trim(), value),
+                None => wildcard_fits(wanted.trim(), name) && !value.eq_ignore_ascii_case("false"),
+            },
+            Self::Access(..) => false,
+        })
+    }
+
+    fn touches<'s>(&self, step: &'s Execution) -> impl Iterator<Item = &'s Touch> {
+        step.touches.iter().filter(move |touch| match self {
+            Self::Access(kind, wanted) if touch.kind == *kind && touch.is_whole_name => {
+                wildcard_fits(wanted, &touch.name)
+            }
+            Self::Access(kind, wanted) if touch.kind == *kind => {
+                let start = wanted.split('*').next().unwrap_or_default();
+                start.starts_with(&touch.name) || wanted.contains('*') && touch.name.starts_with(start)
+            }
+            _ => false,
+        })
     }
 
     /// That some step does it.

@@ -1,5 +1,7 @@
 //! An earlier JSON report, and what has changed since.
 
+use std::cmp::Reverse;
+use std::fmt;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -34,6 +36,14 @@ pub struct Fixed {
     pub fingerprint: String,
     pub element: Option<String>,
     pub site: Site,
+}
+
+impl fmt::Display for Fixed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { check, site, element, .. } = self;
+        let step = if site.step.is_empty() { element.iter().join("") } else { format!("\"{}\"", site.step) };
+        write!(out, "{check}  {}  {step}", site.file)
+    }
 }
 
 pub struct Baseline {
@@ -98,25 +108,32 @@ impl Baseline {
     pub fn compare(&self, report: &mut Report, names: &Names<'_>) -> Comparison {
         let earlier: FxHashMap<&str, &Fixed> = self.findings.iter().map(|it| (&*it.fingerprint, it)).collect();
         let failed: FxHashSet<_> = self.findings.iter().map(|it| (&*it.check, &*it.site.file)).collect();
+        let former_names = self.former_names(report, names);
+        let by_seal: FxHashMap<_, _> = self.findings.iter().map(|it| ((&*it.site.file, &*it.site.seal), it)).collect();
         let (mut present, mut incomplete) = (FxHashSet::default(), false);
         for result in report.models.iter_mut().flat_map(|model| &mut model.results) {
             let (check, verdict) = (result.check.clone(), result.verdict);
             for finding in findings_of(result) {
-                let (verdict, before) = (finding.verdict.unwrap_or(verdict), earlier.get(&*finding.fingerprint));
                 let Some(site) = &finding.site else { continue };
+                let former_name = former_names.get(&site.file).copied();
+                let moved = || by_seal.get(&(former_name?, &*site.seal));
+                let before = earlier.get(&*finding.fingerprint).or_else(moved).copied();
+                let verdict = finding.verdict.unwrap_or(verdict);
                 present.extend(before.map(|before| &before.fingerprint));
                 finding.known = verdict != Verdict::Waived
                     && before.is_some_and(|before| before.verdict <= verdict && before.site.seal == site.seal);
                 let is_addition = before.is_none() && verdict <= Verdict::Unknown;
-                incomplete |= is_addition && !self.all_findings && failed.contains(&(&*check, &*site.file));
+                incomplete |=
+                    is_addition && !self.all_findings && failed.contains(&(&*check, former_name.unwrap_or(&site.file)));
             }
         }
 
         let files = report.models.iter().flat_map(|model| model.files.iter().map(move |file| (names.of(file), model)));
-        let files: FxHashMap<_, _> = files.collect();
+        let as_before = |name: String| former_names.get(&name).map_or(name, |&former| former.to_owned());
+        let files: FxHashMap<_, _> = files.map(|(name, model)| (as_before(name), model)).collect();
         let is_fixed = |finding: &&Fixed| match files.get(&finding.site.file) {
             Some(model) => is_decided(&model.results, &finding.check),
-            None => names.root.is_some_and(|root| !root.join(&finding.site.file).exists()),
+            None => is_deleted(&finding.site.file, names),
         };
         let gone = self
             .findings
@@ -124,4 +141,32 @@ impl Baseline {
             .filter(|it| it.verdict.is_fault() && it.verdict != Verdict::Unknown && !present.contains(&it.fingerprint));
         Comparison { fixed: gone.filter(is_fixed).cloned().collect_vec(), incomplete }
     }
+
+    /// A deleted file lives on in the one new file that has most of its seals, so a copy inherits nothing.
+    fn former_names(&self, report: &mut Report, names: &Names<'_>) -> FxHashMap<String, &str> {
+        let listed: FxHashSet<&str> = self.findings.iter().map(|it| &*it.site.file).collect();
+        let mut deleted: FxHashSet<&str> = listed.iter().copied().filter(|file| is_deleted(file, names)).collect();
+        if deleted.is_empty() {
+            return FxHashMap::default();
+        }
+        // An editor's unsaved file is in the run, but not on disk.
+        report.models.iter().flat_map(|model| &model.files).for_each(|file| _ = deleted.remove(&*names.of(file)));
+        let orphans = self.findings.iter().map(|it| (&*it.site.seal, &*it.site.file));
+        let orphans = orphans.filter(|(_, file)| deleted.contains(file)).into_group_map();
+        let findings = report.models.iter_mut().flat_map(|model| &mut model.results).flat_map(findings_of);
+        let sites = findings.filter_map(|it| it.site.as_ref()).filter(|site| !listed.contains(&*site.file));
+        let pairs = sites.flat_map(|site| orphans.get(&*site.seal).into_iter().flatten().map(|&old| (&site.file, old)));
+        let mut former_names = FxHashMap::default();
+        for ((new, old), _) in pairs.counts().into_iter().sorted_by_key(|&(pair, shared)| (Reverse(shared), pair)) {
+            if !former_names.contains_key(new) && deleted.remove(old) {
+                former_names.insert(new.clone(), old);
+            }
+        }
+        former_names
+    }
+}
+
+/// Without a root, there is no telling where the file was.
+fn is_deleted(file: &str, names: &Names<'_>) -> bool {
+    names.root.is_some_and(|root| !root.join(file).exists())
 }

@@ -99,7 +99,9 @@ impl Marker<'_> {
         let whole = OnceCell::new();
         let whole = || {
             let steps = files.iter().filter_map(|file| self.steps(file)).flat_map(Steps::all);
-            whole.get_or_init(|| digest(steps.flat_map(|it| it.name.iter().chain(&it.content).chain(&it.course))))
+            whole.get_or_init(|| {
+                digest(steps.flat_map(|it| [&it.name, &it.content, &it.equipment, &it.course]).flatten())
+            })
         };
         for result in results {
             let (check, verdict, is_rule) = (result.check.clone(), result.verdict, result.provision.is_some());
@@ -138,7 +140,8 @@ impl Marker<'_> {
         let details = finding.particulars.iter().chain(&finding.elements).sorted().dedup();
         // A pattern takes in every harmless step between its gateways.
         let details = details.filter(|_| finding.pattern.is_none());
-        let content = steps.iter().flat_map(|step| &step.content).chain(details).cloned().collect();
+        let equipment = steps.iter().flat_map(|step| &step.equipment).filter(|_| is_rule);
+        let content = steps.iter().flat_map(|step| &step.content).chain(equipment).chain(details).cloned().collect();
         Spot { file: self.name(home), name, label: steps.iter().map(|step| &step.label).join(" "), content }
     }
 }

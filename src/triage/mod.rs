@@ -4,6 +4,7 @@
 //! only while that seal holds.
 
 mod baseline;
+mod execution;
 mod fingerprint;
 mod steps;
 mod waiver_file;

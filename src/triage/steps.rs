@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::execution;
 use crate::bpmn::{self, Endpoint};
+use crate::engine::Executable;
 use crate::finding::Finding;
 use crate::model::{Content, Model};
 use crate::source::Location;
@@ -16,6 +18,8 @@ pub struct Step {
     pub label: String,
     /// All that it says and does.
     pub content: Vec<String>,
+    /// What its engine hands to it. Other checks than rules find faults in these parts one by one.
+    pub equipment: Vec<String>,
     /// Where runs go from it.
     pub course: Vec<String>,
 }
@@ -59,7 +63,8 @@ fn plain(text: &str) -> String {
 fn elements(document: &bpmn::Document) -> FxHashMap<String, Step> {
     let step = |element: &bpmn::Element, setting: Vec<String>, course: Vec<String>| {
         let content = [&element.label].into_iter().chain(setting.iter().sorted()).map(|it| plain(it)).collect();
-        (element.id.clone(), Step { name: vec![element.id.clone()], label: element.label.clone(), content, course })
+        let (name, label) = (vec![element.id.clone()], element.label.clone());
+        (element.id.clone(), Step { name, label, content, equipment: Vec::new(), course })
     };
     let pool = |end| document.participant_at(end).map_or("", |pool| &pool.element.label);
     let id = |node: Option<bpmn::NodeId>| node.map(|node| document[node].element.id.clone()).unwrap_or_default();
@@ -69,14 +74,21 @@ fn elements(document: &bpmn::Document) -> FxHashMap<String, Step> {
         sent.map(|(way, own, other)| (node_at(own), format!("{name} {way} {}", pool(other))))
     });
     let mut exchanges = exchanges.into_group_map();
-    let nodes = document.node_ids().map(|at| {
+    // The checks report a file that cannot be read this way.
+    let executable = Executable::read(document).ok().flatten();
+    let nodes = document.node_ids().enumerate().map(|(index, at)| {
         let node = &document[at];
         let mut setting = exchanges.remove(&Some(at)).unwrap_or_default();
         setting.push(format!("by {}/{}", pool(Endpoint::Node(at)), node.lane.as_deref().unwrap_or_default()));
         setting.extend(node.reads.iter().map(|datum| format!("reads {}", datum.name)));
         setting.extend(node.writes.iter().map(|datum| format!("writes {}", datum.name)));
         setting.extend(node.gateway().map(|gateway| format!("{gateway:?}")));
-        step(&node.element, setting, Vec::new())
+        let (id, mut step) = step(&node.element, setting, Vec::new());
+        if let Some(told) = executable.as_ref().map(|executable| &executable.nodes[index]) {
+            step.content.extend(execution::performer(told));
+            step.equipment = execution::equipment(told);
+        }
+        (id, step)
     });
     let flows = document.flows.iter().map(|flow| {
         let question = flow.source.map(|source| document[source].element.label.clone());
@@ -96,7 +108,7 @@ fn sentences(use_case: &UseCase) -> Vec<(Location, Step)> {
         let earlier = seen.entry(words.clone()).and_modify(|count| *count += 1).or_default();
         let name = vec![title.clone(), words.clone(), earlier.to_string()];
         let content = [words].into_iter().chain(role.map(|role| plain(role))).collect();
-        (location.clone(), Step { name, label: text.to_owned(), content, course })
+        (location.clone(), Step { name, label: text.to_owned(), content, equipment: Vec::new(), course })
     };
     let mut steps = vec![step(&use_case.location, &use_case.name, None, Vec::new())];
     for statement in use_case.trigger.iter().chain(&use_case.preconditions).chain(&use_case.postconditions) {

@@ -111,3 +111,35 @@ fn the_settings_can_name_it_and_another_file_is_refused() {
     project.write("base.json", "{\"runs\": []}");
     project.run("check").assert(2, &["base.json is no JSON report of abide"]);
 }
+
+#[test]
+fn a_renamed_file_keeps_its_findings_and_a_copy_gets_none() {
+    let model = xml("start > Leave > Mail > Ship > end");
+    let project = Project::with("a.bpmn", &model);
+    project.run(SAVE);
+    project.write("b.bpmn", &model);
+    project.run(COMPARE).assert(1, &["2 new, 2 known, 0 fixed"]);
+    project.run("check b.bpmn --baseline base.json").assert(1, &["2 new, 0 known, 0 fixed"]);
+    fs::remove_file(project.path("a.bpmn")).unwrap();
+    project.run(COMPARE).assert(0, &["0 new, 2 known, 0 fixed"]);
+    project.write("c.bpmn", &model);
+    project.run(COMPARE).assert(1, &["2 new, 2 known, 0 fixed"]);
+    fs::remove_file(project.path("c.bpmn")).unwrap();
+    project.write("b.bpmn", &xml("start > Leave > Ship > end"));
+    project.run(COMPARE).assert(0, &["0 new, 1 known, 1 fixed"]);
+}
+
+#[test]
+fn sarif_and_junit_show_what_was_fixed() {
+    let project = Project::with("a.bpmn", &xml("start > Ship > end"));
+    let fingerprint = &project.fingerprints("house/check-first")[0];
+    project.run(SAVE);
+    project.write("a.bpmn", &xml("start > Check > Ship > end"));
+    let run = &project.run(&format!("{COMPARE} --format sarif")).json()["runs"][0];
+    let note = &run["invocations"][0]["toolExecutionNotifications"][0];
+    assert_eq!(note["message"]["text"], "Fixed since the baseline: house/check-first  a.bpmn  Ship");
+    assert_eq!(note["properties"]["fingerprint"], **fingerprint);
+    assert_eq!(run["results"], serde_json::json!([]));
+    let suite = r#"<testsuite name="Fixed since the baseline" tests="1" failures="0""#;
+    project.run(&format!("{COMPARE} --format junit")).assert(0, &[suite, fingerprint]);
+}

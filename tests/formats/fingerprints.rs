@@ -43,7 +43,7 @@ fn the_digests_never_change() {
     let report = project.run("check --format json").json();
     let found = [APPROVE, "house/check-first"].map(|check| findings(&report, check).remove(0));
     let digests = found.iter().flat_map(|it| [&it["fingerprint"], &it["site"]["seal"]]).join(" ").replace('"', "");
-    assert_eq!(digests, "fb4534a8928321e0 a50aab008eed3fc3 97aa9fa4b28cc5ab be252666f85518cd");
+    assert_eq!(digests, "fb4534a8928321e0 cf38601e6e072381 97aa9fa4b28cc5ab fee4f1afb60d995c");
 }
 
 #[test]

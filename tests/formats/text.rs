@@ -36,3 +36,17 @@ fn further_findings_of_a_rule_take_a_line_each() {
     output.assert(1, &["Also at:\n      pay.md:8  \"The clerk pays", &project.fingerprints("house/approve-first")[4]]);
     assert_eq!(output.out.matches("Scenario:").count(), 3);
 }
+
+#[test]
+fn a_thing_with_a_name_in_another_language_is_asked_about_and_a_product_is_not() {
+    let cases = [("the Kundenadresse", true), ("the henkilotunnus", true), ("Zorblex", false), ("the webhook", false)];
+    for (thing, is_asked) in cases {
+        let sends = format!("The system sends {thing} to the advertising partner.");
+        let project = Project::with("shop.md", &use_case(&["The customer enters her address.", &sends]));
+        let report = project.run("check --rules appi --format json").json();
+        let questions =
+            crate::findings(&report, "appi/third-party-consent").first().map(|it| it["questions"][0].clone());
+        let question = format!("Does '{}' count as personal information?", thing.replace("the ", "").to_lowercase());
+        assert_eq!(questions, is_asked.then(|| question.into()), "{thing}");
+    }
+}

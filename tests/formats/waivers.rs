@@ -167,3 +167,67 @@ fn bad_waivers_are_refused_with_their_line() {
     project.run(&format!("waive --finding {known} --owner A --reason B")).assert(2, &["--expires"]);
     assert_eq!(project.read(FILE), before);
 }
+
+#[test]
+fn it_lapses_when_another_part_of_the_demand_fails() {
+    let (only_book, both) = ("start > Pay > Book > end", "start > Book > Pay > end");
+    let on_another_path = "start > Pay > xor1 > Book > end  xor1 > Wait > Sleep > Tell > end2";
+    let cases = [
+        (r#"step "Book" and step "Tell""#, both, 1, "has lapsed"),
+        (r#"step "Book" and step "Tell""#, on_another_path, 1, "has lapsed"),
+        (r#"(step "Book" and step "Tell") or step "Undo""#, both, 1, "has lapsed"),
+        (r#"step "Book" and step "Tell""#, "start > Pay > Wait > Book > end", 0, "1 waived"),
+    ];
+    for (demand, model, code, said) in cases {
+        let project = Project::with("model.bpmn", &xml(only_book));
+        project.write("house.rules", &format!("regulation house\nrule two {{ when step \"Pay\" must {demand} }}"));
+        project.waive_shown("house/two");
+        project.write("model.bpmn", &xml(model));
+        project.run("check").assert(code, &[said]);
+    }
+}
+
+#[test]
+fn it_lapses_when_a_pronoun_stands_for_other_data() {
+    let steps = ["The customer enters her email address.", "The system sends it to the advertising partner."];
+    let project = Project::with("shop.md", &use_case(&steps));
+    project.write("abide.toml", "rules = [\"appi\"]\n");
+    project.waive_shown("appi/third-party-consent");
+    let is_waived = |language: &str| {
+        let report = project.run(&format!("check --format json --lang {language}")).json();
+        !findings(&report, "appi/third-party-consent")[0]["waiver"].is_null()
+    };
+    assert!(is_waived("en") && is_waived("de"));
+    project.edit("shop.md", "email address", "credit card number");
+    assert!(!is_waived("en"));
+}
+
+#[test]
+fn it_lapses_when_the_task_runs_other_code_or_reads_more() {
+    let model = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"
+        xmlns:c="http://camunda.org/schema/1.0/bpmn"><process id="p" isExecutable="true"><startEvent id="s"/>
+        <serviceTask id="t" name="Price" c:delegateExpression="${price}"><extensionElements>
+        <c:field name="host" stringValue="inside"/></extensionElements></serviceTask><endEvent id="e"/>
+        <sequenceFlow id="f" sourceRef="s" targetRef="t"/><sequenceFlow id="g" sourceRef="t" targetRef="e"/>
+        </process></definitions>"#;
+    let code = r#"@Component public class Price implements JavaDelegate {
+        public void execute(DelegateExecution run) { run.getVariable("key_a"); } }
+        @Component class Quote extends Price {}"#;
+    let (bpmn, java) = ("src/main/resources/order.bpmn", "src/main/java/Price.java");
+    let cases: [(_, _, _, _, &[&str]); 5] = [
+        (java, "run.get", "run.getVariable(\"key_b\"); run.get", 1, &["has lapsed", "`key_a`", "`key_b`"]),
+        (java, "run.get", "run.getVariable(\"total\");\n\n run.get", 0, &["1 waived"]),
+        (bpmn, "${price}", "${quote}", 1, &["has lapsed"]),
+        (bpmn, "inside", "outside", 1, &["has lapsed"]),
+        (bpmn, "<serviceTask", "\n\n<serviceTask", 0, &["1 waived"]),
+    ];
+    for (file, from, to, status, said) in cases {
+        let project = Project::with(bpmn, model);
+        project.write(java, code);
+        project.write("pom.xml", "<project/>");
+        project.write("house.rules", "regulation house\nrule keys { when read \"key_*\" forbidden }");
+        project.waive_shown("house/keys");
+        project.edit(file, from, to);
+        project.run("check --only compliance").assert(status, said);
+    }
+}

@@ -46,7 +46,7 @@ fn a_violation_stands_at_its_step_with_its_scenario_until_the_buffer_mends_it() 
 #[test]
 fn a_waived_violation_is_a_hint_until_its_step_changes() {
     let waivers = "format = 1\n[[waiver]]\ncheck = 'house/approve-first'\nfile = 'pay.md'\nelement = 'Pay step 2'\n\
-        seal = 'a50aab008eed3fc3'\nowner = 'Accounts'\nreason = 'Trusted'\nexpires = 2999-12-31\n";
+        seal = 'cf38601e6e072381'\nowner = 'Accounts'\nreason = 'Trusted'\nexpires = 2999-12-31\n";
     let mut editor = Editor::start(&[PROJECT[0], PROJECT[1], ("abide-waivers.toml", waivers)]);
     editor.open("pay.md", UNAPPROVED);
     assert_holds(&brief(&editor.diagnostics("pay.md", 1)[0]), &["hint: waived: ", "by Accounts until 2999-12-31"]);

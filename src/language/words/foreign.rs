@@ -11,6 +11,30 @@ const FOREIGN_ENDINGS: [&str; 10] =
 /// Endings that are as telling, but only in lower case, since many names have them.
 const FOREIGN_VERB_ENDINGS: [&str; 6] = ["en", "eln", "ern", "isch", "eur", "ez"];
 
+/// Words for people and their data in the languages that write a compound as one word.
+const FOREIGN_STEMS: [&str; 16] = [
+    "daten",
+    "kunde",
+    "kundd",
+    "adresse",
+    "nutzer",
+    "mitarbeiter",
+    "gegevens",
+    "klant",
+    "gebruiker",
+    "uppgift",
+    "oplysning",
+    "opplysning",
+    "tiedot",
+    "asiakas",
+    "klient",
+    "osobow",
+];
+const ENGLISH_GRAMMAR: [&str; 7] = ["the", "to", "of", "and", "with", "from", "is"];
+/// A shorter word that nobody knows is most often an abbreviation.
+const SHORTEST_STRANGE: usize = 6;
+const LONGEST_WORD: usize = 64;
+
 /// What one word says about the language of its text.
 enum Evidence {
     /// Weighed by length, since short words belong to many languages.
@@ -35,6 +59,15 @@ pub fn is_foreign(text: &str, words: &[Word]) -> bool {
     if foreign > 0 {
         return 8 * foreign + 4 * unknown.len() > 3 * english;
     }
+    // Other languages share words such as "partner" with English, but not its grammar.
+    let strange = || unknown.iter().filter(|word| is_strange(&text[word.span.clone()]));
+    if !words.iter().any(|word| ENGLISH_GRAMMAR.contains(&&*word.text))
+        && strange().any(|word| word.span == words[0].span)
+        && strange().any(|word| !word.is(Tag::Proper))
+        && strange().count() > 1
+    {
+        return true;
+    }
     // With no word that is plainly foreign, it takes a run of words that are neither names nor typos.
     let outweigh = |count: usize| count > 0 && 2 * count > english + 1;
     unknown.len() > 1
@@ -57,6 +90,8 @@ fn evidence(word: &Word, written: &str, is_alone: bool) -> Evidence {
         Evidence::Neutral
     } else if word.is(Tag::Foreign) {
         if is_acronym { Evidence::Neutral } else { Evidence::Foreign(1) }
+    } else if (word.is(Tag::Unknown) || word.text.contains('-')) && written.split('-').any(has_foreign_stem) {
+        Evidence::Foreign(2)
     } else if !word.is(Tag::Unknown) && word.text.is_ascii() {
         Evidence::English(if letters > 3 { 2 } else { 1 })
     } else if ends_in(&FOREIGN_ENDINGS)
@@ -69,6 +104,28 @@ fn evidence(word: &Word, written: &str, is_alone: bool) -> Evidence {
     } else {
         Evidence::Unknown
     }
+}
+
+fn has_foreign_stem(written: &str) -> bool {
+    let word = written.to_lowercase();
+    FOREIGN_STEMS.iter().any(|stem| word.contains(stem)) && is_strange(written)
+}
+
+/// Whether a word is neither English, nor a slip, an acronym, an identifier or two English words run together.
+pub fn is_strange(written: &str) -> bool {
+    let word = written.to_lowercase();
+    let is_english =
+        |part: &str| entry(part).is_known() || morphology::noun(part).is_some() || morphology::verb(part).is_some();
+    let is_compound = || {
+        let mut halves = (3..word.len() - 2).filter_map(|at| word.split_at_checked(at));
+        halves.any(|(first, second)| is_english(first) && is_english(second))
+    };
+    (SHORTEST_STRANGE..LONGEST_WORD).contains(&word.chars().count())
+        && written.chars().all(char::is_alphabetic)
+        && !written.chars().skip(1).any(char::is_uppercase)
+        && !is_english(&word)
+        && !is_compound()
+        && !is_typo(&word)
 }
 
 fn is_latin(word: &str) -> bool {

@@ -8,6 +8,7 @@ mod token;
 mod word;
 
 pub(super) use foreign::is_foreign;
+pub use foreign::is_strange;
 pub(super) use lexicon::{function_tags, governs, named_verb, takes_particle, verb_tags};
 pub(super) use morphology::is_mostly_noun;
 pub use morphology::{noun_lemma, verb_lemma};

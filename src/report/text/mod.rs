@@ -121,10 +121,7 @@ fn fixed(all: &[Fixed], out: &mut Formatter<'_>) -> fmt::Result {
         let style = style_of(Verdict::Satisfied);
         writeln!(out, "\n{style}{}{style:#}", tr!("Fixed since the baseline"))?;
     }
-    all.iter().try_for_each(|Fixed { check, site, element, .. }| {
-        let step = if site.step.is_empty() { element.iter().join("") } else { format!("\"{}\"", site.step) };
-        writeln!(out, "  {}  {}  {}", Plain(check), Plain(&site.file), Plain(step))
-    })
+    all.iter().try_for_each(|fixed| writeln!(out, "  {}", Plain(fixed)))
 }
 
 /// Checks by family, as in "soundness: safeness, proper-completion".

@@ -6,7 +6,7 @@ use super::naming::{Named, QUOTES, is_indefinite, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
 use super::sides::PERSON_PRONOUNS;
-use crate::language::{Form, Phrase};
+use crate::language::{Form, Phrase, is_strange};
 use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
 
@@ -49,6 +49,14 @@ fn is_belonging(thing: &Mention) -> bool {
         && thing.acts.is_empty()
         && ![PERSONAL, TermId::PARTY, TermId::BARGAIN, TermId::TOPIC].into_iter().any(|term| thing.is(term))
         && thing.about.as_ref().is_some_and(|it| it.is(TermId::PERSON))
+}
+
+/// A word of another language may name anything. Without an article, a capital marks a product: "updates Zorblex".
+fn is_opaque(phrase: &Phrase) -> bool {
+    let head = phrase.text.split_whitespace().rfind(|word| word.to_lowercase().starts_with(&phrase.head));
+    head.is_some_and(|word| {
+        is_strange(word) && (word.starts_with(char::is_lowercase) || starts_with(phrase, &DEFINITE))
+    })
 }
 
 impl Scene<'_> {
@@ -271,7 +279,7 @@ impl Scene<'_> {
         }
         // What is a person's and cannot be touched may well be data about them, and so may what they enter.
         let is_worth_asking = match sort {
-            None => ownership == Ownership::Human || is_given,
+            None => ownership == Ownership::Human || is_given || ownership == Ownership::Unstated && is_opaque(phrase),
             Some(sort) => sort == Sort::Abstract && ownership == Ownership::Human,
         };
         if is_worth_asking && mention.kind(PERSONAL).is_none() && self.world.has_people() {

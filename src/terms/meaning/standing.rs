@@ -1,10 +1,14 @@
 //! What a model says apart from its acts: which terms it brings up or states, and of what kind a party or thing is.
 
+use std::collections::BTreeSet;
+
 use super::Meaning;
+use super::sense::Origin;
 use super::steps::Step;
 use super::text::Text;
 use crate::language::Form;
 use crate::terms::dictionary::{Case, TermId};
+use crate::terms::spelling::key;
 use crate::terms::{Concept, Dictionary, Doubt, Entity};
 
 const DENIALS: [&str; 10] = ["no", "not", "never", "without", "neither", "nor", "none", "unlikely", "cannot", "false"];
@@ -65,6 +69,16 @@ impl Meaning<'_> {
                 None => concept.is_quoted_in(&it.text).then(Vec::new),
             });
         doubts.min_by_key(Vec::len)
+    }
+
+    /// The words for all that a step's acts are about. A pronoun gives those of what it stands for.
+    pub fn things(&self, step: usize) -> Vec<String> {
+        let mut things = BTreeSet::new();
+        for sense in self.steps[step].senses() {
+            let stated = sense.mentions().filter(|it| it.origin != Origin::Implied);
+            things.extend(stated.chain(&sense.cases[Case::Object]).map(|it| key(&it.text)));
+        }
+        things.into_iter().collect()
     }
 
     /// Whether a role says who acts. The business as a whole does not.
