@@ -1,6 +1,6 @@
 //! A class or bean that a model names.
 
-use super::index::{Lineage, Maker, TypeRef, View};
+use super::index::{Lineage, Maker, Method, TypeRef, View};
 use super::parse::{annotation, simple};
 use super::run::{Run, accessor};
 use super::{Argument, Effect, Field, Lookup, Role, Setup, Unknown};
@@ -97,14 +97,21 @@ impl<'c> Class<'c> {
     /// Whether it has or inherits the method. Nothing if a supertype is not at hand.
     pub fn has_method(&self, name: &str) -> Option<bool> {
         let lineage = self.lineage();
-        let is_accessor = |field: &str| ["get", "is", "set"].iter().any(|verb| accessor(verb, field) == name);
-        let is_generated = lineage.fields().any(|(owner, field)| {
-            owner.get().is_record && field.name == name || owner.file.mentions(&["lombok"]) && is_accessor(&field.name)
-        });
-        let has = is_generated
-            || lineage.methods(name).next().is_some()
-            || ["toString", "equals", "hashCode", "getClass"].contains(&name);
+        let has = is_implicit(&lineage, name) || lineage.methods(name).next().is_some();
         (has || self.is_whole(&lineage)).then_some(has)
+    }
+
+    /// Whether it surely has methods of this name, and none that is public and takes this many arguments.
+    pub fn refuses_call(&self, name: &str, count: usize) -> bool {
+        let lineage = self.lineage();
+        let accepts = |Method { owner, function }: Method<'_>| {
+            // An interface need not say that its methods are public.
+            (function.modifiers.is_public || owner.get().is_abstract) && function.takes(count)
+        };
+        self.is_whole(&lineage)
+            && !is_implicit(&lineage, name)
+            && lineage.methods(name).next().is_some()
+            && !lineage.methods(name).any(accepts)
     }
 
     /// A field that it has or inherits, or a setter that stands for one.
@@ -169,4 +176,13 @@ impl<'c> Class<'c> {
             self.location(),
         ))
     }
+}
+
+/// Whether the compiler or Lombok may give the class a method of this name.
+fn is_implicit(lineage: &Lineage<'_>, name: &str) -> bool {
+    let is_accessor = |field: &str| ["get", "is", "set"].iter().any(|verb| accessor(verb, field) == name);
+    let is_generated = lineage.fields().any(|(owner, field)| {
+        owner.get().is_record && field.name == name || owner.file.mentions(&["lombok"]) && is_accessor(&field.name)
+    });
+    is_generated || ["toString", "equals", "hashCode", "getClass"].contains(&name)
 }

@@ -8,11 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::index::{File, Folders, Maker, Repository, TypeRef, View, declared_beans, root_of};
 use super::parse::simple;
-use super::run::accessor;
+use super::run::{accessor, is_service};
 use super::survey::Survey;
 use super::{Class, Files, Lookup, Request, RequestKind, Script, Worker, WorkerKind, script};
 use crate::source::{Location, Source};
 
+/// The beans that an application has without defining them, besides the services that touch variables.
+const PROVIDED_BEANS: &[&str] =
+    &["environment", "historyService", "repositoryService", "identityService", "managementService"];
 const MODEL_ENDINGS: [&str; 3] = [".bpmn", ".bpmn20.xml", ".bpmn2"];
 /// Files in which a worker may be opened or configured.
 const PROGRAM_ENDINGS: [&str; 15] = [
@@ -118,6 +121,7 @@ impl Codebase {
         let doubt = match unread.or_else(|| view.registrars().find(|file| file.mentions(&[&quoted]))) {
             Some(file) => Some(tr!("it may be made in {file}", file = file.source().name())),
             None if !view.has_sources() => Some(no_sources()),
+            None if is_service(name) || PROVIDED_BEANS.contains(&name) => Some(tr!("the engine or Spring provides it")),
             None => view.library_for(None),
         };
         doubt.map_or(Lookup::Missing, Lookup::Unknown)

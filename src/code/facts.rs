@@ -92,6 +92,8 @@ pub struct Worker {
     pub name: Option<String>,
     /// The only variables that it is given, if it limits them.
     pub fetched: Option<Vec<String>>,
+    /// Why it never runs, as a clause.
+    pub hindrance: Option<String>,
     pub effect: Effect,
     pub location: Location,
     pub in_test: bool,

@@ -66,6 +66,12 @@ pub(super) fn read(reader: &Reader<'_>, tag: Tag<'_>, read: &mut Instructions) {
     let evaluated = EVALUATED_AT_START.into_iter().filter_map(|name| tag.extended(name)?.filled());
     read.expressions.extend(evaluated.chain(keys).chain(sent).map(|it| reader.expression(it)));
 
+    if tag.name() == "userTask" {
+        let shown = tag.get("name").into_iter().chain(tag.children_named("documentation").map(Tag::text));
+        let computed = shown.filter(|it| it.text.contains("${") || it.text.contains("#{"));
+        read.expressions.extend(computed.map(|it| reader.expression(it)));
+    }
+
     let holders = std::iter::once(tag).chain(definitions());
     let set = holders.flat_map(|holder| SET_BY_ENGINE.into_iter().filter_map(move |it| holder.extended(it)?.filled()));
     let received = tag.extensions("eventOutParameter").filter_map(|it| it.filled("target"));

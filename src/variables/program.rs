@@ -87,6 +87,8 @@ pub(super) enum Need {
     UnlessBean,
     /// A method is called on it, so it is more likely a bean.
     Unlikely,
+    /// A method is called on it, and the sources have no such bean. Only a library could bring one.
+    UnlessForeignBean,
     Optional,
 }
 

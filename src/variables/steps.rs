@@ -42,7 +42,7 @@ fn touch(site: &Site, written: &FxHashSet<&str>) -> Option<Touch> {
     let is_whole_name = site.names.one().is_some();
     let kind = match site.kind {
         // That is a bean, and this a connector, which sees only what the model maps into it.
-        Kind::Read(Need::Unlikely) if !written.contains(name.as_str()) => return None,
+        Kind::Read(Need::Unlikely | Need::UnlessForeignBean) if !written.contains(name.as_str()) => return None,
         Kind::Read(_) if site.is_local && !is_whole_name => return None,
         Kind::Read(_) => UseKind::Read,
         Kind::Present | Kind::Supply(Supplier::Caller, _) => return None,

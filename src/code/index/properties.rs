@@ -36,10 +36,20 @@ fn relaxed(key: &str) -> String {
     key.replace(['-', '_', '[', ']', '"'], "").to_lowercase()
 }
 
-/// Keys with plain values. In YAML, a key is joined to those that it is indented under.
+/// Keys with plain values. In YAML, a key is joined to those that it is indented under, and the items of a list are
+/// joined by commas.
 fn entries(text: &str, is_yaml: bool) -> Vec<(String, String)> {
-    let (mut entries, mut above) = (Vec::new(), Vec::<(usize, String)>::new());
-    for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', '-'])) {
+    let (mut entries, mut above) = (Vec::<(String, String)>::new(), Vec::<(usize, String)>::new());
+    for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
+        if let Some(item) = line.trim_start().strip_prefix('-') {
+            let item = item.split(" #").next().and_then(|item| item.strip_prefix(' ')).filter(|it| !it.contains(": "));
+            match (item.zip(above.last()), entries.last_mut()) {
+                (Some((item, (_, key))), Some((last, list))) if last == key => list.extend([",", item]),
+                (Some((item, (_, key))), _) => entries.push((key.clone(), item.to_owned())),
+                (None, _) => {}
+            }
+            continue;
+        }
         let Some((key, value)) = line.split_once([':', '=']) else { continue };
         let indent = if is_yaml { key.len() - key.trim_start().len() } else { 0 };
         above.retain(|&(outer, _)| outer < indent);

@@ -107,12 +107,14 @@ impl Reader<'_> {
             body = Some(Kind::Block([Kind::Unreadable.at(at)].into_iter().chain(body).collect()).at(at));
         }
         let is_method = node.kind() == "method_declaration";
+        let (modifiers, annotations) = self.modifiers(node);
         Function {
             name: if is_method { node.field_text("name", self.text) } else { CONSTRUCTOR }.to_owned(),
             at,
             span: node.byte_range(),
             result_type: self.type_name(node.field("type")),
-            annotations: self.modifiers(node).1,
+            modifiers,
+            annotations,
             parameters: self.parameters(node.field("parameters")),
             body,
         }

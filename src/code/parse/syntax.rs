@@ -63,9 +63,20 @@ pub struct Function {
     pub at: usize,
     pub span: Range<usize>,
     pub result_type: String,
+    pub modifiers: Modifiers,
     pub annotations: Vec<Annotation>,
     pub parameters: Vec<Variable>,
     pub body: Option<Node>,
+}
+
+impl Function {
+    /// Whether it can be called with this many arguments.
+    pub fn takes(&self, count: usize) -> bool {
+        match &self.parameters[..] {
+            [fixed @ .., last] if last.modifiers.is_variadic => fixed.len() <= count,
+            parameters => parameters.len() == count,
+        }
+    }
 }
 
 #[derive(Debug)]

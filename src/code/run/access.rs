@@ -3,7 +3,7 @@
 use super::Run;
 use super::names::is_service;
 use super::value::{Handle, Origin, Value};
-use crate::code::{Access, Effect, Operation, Scope, Unknown};
+use crate::code::{Access, Effect, Operation, RequestKind, Scope, Unknown};
 use crate::source::Location;
 
 const READ: Operation = Operation::Read { guarded: false };
@@ -72,26 +72,14 @@ impl<'c> Run<'c> {
         let leaf = self.emit(Effect::Access(Access { name: name.clone(), operation, scope: scope.clone(), location }));
         match operation {
             Operation::Read { .. } => return Value::Read(leaf),
-            Operation::Test => return Value::test(vec![name], Vec::new()),
+            Operation::Test => {
+                self.tested.insert(leaf);
+                return Value::test(vec![name], Vec::new());
+            }
             Operation::Remove => self.state.present.retain(|present| *present != name),
             Operation::Write | Operation::Present => {}
         }
         Value::Unknown
-    }
-
-    /// Notes that the code copes with this value being null. Gives the variable that is set if it is not.
-    pub(super) fn guard(&mut self, value: &Value<'c>) -> Vec<String> {
-        let mut names = Vec::new();
-        for alternative in value.alternatives() {
-            if let Some(leaf) = alternative.read()
-                && let Effect::Access(Access { name, operation: Operation::Read { guarded }, .. }) =
-                    &mut self.leaves[leaf]
-            {
-                *guarded = true;
-                names.push(name.clone());
-            }
-        }
-        if value.alternatives().len() == 1 { names } else { Vec::new() }
     }
 
     /// Notes that these variables are set on this way.
@@ -132,6 +120,7 @@ impl<'c> Run<'c> {
             }),
             Handle::Service => self.on_service(name, arguments, at),
             Handle::Command(command) => Some(self.on_command(command, name, arguments, at)),
+            Handle::Search(is_narrowed) => Some(self.on_search(*is_narrowed, name, arguments, at)),
             Handle::IdOf(..) | Handle::Json => None,
         }
     }
@@ -180,6 +169,27 @@ impl<'c> Run<'c> {
             }
             _ if is_service(name.trim_start_matches("get")) => Value::Engine(Handle::Service),
             _ => Value::result_of(name),
+        }
+    }
+
+    fn on_search(&mut self, is_narrowed: bool, name: &str, arguments: &[Value<'c>], at: usize) -> Value<'c> {
+        let gives_variables = ["list", "listPage", "unlimitedList", "singleResult"].contains(&name);
+        let names = match name {
+            "variableName" | "variableNameIn" => arguments,
+            _ if name.starts_with("variableValue") => &arguments[..arguments.len().min(1)],
+            _ if gives_variables && !is_narrowed => &[Value::Unknown],
+            _ => &[],
+        };
+        for name in names {
+            // The search may be for this instance or for any other.
+            let read = |run: &mut Self| drop(run.access(name, Operation::Read { guarded: true }, &Scope::Nearest, at));
+            read(self);
+            self.request(RequestKind::Variables, &Value::Unknown, self.location(at), read);
+        }
+        if gives_variables || name == "count" {
+            Value::Unknown
+        } else {
+            Value::Engine(Handle::Search(is_narrowed || !names.is_empty()))
         }
     }
 

@@ -28,7 +28,10 @@ impl<'c> Run<'c> {
                 self.frame.class.into_iter().for_each(|class| self.run_constructor(&this, class, &arguments, at));
                 Value::Unknown
             }
-            (Some(receiver), _) => self.invoke(&receiver, name, &arguments, at),
+            (Some(receiver), _) => {
+                self.dereference(&receiver);
+                self.invoke(&receiver, name, &arguments, at)
+            }
             (None, _) => self.call_unqualified(name, &arguments, at),
         }
     }
@@ -140,10 +143,7 @@ impl<'c> Run<'c> {
 
     /// Of the methods that take this many arguments, the first whose parameters fit them best.
     pub(super) fn overload(&mut self, mut methods: Vec<Method<'c>>, arguments: &[Value<'c>]) -> Option<Method<'c>> {
-        methods.retain(|method| match &method.function.parameters[..] {
-            [fixed @ .., last] if last.modifiers.is_variadic => fixed.len() <= arguments.len(),
-            parameters => parameters.len() == arguments.len(),
-        });
+        methods.retain(|method| method.function.takes(arguments.len()));
         if methods.len() <= 1 {
             return methods.pop();
         }

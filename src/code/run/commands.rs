@@ -41,6 +41,7 @@ pub const REQUEST_WORDS: &[&str] = &[
     "evaluateDecision",
     "EvaluateDecision",
     "ariableValue",
+    "VariableInstanceQuery",
     "EventListener",
     ".addListener(",
     "BuiltInListener(",
@@ -100,6 +101,9 @@ impl<'c> Run<'c> {
                     "newThrowErrorCommand" => (Purpose::ThrowError, Value::Unknown),
                     "newFailCommand" => (Purpose::Fail, Value::Unknown),
                     "newWorker" => (Purpose::Subscribe(WorkerKind::Job), Value::Unknown),
+                    "createHistoricVariableInstanceQuery" | "createVariableInstanceQuery" => {
+                        return Some(Value::Engine(Handle::Search(false)));
+                    }
                     "addListener"
                     | "addBuiltInListener"
                     | "addExecutionListener"

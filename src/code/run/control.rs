@@ -221,6 +221,10 @@ impl<'c> Run<'c> {
         Value::Unknown
     }
 
+    pub(super) fn is_trying(&self) -> bool {
+        self.targets.iter().any(|target| matches!(target.exit, Exit::Catch(..)))
+    }
+
     /// Code without sources runs here, so the innermost `try` may be left for any of its catch clauses.
     pub(super) fn may_throw(&mut self) {
         let attempt_of =

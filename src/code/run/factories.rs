@@ -66,6 +66,10 @@ impl<'c> Run<'c> {
             lenient => {
                 let read = perform("get", "get", &[]);
                 self.guard(&read);
+                // What stands in for a missing value is safe to use.
+                if let Some(leaf) = read.read().filter(|_| lenient.contains("Default")) {
+                    self.tested.remove(&leaf);
+                }
                 if lenient == "getOptional" { Value::Optional(read.into()) } else { read }
             }
         }

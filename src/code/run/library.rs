@@ -137,7 +137,17 @@ impl<'c> Run<'c> {
         Some(match (name, arguments) {
             ("isPresent", []) => is_present,
             ("isEmpty", []) => is_present.negated(),
-            ("get" | "orElseThrow", []) => inner.clone(),
+            ("get" | "orElseThrow", []) => {
+                self.dereference(inner);
+                inner.clone()
+            }
+            ("orElseThrow", [supplier]) => self.branch(&is_present, |run, truth| {
+                if truth {
+                    return inner.clone();
+                }
+                let thrown = run.apply(supplier, &[], at);
+                run.throw(&thrown, at)
+            }),
             ("orElse", [other]) if *inner == Value::Null => other.clone(),
             ("orElse", [other]) => {
                 if is_present == Value::Bool(true) || inner.as_text().is_some() {

@@ -13,6 +13,8 @@ mod entries;
 mod expressions;
 mod factories;
 mod foreign;
+mod getters;
+mod guards;
 mod library;
 mod names;
 mod objects;
@@ -21,11 +23,12 @@ mod steps;
 mod value;
 mod workers;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use commands::{REQUEST_WORDS, SUBSCRIPTION_WORDS};
 pub use entries::annotation_texts;
-pub use names::accessor;
+pub use names::{accessor, is_service};
 pub use workers::WORKER_ANNOTATIONS;
 
 use control::Target;
@@ -59,6 +62,8 @@ pub struct Run<'c> {
     /// The reads from a map of all variables whose values nothing has used yet, and whether each lies in a field. Code
     /// often copies every variable into an object of its own, and then uses a few.
     copies: FxHashMap<usize, bool>,
+    /// The reads whose only guard is a test, which may yet turn out to lead to a failure.
+    tested: BTreeSet<usize>,
     /// The blocks that a jump can leave, outermost first.
     targets: Vec<Target<'c>>,
     stack: Vec<&'c Function>,
@@ -89,6 +94,7 @@ impl<'c> Run<'c> {
             steps: Vec::new(),
             leaves: Vec::new(),
             copies: FxHashMap::default(),
+            tested: BTreeSet::new(),
             targets: Vec::new(),
             stack: Vec::new(),
             idle_calls: 0,
@@ -156,11 +162,12 @@ impl<'c> Run<'c> {
         let first_leaf = self.leaves.len();
         let (step, ()) = self.apart(code);
         (self.state, self.targets) = (state, targets);
+        self.drop_vain_guards(&step, first_leaf);
         let is_unused = |leaf: &usize| self.copies.get(leaf) == Some(&true);
         for leaf in (first_leaf..self.leaves.len()).filter(is_unused).collect::<Vec<_>>() {
             self.guard(&Value::Read(leaf));
         }
-        step.effect(&self.leaves)
+        step.without_uses().effect(&self.leaves)
     }
 
     fn within<T>(&mut self, frame: Frame<'c>, code: impl FnOnce(&mut Self) -> T) -> T {

@@ -1,11 +1,14 @@
 //! The variables that a map, an object or a JSON text stands for.
 
+use itertools::Itertools;
+
 use super::Run;
+use super::getters::{NAMING, getters, is_getter_of, is_ignored, is_visible, property_name};
 use super::names::accessor;
 use super::objects::HANDED;
 use super::steps::{NOTHING, Step};
 use super::value::{Collection, Handle, Id, Item, Object, Origin, Value};
-use crate::code::index::TypeRef;
+use crate::code::index::{Method, TypeRef};
 use crate::code::parse::{Kind, Node, Variable, annotation};
 use crate::code::{Effect, Operation, Scope, Thrown};
 
@@ -48,8 +51,23 @@ impl<'c> Run<'c> {
             matches!(setting, Some(Node { kind: Kind::Name(it) | Kind::Member(_, it), .. }) if it.starts_with("NON_"))
         };
         let all_skip_null = lineage.known.iter().any(|class| skips_null(&class.get().annotations));
+        let mut methods = lineage.known.iter().flat_map(|class| class.methods());
+        if methods.any(|it| annotation(&it.function.annotations, &["JsonAnyGetter", "JsonValue"]).is_some()) {
+            return None;
+        }
+        let (getters, mut fields) = (getters(&lineage), self.json_fields(class));
+        // Jackson refuses an object without properties, so some other mapper must be writing its fields.
+        if !getters.is_empty() || fields.iter().any(|(owner, field)| is_visible(*owner, field, &getters)) {
+            fields.retain(|(owner, field)| is_visible(*owner, field, &getters));
+        }
         let mut items = Vec::new();
-        for (owner, field) in self.json_fields(class) {
+        for getter in getters.iter().unique_by(|it| &it.function.name).filter(|it| !is_ignored(it.function)) {
+            if !lineage.fields().any(|(_, field)| is_getter_of(getter.function, field)) {
+                let name = self.computed_name(*getter);
+                items.push(self.item(&name, &Value::Unknown, at));
+            }
+        }
+        for (owner, field) in fields {
             let value = self.state.slots.get(&(object.id, field.name.as_str())).cloned();
             let is_known = matches!(object.origin, Origin::Made | Origin::Variables);
             let may_be_null = value.as_ref().map_or(!is_known, |value| value.alternatives().contains(&Value::Null));
@@ -66,6 +84,18 @@ impl<'c> Run<'c> {
             }
         }
         Some(items)
+    }
+
+    /// The name of the property that a getter without a field stands for.
+    fn computed_name(&mut self, Method { owner, function }: Method<'c>) -> Value<'c> {
+        match annotation(&function.annotations, NAMING).and_then(|it| it.argument(&["value"])) {
+            Some(name) => {
+                let frame = self.frame_for(owner, Value::Class(owner));
+                self.within(frame, |run| run.eval(name))
+            }
+            None if annotation(&owner.get().annotations, &["JsonNaming"]).is_some() => Value::Unknown,
+            None => Value::text(&property_name(function)),
+        }
     }
 
     pub(super) fn json_fields(&mut self, class: TypeRef<'c>) -> Vec<(TypeRef<'c>, &'c Variable)> {

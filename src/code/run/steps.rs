@@ -17,6 +17,8 @@ pub enum Step {
     Leaf(usize),
     /// A leaf after which nothing happens.
     Last(usize),
+    /// Fails if the read at this leaf gave null.
+    Use(usize),
     /// A worker reports its job as done.
     Completion,
     /// Goes to the end of the block with this label.
@@ -135,7 +137,7 @@ impl Step {
     fn ways_through(&self) -> Option<Self> {
         match self {
             Self::Jump(_) | Self::Last(_) => None,
-            Self::Leaf(_) | Self::Completion => Some(self.clone()),
+            Self::Leaf(_) | Self::Use(_) | Self::Completion => Some(self.clone()),
             Self::Sequence(parts) => {
                 parts.iter().map(Self::ways_through).collect::<Option<Vec<_>>>().map(Self::sequence)
             }
@@ -152,7 +154,7 @@ impl Step {
             Self::Sequence(parts) => Self::sequence(each(parts)),
             Self::Choice(ways) => Self::Choice(each(ways)),
             Self::Loop(body) => body.before_leaving(finally).repeated(),
-            Self::Leaf(_) | Self::Completion => self,
+            Self::Leaf(_) | Self::Use(_) | Self::Completion => self,
         }
     }
 
@@ -170,11 +172,21 @@ impl Step {
         }
     }
 
+    pub fn without_uses(self) -> Self {
+        match self {
+            Self::Use(_) => NOTHING,
+            Self::Sequence(parts) => Self::sequence(parts.into_iter().map(Self::without_uses)),
+            Self::Choice(ways) => Self::choice(ways.into_iter().map(Self::without_uses)).unwrap_or(NOTHING),
+            Self::Loop(body) => body.without_uses().repeated(),
+            other => other,
+        }
+    }
+
     pub fn effect(&self, leaves: &[Effect]) -> Effect {
         let effects = || self.parts().iter().map(|part| part.effect(leaves));
         match self {
             Self::Leaf(leaf) | Self::Last(leaf) => leaves[*leaf].clone(),
-            Self::Completion | Self::Jump(_) => Effect::default(),
+            Self::Use(_) | Self::Completion | Self::Jump(_) => Effect::default(),
             Self::Sequence(_) => Effect::Sequence(effects().filter(|part| *part != Effect::default()).collect()),
             Self::Choice(_) => Effect::Choice(effects().collect()),
             Self::Loop(body) => Effect::Loop(body.effect(leaves).into()),

@@ -70,6 +70,8 @@ pub enum Handle {
     /// The JSON object of all of a job's variables.
     Json,
     Command(Rc<Command>),
+    /// A search for variables, past or present, and whether it has been narrowed to some names.
+    Search(bool),
 }
 
 /// A call to the engine that a builder puts together. What it has been told so far is in the state.

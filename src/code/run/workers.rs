@@ -4,7 +4,7 @@ use super::names::JOBS;
 use super::steps::Step;
 use super::value::{Handle, Value};
 use super::{Met, Run};
-use crate::code::index::{Maker, Method};
+use crate::code::index::{Maker, Method, TypeRef};
 use crate::code::parse::{Annotation, Variable, annotation, simple};
 use crate::code::{Effect, Operation, Scope, Throw, Thrown, Unknown, Worker, WorkerKind};
 use crate::source::Location;
@@ -26,10 +26,15 @@ impl<'c> Run<'c> {
         let fetched = argument(&["variableNames", "fetchVariables", "inputVariables"]);
         let fetches_all = argument(&["fetchAllVariables", "forceFetchAllVariables"]) == Some(Value::Bool(true));
         let completes = argument(&["autoComplete"]).map_or(marker.name != "ZeebeWorker", |it| it == Value::Bool(true));
+        let is_enabled = argument(&["enabled"]) != Some(Value::Bool(false));
         let fetched = fetched.filter(|_| !fetches_all);
         match (marker.name.as_str(), on) {
             ("ExternalTaskSubscription", _) => {
                 let handler = self.make(on);
+                let topic = name.as_ref().and_then(Value::as_text).unwrap_or_default();
+                let configured =
+                    self.view.property(&format!("camunda.bpm.client.subscriptions.{topic}.variable-names"));
+                let fetched = configured.map(|names| self.configured_list(names, marker.at)).or(fetched);
                 self.subscribe(WorkerKind::Topic, &name.unwrap_or_default(), fetched.as_ref(), &handler, location);
             }
             // What a connector's result becomes is for the model's headers to say.
@@ -46,19 +51,49 @@ impl<'c> Run<'c> {
             (_, Maker::Factory(method)) => {
                 let kind = if marker.name == "FlowableWorker" { WorkerKind::Topic } else { WorkerKind::Job };
                 let name = self.job_type(name, *method);
-                let mut declared = Vec::new();
+                let own = name.as_text().unwrap_or_default();
+                let setting = |key: &str| self.worker_setting(&format!("override.{own}.{key}"));
+                let is_enabled = setting("enabled").map_or(is_enabled, |it| it != "false");
+                let fetches_all = setting("force-fetch-all-variables").map_or(fetches_all, |it| it == "true");
+                let configured = setting("fetch-variables").map(|names| self.configured_list(names, marker.at));
+                let fetched = configured.or(fetched).filter(|_| !fetches_all);
+                let (first, mut declared) = (self.workers.len(), Vec::new());
                 let effect = self.work(&location, |run| declared = run.job_method(*method, completes));
                 let listed = fetched.and_then(|names| self.texts(&names)).filter(|names| !names.is_empty());
                 self.note_worker(kind, &name, listed.map(|names| [names, declared].concat()), effect, location);
+                let hindrance = if is_enabled { self.never_made(method.owner) } else { Some(tr!("it is not enabled")) };
+                self.workers[first..].iter_mut().for_each(|met| met.found.hindrance.clone_from(&hindrance));
             }
             _ => {}
         }
     }
 
+    fn worker_setting(&self, key: &str) -> Option<&'c str> {
+        WORKER_SETTINGS.iter().find_map(|start| self.view.property(&format!("{start}.{key}")))
+    }
+
+    /// A list that Spring's configuration gives, with commas between its items.
+    fn configured_list(&mut self, text: &str, at: usize) -> Value<'c> {
+        let Some(text) = self.view.expanded(text) else { return Value::Unknown };
+        let items = text.split(',').map(|item| item.trim_matches([' ', '[', ']', '"', '\'']));
+        self.list(&items.filter(|item| !item.is_empty()).map(Value::text).collect::<Vec<_>>(), at)
+    }
+
+    /// Spring looks for workers only in its beans. Any annotation but Lombok's, and any other mention, may make one.
+    fn never_made(&self, class: TypeRef<'c>) -> Option<String> {
+        let (declared, file) = (class.get(), class.file);
+        let is_lombok = |it: &Annotation| it.name.ends_with("Constructor") || ["Slf4j", "Log4j2"].contains(&&*it.name);
+        let mut others = self.view.files().filter(|other| !other.in_test && !std::ptr::eq(*other, file));
+        let is_never_made = file.mentions(&[".spring.", "io.camunda.client.annotation"])
+            && declared.annotations.iter().all(is_lombok)
+            && !file.mentions(&["@Bean", "@Import"])
+            && !others.any(|other| other.mentions(&[&declared.name]) && has_word(other.text(), &declared.name));
+        is_never_made.then(|| tr!("{class} is no bean", class = class.full_name()))
+    }
+
     fn job_type(&self, given: Option<Value<'c>>, method: Method<'c>) -> Value<'c> {
         let own = given.as_ref().and_then(Value::as_text).unwrap_or(&method.function.name);
-        let setting =
-            |key: &str| WORKER_SETTINGS.iter().find_map(|start| self.view.property(&format!("{start}.{key}")));
+        let setting = |key: &str| self.worker_setting(key);
         let default = || setting("default-type").or_else(|| setting("defaults.type")).filter(|_| given.is_none());
         let configured = setting(&format!("override.{own}.type")).or_else(default).map(Value::text);
         configured.or(given).unwrap_or_else(|| Value::text(&method.function.name))
@@ -147,8 +182,13 @@ impl<'c> Run<'c> {
         for name in name.alternatives() {
             let name = name.as_text().and_then(|name| self.view.expanded(name));
             let (fetched, effect, location) = (fetched.clone(), effect.clone(), location.clone());
-            let found = Worker { kind, name, fetched, effect, location, in_test: self.frame.file.in_test };
+            let found =
+                Worker { kind, name, fetched, hindrance: None, effect, location, in_test: self.frame.file.in_test };
             self.workers.push(Met { found, via: self.stack.clone() });
         }
     }
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|it| it == word)
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{advice, slip_for};
-use crate::code::{Class, Lookup, Role};
+use crate::code::{Argument, Class, Codebase, Lookup, Role};
 use crate::consistency::usage::calls;
 use crate::consistency::{Application, Check, Faults, Level, Options, Part, Usage, Wildcards};
 use crate::diagnostic::Diagnostic;
@@ -33,7 +33,7 @@ impl Check for Implementations {
         let has_own_protocol = has_own_protocol(application);
         for part in application.parts() {
             unimplemented(application, part, faults);
-            missing_methods(application, part, faults);
+            bean_calls(application, part, &self.elsewhere, faults);
             for usage in Usage::all(part) {
                 match (malformed(usage.implementation), usage.class(application)) {
                     (Some(problem), _) => _ = usage.fault(faults, problem),
@@ -162,17 +162,61 @@ fn unfit(usage: &Usage<'_>, class: &Class<'_>, faults: &mut Faults) {
     usage.fault(faults, problem).about(&name).at(&class.location());
 }
 
-fn missing_methods(application: &Application<'_>, part: &Part<'_>, faults: &mut Faults) {
+/// The bean that a call of `method` on the unknown `name` is a slip for.
+pub(crate) fn bean_meant(code: &Codebase, name: &str, method: &str) -> Option<String> {
+    let known = code.bean_names();
+    let meant = slip_for(name, known.iter().map(String::as_str))?;
+    (code.bean(meant).found()?.has_method(method) != Some(false)).then(|| meant.to_owned())
+}
+
+fn bean_calls(application: &Application<'_>, part: &Part<'_>, elsewhere: &Wildcards, faults: &mut Faults) {
     for expression in part.instructions.all_expressions().filter(|it| it.language == Language::Juel) {
-        for (bean, method, _) in calls(expression) {
-            let Lookup::Found(class) = application.code().bean(bean) else { continue };
-            let is_hidden = || application.variables.iter().any(|it| it.variable == bean && it.kind == UseKind::Write);
-            if class.has_method(method) == Some(false) && !is_hidden() {
-                let problem =
-                    tr!("calls {bean}.{method}(), but {class} has no such method", bean, method, class = class.name());
-                let fault = faults.add(part, problem).about(method).certain(!class.is_abstract());
-                fault.at(&expression.location).at(&class.location());
+        for (bean, method, arguments) in calls(expression) {
+            if application.variables.iter().any(|it| it.variable == bean && it.kind == UseKind::Write) {
+                continue;
+            }
+            match application.code().bean(bean) {
+                Lookup::Found(class) => {
+                    let Some(problem) = uncallable(&class, bean, method, arguments.len()) else { continue };
+                    let fault = faults.add(part, problem).about(method).certain(!class.is_abstract());
+                    fault.at(&expression.location).at(&class.location());
+                }
+                Lookup::Missing if !application.is_elsewhere(bean, elsewhere) => {
+                    let meant = bean_meant(application.code(), bean, method);
+                    // Any other name may be a variable, and is followed as one.
+                    if meant.is_some() || arguments.iter().any(|it| matches!(it, Argument::Execution | Argument::Task))
+                    {
+                        let advice = advice(meant.as_deref());
+                        let problem = tr!(
+                            "runs the bean \"{name}\", which the sources do not define; {advice}",
+                            name = bean,
+                            advice
+                        );
+                        faults.add(part, problem).about(bean).certain(meant.is_some()).at(&expression.location);
+                    }
+                }
+                Lookup::Missing | Lookup::Unknown(_) => {}
             }
         }
     }
+}
+
+fn uncallable(class: &Class<'_>, bean: &str, method: &str, count: usize) -> Option<String> {
+    if class.has_method(method) == Some(false) {
+        return Some(tr!(
+            "calls {bean}.{method}(), but {class} has no such method",
+            bean,
+            method,
+            class = class.name()
+        ));
+    }
+    class.refuses_call(method, count).then(|| {
+        tr!(
+            "calls {bean}.{method}(), but no public method of that name in {class} takes as many arguments ({count})",
+            bean,
+            method,
+            class = class.name(),
+            count
+        )
+    })
 }

@@ -10,6 +10,8 @@ mod syntax;
 mod timers;
 mod workers;
 
+pub(crate) use implementation::bean_meant;
+
 use super::Catalogue;
 use crate::likeness;
 

@@ -31,7 +31,14 @@ impl Check for Workers {
             let Some((name, handlers)) = usage.workers(application) else { continue };
             match handlers {
                 _ if application.is_elsewhere(name, &self.elsewhere) => {}
-                Lookup::Found(_) => {}
+                Lookup::Found(workers) => {
+                    let reasons: Option<Vec<_>> = workers.iter().map(|it| Some((it.hindrance.as_ref()?, it))).collect();
+                    if let Some((reason, worker)) = reasons.iter().flatten().next() {
+                        let problem =
+                            tr!("waits for a worker for \"{name}\", which never runs: {reason}", name, reason);
+                        usage.fault(faults, problem).about(name).at(&worker.location);
+                    }
+                }
                 Lookup::Unknown(reason) => faults.unresolved(name, &usage.part.location(), reason),
                 // Workers are often a program of their own, in any language.
                 Lookup::Missing if own.is_empty() => {

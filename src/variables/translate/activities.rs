@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::author::{Author, Stance};
+use super::errors::Errors;
 use crate::bpmn::Position;
 use crate::code::Role;
 use crate::engine::{Call, Engine, Implementation, Listener};
@@ -12,6 +13,9 @@ use crate::variables::program::{Action, Kind, Names, Need, Purpose, SiteId, Supp
 #[derive(Clone, Default)]
 pub(super) struct Body {
     pub sites: Range<SiteId>,
+    /// The sites of its implementation and result, and the errors that are thrown among them.
+    pub work: Range<SiteId>,
+    pub errors: Errors,
     /// How a call hands back all variables when an error ends it.
     pub handing_back: Option<Action>,
     pub can_be_cut_short: bool,
@@ -22,12 +26,17 @@ impl Author<'_, '_> {
     pub fn activity(mut self) -> ([Vec<Action>; 2], Body) {
         self.enter();
         let start = std::mem::take(&mut self.actions);
+        self.errors = Errors::default();
         let (first, mut body) = (self.program.sites.len(), Body::default());
         self.with(self.producing(), |author| {
             author.perform();
             body.handing_back = author.told.call.as_ref().and_then(|call| author.come_back(call));
         });
         body.sites = first..self.program.sites.len();
+        // A user task's code is that of its listeners, which run after its form has written.
+        if self.told.implementation.is_some() {
+            (body.work, body.errors) = (body.sites.clone(), std::mem::take(&mut self.errors));
+        }
         self.leave();
         // Camunda 7 maps outputs even when the activity is interrupted.
         if self.is_on(Engine::Camunda7) {

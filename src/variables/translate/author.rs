@@ -1,5 +1,6 @@
 //! Writes the actions of one element.
 
+use super::errors::Errors;
 use super::units::Unit;
 use crate::code::Codebase;
 use crate::engine::{Engine, Executable, Instructions};
@@ -19,6 +20,8 @@ pub(super) struct Author<'p, 'a> {
     /// Written so far.
     pub actions: Vec<Action>,
     pub stance: Stance,
+    /// Those that the code written so far throws.
+    pub errors: Errors,
 }
 
 /// How the accesses that are written next are meant.
@@ -57,6 +60,7 @@ impl<'p, 'a> Author<'p, 'a> {
             actor: step,
             actions: Vec::new(),
             stance,
+            errors: Errors::default(),
         })
     }
 

@@ -166,6 +166,7 @@ impl Author<'_, '_> {
     /// Code that always throws is a stub, or ends in an error that a boundary event takes. The rest of the model is
     /// checked as if it went on.
     pub fn effect(&mut self, effect: &Effect, fields: &[Field]) {
+        self.errors.add(effect);
         self.part(effect, fields, can_complete(effect));
     }
 

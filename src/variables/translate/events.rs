@@ -4,7 +4,7 @@ use super::activities::Body;
 use super::author::{Author, Stance};
 use super::units::Unit;
 use crate::bpmn::{FlowId, Position, Trigger};
-use crate::engine::{Engine, EventDefinition, Instructions, Value};
+use crate::engine::{Engine, EventDefinition, Expression, Instructions, Value};
 use crate::variables::program::{Action, Actor, Kind, Names, Need, Purpose};
 
 impl<'a> Author<'_, 'a> {
@@ -98,8 +98,8 @@ impl<'a> Author<'_, 'a> {
         event.name.iter().chain(&event.correlation_key).chain(time).for_each(|it| self.expression(it));
     }
 
-    /// Whatever the activities that this event watches over may have written by now. Code that throws an error is
-    /// trusted to have set what the handler needs.
+    /// Whatever the activities that this event watches over may have written by now. Where the throwing of an error
+    /// is out of sight, the code is trusted to have set what the handler needs.
     fn cut_short(&mut self, bodies: &[Body], is_fault: bool) {
         let (units, own) = (self.units, self.unit);
         let siblings = |owner: Option<usize>| (0..units.len()).filter(move |&step| units[step].owner == owner);
@@ -113,6 +113,8 @@ impl<'a> Author<'_, 'a> {
             }
             (None, _) => Vec::new(),
         };
+        let error = self.told.events.iter().find(|event| event.trigger == Trigger::Error);
+        let caught = error.map(|error| error.name.as_ref().and_then(Expression::fixed).filter(|it| !it.is_empty()));
         while let Some(step) = watched.pop() {
             let (unit, body) = (&self.units[step], &bodies[step]);
             if is_fault && !unit.is_call() {
@@ -120,7 +122,21 @@ impl<'a> Author<'_, 'a> {
             }
             if body.can_be_cut_short {
                 self.actions.extend(body.handing_back.clone().filter(|_| is_fault));
-                body.sites.clone().for_each(|site| self.may_have_happened(site, is_fault));
+                let before_error = caught.and_then(|code| body.errors.written_before(code));
+                // Otherwise it may have run to its end, before another instance or activity threw.
+                let is_sole_thrower = own.node.event().and_then(|event| event.host).is_some_and(|host| {
+                    std::ptr::eq(unit.node, &own.document[host])
+                        && unit.told.is_some_and(|(_, told)| told.multi_instance.is_none())
+                });
+                for site in body.sites.clone() {
+                    let write = Some(&self.program.sites[site]).filter(|it| matches!(it.kind, Kind::Write(_)));
+                    let name = write.and_then(|it| it.names.one()).filter(|_| body.work.contains(&site));
+                    match before_error.as_ref().zip(name).map(|(written, name)| written.get(name)) {
+                        None => self.may_have_happened(site, is_fault),
+                        Some(None) if is_sole_thrower => {}
+                        Some(is_certain) => self.may_have_happened(site, is_certain == Some(&true)),
+                    }
+                }
             }
         }
     }

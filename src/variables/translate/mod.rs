@@ -7,6 +7,7 @@
 mod activities;
 mod author;
 mod code;
+mod errors;
 mod events;
 mod outside;
 mod units;

@@ -2,6 +2,7 @@
 
 use super::author::{Author, Stance};
 use crate::code::{Access, Argument, Effect, Lookup, Operation};
+use crate::consistency::bean_meant;
 use crate::engine::{Engine, Expression, Implementation, Language, Mapping, Mention, Usage, Value};
 use crate::source::Location;
 use crate::variables::program::{Kind, Names, Need, Purpose, Supplier};
@@ -61,7 +62,10 @@ impl Author<'_, '_> {
         let is_handed_variables = arguments.iter().any(|it| matches!(it, Argument::Execution | Argument::Task));
         let is_bean = is_handed_variables || matches!(bean, Lookup::Found(_)) || self.declared(name).is_some();
         if !is_bean {
-            return self.read(name, if need == Need::Required { Need::Unlikely } else { need }, location);
+            // A slip for a bean is reported with the implementations.
+            let is_unexplained = matches!(bean, Lookup::Missing) && bean_meant(self.code(), name, method).is_none();
+            let doubt = if is_unexplained { Need::UnlessForeignBean } else { Need::Unlikely };
+            return self.read(name, if need == Need::Required { doubt } else { need }, location);
         }
         let stance = Stance { is_declared: self.stance.is_declared || !is_handed_variables, ..self.stance };
         self.with(stance, |author| {

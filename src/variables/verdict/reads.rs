@@ -69,10 +69,18 @@ impl Judge<'_> {
         let similar = if is_sure { names.similar(variable) } else { names.misspelt(variable) };
         let reader = self.name(site);
         let (verdict, message) = match (need, similar) {
-            _ if is_sure => {
+            _ if is_sure || need == Need::UnlessForeignBean && similar.is_some() => {
                 (Verdict::Violation, tr!("{reader} reads `{variable}`, which nothing sets before.", reader, variable))
             }
             (Need::Unlikely, None) => return,
+            (Need::UnlessForeignBean, _) => (
+                Verdict::Warning,
+                tr!(
+                    "{reader} calls a method of `{variable}`, which nothing sets before and which is no bean in the sources.",
+                    reader,
+                    variable
+                ),
+            ),
             _ => (
                 if similar.is_some() { Verdict::NeedsReview } else { Verdict::Manual },
                 tr!("{reader} uses `{variable}`, which nothing sets before, so it must be a bean.", reader, variable),
@@ -151,7 +159,9 @@ impl Judge<'_> {
         let verdict = match (supplier, similar) {
             (Supplier::Caller, _) => return false,
             (_, Some(_)) => Verdict::NeedsReview,
-            _ if need == Need::Unlikely || names.is_handed_in(variable) => return false,
+            _ if matches!(need, Need::Unlikely | Need::UnlessForeignBean) || names.is_handed_in(variable) => {
+                return false;
+            }
             (Supplier::Code, _) => Verdict::Warning,
             (Supplier::Starter | Supplier::Outsider, _) => Verdict::Manual,
         };
