@@ -19,6 +19,7 @@ mod words;
 pub use answer::yes_or_no;
 pub use case::Case;
 pub use frame::{Alternative, Frame, Link, Phrase, Reading, Side, Subordinate};
+pub(crate) use meaning::tells_completion;
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{noun_phrase, read, read_all};
 pub use wording::{Execution, Form, Setting, Touch, Wording};

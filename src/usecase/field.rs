@@ -47,7 +47,11 @@ const FLOW: &str =
 const MAIN: &str = "main|basic|base|normal|nominal|primary|standard|typical|happy|success|successful|default|regular\
     |ideal|principal|sunny|day";
 const ALTERNATIVE: &str = "alternative|alternate|alt|extension|variation|variant|secondary|optional|branch|branching";
-const EXCEPTION: &str = "exception|exceptional|error|failure|unhappy|abnormal|edge";
+const EXCEPTION: &str = "exception|exceptional|error|failure|unhappy|abnormal|edge|sad|rainy";
+
+/// Words that may stand before the name of a flow or a condition without changing it.
+const QUALIFIERS: &str = "updated|new|revised|changed|additional|further|detailed|proposed|current|expected|applicable\
+    |relevant|required|key|common|general";
 
 /// Whole names, without spaces, plurals and the words "use case".
 const NAMES: &[(Field, &str)] = &[
@@ -76,13 +80,14 @@ const NAMES: &[(Field, &str)] = &[
         Field::Postcondition,
         "postcondition|successguarantee|guarantee|successendcondition|successfulendcondition|exitcondition\
         |exitcriteria|goalresult|result|outcome|endcondition|successpostcondition|postconditionsuccess\
-        |successcondition|successguaranteepostcondition|expectedresult|expectedoutcome|endstate|endresult",
+        |successfulpostcondition|successcondition|successguaranteepostcondition|expectedresult|expectedoutcome|endstate|endresult",
     ),
     (Field::Includes, "include|included|inclusion|dependency"),
     (Field::Extends, "extend"),
     (
         Field::Main { named: true },
-        "mss|flowevent|eventflow|courseevent|sequenceevent|flowactivity|activityflow|flowaction|whatnormallyhappen",
+        "mss|flowevent|eventflow|courseevent|sequenceevent|flowactivity|activityflow|flowaction|stepbystep\
+        |stepbystepdescription|whatnormallyhappen",
     ),
     (Field::Main { named: false }, "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep"),
     (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatelsecanhappen|subvariation|otherflow"),
@@ -113,7 +118,7 @@ impl Field {
         const LONGEST: usize = 200;
         let spaces = name.bytes().take_while(|&byte| byte != b'(').filter(|&byte| byte == b' ').count();
         let is_sentence = spaces > if name.ends_with('.') { 3 } else { 7 };
-        if name.len() > LONGEST || is_sentence {
+        if name.len() > LONGEST || is_sentence || name.contains(" = ") {
             return None;
         }
         let (mut terms, plural) = terms(name);
@@ -125,6 +130,17 @@ impl Field {
         } else if is_among(&terms[0], "usecase|uc") {
             terms.remove(0);
         }
+        let is_qualified = is_among(terms.first().map_or("", String::as_str), QUALIFIERS) && terms.len() > 1;
+        let qualified = is_qualified.then(|| Self::of_terms(&terms[1..], plural, name)).flatten();
+        let is_distinct = |field: &Self| {
+            field.names_flow()
+                || terms.concat().ends_with("businessrule")
+                || is_among(&terms[1], "pre|post|precondition|postcondition")
+        };
+        Self::of_terms(&terms, plural, name).or(qualified.filter(is_distinct))
+    }
+
+    fn of_terms(terms: &[String], plural: bool, name: &str) -> Option<Self> {
         let joined = terms.concat();
         if joined.is_empty() && plural {
             return None;
@@ -136,7 +152,7 @@ impl Field {
         let initial = &joined[..joined.floor_char_boundary(1)];
         let mut alike = BY_NAME.range(initial..).take_while(|(known, _)| known.starts_with(initial));
         let mistyped = || alike.find(|(known, _)| is_mistyped(&joined, known)).map(|(_, &field)| field);
-        match exact.or_else(|| Self::flow(&terms, plural)).or_else(mistyped)? {
+        match exact.or_else(|| Self::flow(terms, plural)).or_else(mistyped)? {
             Self::Postcondition if Words::new(name).has("failure|failed|error|minimal") => Some(Self::Other),
             field => Some(field),
         }

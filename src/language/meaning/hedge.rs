@@ -44,6 +44,19 @@ fn is_in(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|known| known == word)
 }
 
+/// Whether a clause only says that the work before it is over: "when done", "when she has finished", "on completion".
+pub fn tells_completion(clause: &str) -> bool {
+    let clause = clause.to_lowercase();
+    let words: Vec<&str> = clause.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        ["when", "done" | "finished" | "ready" | "complete" | "completed"] | ["on" | "upon", "completion"] => true,
+        ["when", ref subject @ .., "is" | "are" | "has" | "have", "done" | "finished"] => {
+            subject.len() <= 2 && !subject.contains(&"no")
+        }
+        _ => false,
+    }
+}
+
 impl<'a> Builder<'a> {
     /// The first words of a sentence that may keep its act from being done every time.
     pub(super) fn hedge(&self, tree: &Node) -> Option<&'a str> {
@@ -73,6 +86,7 @@ impl<'a> Builder<'a> {
                 Role::Aux => word.text == "would",
                 // What is said, aimed at or true of a noun has conditions of its own.
                 Role::Content | Role::Asked | Role::Relative | Role::Infinitive | Role::Listed => return None,
+                Role::Subordinate | Role::Pp if tells_completion(self.written(child)) => return None,
                 Role::Subordinate => {
                     return (word.is(Tag::Subordinator) && !is_in(PLAIN_SUBORDINATORS, &word.text)).then_some(child);
                 }

@@ -15,6 +15,8 @@ pub(super) use choice::NounChoice;
 pub(super) use discourse::Discourse;
 pub(super) use phrase::caption;
 
+pub use hedge::tells_completion;
+
 use self::phrase::{Attached, Mention};
 use super::frame::{Frame, Link, Phrase, Reading, Subordinate};
 use super::parsed::{Parsed, Sentence};

@@ -169,7 +169,11 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     if let Some(last) = blocks.last_mut().filter(|_| !asides.is_empty()) {
         last.text = format!("{} ({}).", last.text.trim_end_matches('.'), asides.join("; ").trim_end_matches('.'));
     }
-    if is_column_of_numbers {
+    if blocks.is_empty() {
+        // A row that holds only "2a." heads the steps below it.
+        let heading = |block: &&Block| block.label().is_some_and(|label| label.is_of_alternative());
+        blocks.extend(cells.iter().flatten().find(heading).cloned());
+    } else if is_column_of_numbers {
         number_lines(&mut blocks, &numbers);
     } else if let (Some(first), Some(number)) = (blocks.first_mut(), numbers.first()) {
         let has_condition = columns.contains(&Column::Condition) && number.is_numeric();

@@ -3,6 +3,7 @@
 use super::condition::GOVERNS_IF;
 use super::jump::{MOVES, SUBJECTS};
 use super::order::frees_order;
+use crate::language::{tells_completion, verb_lemma};
 use crate::usecase::label::Label;
 use crate::usecase::words::{Words, is_among, shared_stems, stems};
 
@@ -29,13 +30,18 @@ const STOPS: &str = "stop|stops|stopped|halts|halted|cancel|cancels|cancelled|ca
     |leave|leaves|ends|ended|terminates|terminated|fails|error|closes|closed|blocks|blocked|discards|discarded\
     |withdraws|suspends|suspended|away";
 
-/// Verbs of work that is under way, after which a flow has no cause to end.
-const GOING_ON: &str = "add|adjust|agree|applied|applies|apply|ask|assign|attach|book|calculate|call|carries|carry\
-    |change|charge|check|choose|chosen|click|collect|compute|confirm|consent|convert|copies|copy|correct|create\
-    |deduct|edit|encrypt|enter|fetch|fill|filter|forward|generate|give|given|include|insert|link|load|look|mark\
-    |merge|modifies|modify|move|note|obtain|offer|open|order|paid|pass|pay|pick|prefill|print|prompt|provide|read\
-    |record|register|request|retrieve|review|save|scan|search|select|send|sent|set|sign|sort|specifies|specify\
-    |store|submit|take|tick|type|update|upload|use|validate|verifies|verify|view|wait|write";
+/// Verbs of work that is under way, after which a flow has no cause to end: handing over, making, changing, filing,
+/// looking and choosing. Verbs of telling are not among them, since a message is often a flow's last word.
+const GOING_ON: &str = "add|adjust|agree|allocate|append|apply|arrange|ask|assign|attach|award|bill|book|borrow|bring\
+    |browse|build|buy|calculate|call|capture|carry|change|charge|check|choose|clean|click|collect|combine|compare\
+    |compress|compute|configure|confirm|consent|convert|copy|correct|count|create|credit|decrypt|deduct|deliver\
+    |download|draft|draw|edit|enable|enclose|encrypt|enter|estimate|examine|expand|extend|extract|fetch|fill|filter\
+    |fit|fix|fold|format|forward|gather|generate|get|give|grant|hand|help|import|include|increase|increment|insert\
+    |inspect|install|issue|label|lend|link|load|look|make|mark|measure|merge|modify|move|note|obtain|offer|open|order\
+    |pack|pass|paste|pay|pick|place|prefill|prepare|press|print|prompt|provide|put|read|receive|record|reduce|refill\
+    |refresh|register|rename|renew|rent|repair|replace|request|reserve|resize|retrieve|review|round|save|scan|schedule\
+    |scroll|seal|search|select|send|serve|set|sign|sort|specify|split|stamp|store|submit|supply|swap|tag|take|tap\
+    |tick|translate|type|update|upgrade|upload|use|validate|verify|view|wait|wash|weigh|wrap|write";
 
 /// Whether a sentence may not apply to every run. "When the parcel comes, ..." may also just tell the time.
 pub fn is_hedged(sentence: &str) -> bool {
@@ -46,11 +52,14 @@ pub fn is_hedged(sentence: &str) -> bool {
     let is_plural = |at: usize| words.looks_like_verb(at) && !words.is(at, "reasons|purposes");
     let opens_condition = |at: usize| {
         let is_about_part = at > 1 && words.phrase(at - 2, "and ,").is_some();
-        let is_time = words.is(at + 1, "done|finished|ready|complete|completed");
+        let is_time = || {
+            let end = words.position(at..words.len(), ",").unwrap_or(words.len());
+            tells_completion(words.slice(at..end)) || tells_completion(words.slice(at..at + 2))
+        };
         words.is(at, "when|whenever|if|unless")
             && words.is_word(at + 1)
             && !is_about_part
-            && !is_time
+            && !is_time()
             && !words.is(at.wrapping_sub(1), "even")
     };
     let is_for_some =
@@ -106,12 +115,10 @@ fn has_bare_bracket(words: &Words) -> bool {
 pub fn may_stop(act: &str) -> bool {
     let words = Words::new(act);
     let goes_on = |at: usize| {
-        let word = words.lower(at);
-        let stems = ["", "s", "es", "d", "ed"].into_iter().filter_map(|ending| word.strip_suffix(ending));
-        !words.is(at.wrapping_sub(1), "the|a|an|his|her|their|its")
-            && stems.into_iter().any(|it| is_among(it, GOING_ON))
+        !words.is(at.wrapping_sub(1), "the|a|an|his|her|their|its") && is_among(&verb_lemma(words.lower(at)), GOING_ON)
     };
-    !words.ends_at(0) && (sounds_final(act) || words.has("not|cannot|never|no") || !(0..words.len()).any(goes_on))
+    let turns_away = words.has("not|cannot|never|no|back|home|elsewhere");
+    !words.ends_at(0) && (sounds_final(act) || turns_away || !(0..words.len()).any(goes_on))
 }
 
 /// Whether an act sounds as if nothing comes after it.

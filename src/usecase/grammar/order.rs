@@ -4,6 +4,8 @@ use super::hedge::{SKIPS, exempted_steps, is_hedged};
 use crate::usecase::label::Label;
 use crate::usecase::words::Words;
 
+const STARTS_AT: &str = "start|starts|begin|begins|enter|enters|join|joins ?directly|straight at|from|with step";
+
 /// The steps that a sentence may exempt or reorder, seen from the step that it stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loosened {
@@ -41,10 +43,51 @@ fn looks_back(words: &Words) -> bool {
     words.any_phrase(0, &["before|prior ?to that|this ,", "earlier|previously|beforehand"]).is_some()
 }
 
+/// Whether a sentence puts its act off, so that the steps below it may not wait: "sends the notice later".
+///
+/// In "A week later, ..." the whole story moves on, unless the sentence `opens_flow`.
+pub fn postpones(sentence: &str, opens_flow: bool) -> bool {
+    const TIMES: &[&str] = &[
+        "at|on a later|subsequent|future date|day|time|stage|point",
+        "?on ?the next|following day|morning|evening|week|month|year",
+        "in due course",
+        "later|eventually|tomorrow",
+    ];
+    let words = Words::new(sentence);
+    let Some(time) = words.find(TIMES) else { return false };
+    let is_plural_unit = |at: usize| words.is(at, "seconds|minutes|hours|days|weeks|months|years");
+    let verb = (1..time.start).find(|&at| words.looks_like_verb(at) && !is_plural_unit(at));
+    let is_fronted = verb.is_none() && (time.start == 0 || words.is(time.end, ",|the|she|he|they"));
+    // "shows the next week", "for later", "no later than"
+    let is_object = verb.is_some_and(|verb| verb + 1 == time.start) && words.is(time.start, "the|next");
+    let is_no_time = words.is(time.start.wrapping_sub(1), "for|of|to|in|within|over|until|by|or|no|not|the|a|again");
+    // In "so that she can read it later", it is another act that waits.
+    let opens_other_act = |at: usize| {
+        let names_party = words.is(at + 1, "the|a|an|her|him|them|his|their|each|all|user|customer")
+            || words.looks_like_verb(at + 1)
+            || words.is_capitalised(at + 1);
+        words.is(at, "that|so|which|can|could") || words.is(at, "to") && !names_party
+    };
+    (opens_flow || !is_fronted) && !is_object && !is_no_time && !(0..time.start).any(opens_other_act)
+}
+
+/// The step that some runs start at, by the opening of a variation. "This flow starts at step 2" names none.
+pub fn late_start(opening: &str) -> Option<u32> {
+    const FLOWS: &str = "flow|alternative|alternate|scenario|extension|variation|exception|path|course|it|this|which";
+    let words = Words::new(opening);
+    let mention = words.find(&[STARTS_AT])?;
+    let subject_end = words.skip_back(mention.start, "can|may|will");
+    let is_about_flow = match subject_end {
+        0 => words.lower(0).ends_with('s'),
+        end => words.is(end - 1, FLOWS) || words.phrase(0, "?the ?this use case") == Some(end),
+    };
+    Label::cited(&words, mention.end).filter(|_| !is_about_flow)?.0.first_number()
+}
+
 /// The step that a note says some runs start at or go straight to.
 pub fn entry_point(note: &str) -> Option<Loosened> {
     let words = Words::new(note);
-    let mention = words.find(&["start|starts|begin|begins|enter|enters|join|joins at|from|with step", "to step"])?;
+    let mention = words.find(&[STARTS_AT, "to step"])?;
     Some(Loosened::Before(Label::cited(&words, mention.end)?.0.first_number()?))
 }
 

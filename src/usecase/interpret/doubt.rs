@@ -7,9 +7,10 @@ use super::guess::{best_match, likeliest_step, stems_of};
 use super::numbering::Numbering;
 use crate::usecase::format::{Block, Style};
 use crate::usecase::grammar::{
-    Destination, JumpPhrase, Loosened, entry_point, exempted_steps, frees_order, loosened, may_stop, restricts,
-    sounds_final,
+    Destination, JumpPhrase, Loosened, entry_point, exempted_steps, frees_order, late_start, loosened, may_stop,
+    postpones, restricts, sounds_final,
 };
+use crate::usecase::layout::DraftFlow;
 use crate::usecase::model::{Aside, AsideKind, Clause, Flow, Jump, Status, Step, Target, When, count_substeps};
 use crate::usecase::words::{sentences, shared_stems, stems};
 
@@ -69,6 +70,29 @@ pub fn mark_exempted(flows: &mut [Vec<Step>], remarks: &[Block], numbering: &Num
     for (flow, steps, sentence) in marks {
         flows[flow].iter_mut().take(steps.end).skip(steps.start).for_each(|step| exempt(step, &sentence));
     }
+}
+
+/// Marks each step that is put off until later, if another follows it.
+pub fn mark_postponed(steps: &mut [Step]) {
+    let followed = steps.len().saturating_sub(1);
+    for (at, step) in steps[..followed].iter_mut().enumerate().filter(|(_, step)| step.exempted_by.is_none()) {
+        if let Some(words) = sentences(&step.text).into_iter().find(|it| postpones(it, at == 0)).map(str::to_owned) {
+            exempt(step, &words);
+            step.may_come_later = true;
+        }
+    }
+}
+
+/// The sentences by which a variation enters the main flow late: "Callers start at step 2".
+pub fn late_starts(variation: &DraftFlow) -> Vec<Block> {
+    let first_step = variation.steps.first().filter(|_| variation.opening.is_none() || variation.named);
+    let lines = variation.opening.iter().chain(&variation.entry).chain(first_step.map(|step| &step.lines[0]));
+    // From `3a`, "starts at step 2" is a way back.
+    let left_at = variation.label.as_ref().filter(|label| label.is_keyed()).and_then(|label| label.first_number());
+    let is_late = |sentence: &str| late_start(sentence).is_some_and(|step| left_at.is_none_or(|left| left < step));
+    lines
+        .flat_map(|line| sentences(&line.text).into_iter().filter(|it| is_late(it)).map(|it| line.with_text(it)))
+        .collect()
 }
 
 fn exempt(step: &mut Step, words: &str) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::doubt::mark_exempted;
+use super::doubt::{late_starts, mark_exempted, mark_postponed};
 use super::entry::Entry;
 use super::guess::Guesser;
 use super::numbering::Numbering;
@@ -16,12 +16,14 @@ use crate::usecase::layout::DraftFlow;
 use crate::usecase::model::{Branch, Flow, FlowKind, Jump, Position, Status, Step, Subflows, Target, Timing, When};
 
 pub fn read(mut drafts: Vec<DraftFlow>, remarks: &[Block], faults: &mut Vec<Diagnostic>) -> Vec<Flow> {
+    let remarks: Vec<Block> = remarks.iter().cloned().chain(drafts[1..].iter().flat_map(late_starts)).collect();
     let main = Entry { name: drafts[0].opening.take().map(|name| name.text), ..Entry::default() };
     let entries: Vec<Entry> = [main].into_iter().chain(drafts[1..].iter_mut().map(Entry::take)).collect();
     let numbering = Numbering::new(&drafts);
     let read_steps = |flow| StepReader { drafts: &drafts, numbering: &numbering, flow, faults }.read();
     let mut steps: Vec<Vec<Step>> = (0..drafts.len()).map(read_steps).collect();
-    mark_exempted(&mut steps, remarks, &numbering);
+    mark_exempted(&mut steps, &remarks, &numbering);
+    steps.iter_mut().for_each(|steps| mark_postponed(steps));
     let mentions = Mentions::new(&steps, &numbering);
     let guesser = Guesser::new(&steps[0], &numbering);
     let flows = drafts.iter().zip(entries).zip(steps).enumerate().map(|(at, ((draft, entry), mut steps))| {

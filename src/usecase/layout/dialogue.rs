@@ -1,11 +1,15 @@
 //! Tells the steps of a use case from other lists, where no field name says which it is.
 
 use crate::usecase::format::Block;
-use crate::usecase::words::Words;
+use crate::usecase::words::{Words, sentences};
 
 const OTHER_LISTS: &str = "how|test|tests|testing|example|examples|install|installation|setup|usage|works|tutorial\
     |demo|steps|reproduce|implementation|architecture|algorithm|overview|requirements|rules|notes|features|todo\
     |lifecycle|design|criteria|assumptions|stories|data";
+
+const PERSONS: &str = "user|actor|customer|client|member|visitor|guest|patient|applicant|student|employee|player\
+    |buyer|shopper|subscriber|passenger|tenant|parent|caller|candidate|person|clerk|cashier|nurse|doctor|agent\
+    |manager|admin|administrator|receptionist|officer|operator|staff|owner|reader|driver|consumer|individual|she|he";
 
 /// Whether a heading could be the goal of the list below it.
 pub fn may_name_goal(heading: &str) -> bool {
@@ -14,11 +18,14 @@ pub fn may_name_goal(heading: &str) -> bool {
     !(0..words.len()).any(|at| words.is(at, OTHER_LISTS) && !(words.is(at, "data") && at + 1 == words.len()))
 }
 
-/// Whether most steps say who does what. Unless use cases are `announced`, a person must be among those who act.
+/// Whether a heading stands above the names of several use cases, rather than the steps of one.
+pub fn heads_inventory(heading: &str) -> bool {
+    let names = ["use case|cases inventory|list|index|catalogue|catalog", "list|index of use cases"];
+    Words::new(heading).find(&names).is_some()
+}
+
+/// Whether steps say who does what. Unless use cases are `announced`, most must, and a person must be among those who act.
 pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
-    const PERSONS: &str = "user|actor|customer|client|member|visitor|guest|patient|applicant|student|employee|player\
-        |buyer|shopper|subscriber|passenger|tenant|parent|caller|candidate|person|clerk|cashier|nurse|doctor|agent\
-        |manager|admin|administrator|receptionist|officer|operator|staff|owner|reader|driver|consumer|individual|she|he";
     let listed = steps.iter().filter(|step| step.bullet || step.label().is_some());
     let outer = listed.clone().map(|step| step.indent).min().unwrap_or(0);
     let told: Vec<Words> = listed.filter(|step| step.indent <= outer + 1).map(|step| Words::new(step.body())).collect();
@@ -26,9 +33,20 @@ pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
     if told.iter().any(|words| words.is(words.len().saturating_sub(1), "?")) {
         return false;
     }
-    let is_by_person = |words: &Words| words.starts_statement(0) && words.position(0..3, PERSONS).is_some();
     match announced {
-        true => narrated * 2 > told.len() || told.iter().any(is_by_person),
+        true => narrated > 0,
         false => narrated * 3 >= told.len() * 2 && told.iter().any(is_by_person),
     }
+}
+
+/// Whether lines without numbers tell what a person and others do, rather than what is so or what should be.
+pub fn is_story(lines: &[Block]) -> bool {
+    const STATES: &str = "is|are|was|were|has|have|can|cannot|may|must|shall|should|wants|needs|expects|:";
+    let told: Vec<Words> = lines.iter().flat_map(|line| sentences(line.body())).map(Words::new).collect();
+    let acts = || told.iter().filter(|words| words.starts_statement(0) && words.position(0..5, STATES).is_none());
+    told.len() > 1 && acts().count() * 3 >= told.len() * 2 && acts().any(is_by_person)
+}
+
+fn is_by_person(words: &Words) -> bool {
+    words.starts_statement(0) && words.position(0..3, PERSONS).is_some()
 }

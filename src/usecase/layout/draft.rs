@@ -118,6 +118,14 @@ impl DraftFlow {
         self.steps.last().and_then(|step| step.lines.last()).is_some_and(|line| is_only_jump(&line.text))
     }
 
+    /// Whether a line goes back in the numbers of a flow that has no opening, and so starts another.
+    pub fn is_renumbered_by(&self, line: &Line) -> bool {
+        let number = |label: &Option<Label>| label.as_ref().filter(|it| it.is_simple()).and_then(Label::first_number);
+        let last = self.steps.last().filter(|last| last.depth == 0 && line.block.indent <= last.lines[0].indent);
+        let numbers = number(&line.label).zip(last.and_then(|last| number(&last.label)));
+        self.opening.is_none() && self.label.is_none() && numbers.is_some_and(|(own, last)| own < last)
+    }
+
     pub fn push_step(&mut self, label: Option<Label>, line: Block, depth: usize) {
         self.steps.push(DraftStep { label, lines: vec![line], depth, loose: false });
     }
@@ -133,24 +141,22 @@ impl DraftFlow {
             (None, _) if !step.lines[0].bullet => false,
             _ => line.block.indent > step.lines[0].indent + 1,
         };
-        // The next number goes on with the list, however the line is indented.
-        let last = self
-            .steps
-            .last()
-            .filter(|last| last.label.as_ref().zip(line.label.as_ref()).is_some_and(|(last, own)| own.follows(last)));
-        if let Some(last) = last.filter(|last| line.block.indent >= last.lines[0].indent) {
-            return (0..self.steps.len()).rev().take(NEARBY).find(|&at| self.steps[at].depth < last.depth);
-        }
         let mut depth = usize::MAX;
-        let ancestors = (0..self.steps.len()).rev().take(NEARBY);
-        ancestors
-            .filter(|&at| {
-                self.steps[at].depth < depth && {
-                    depth = self.steps[at].depth;
-                    true
-                }
-            })
-            .find(|&at| is_parent(&self.steps[at]))
+        let mut ancestors: Vec<usize> = (0..self.steps.len()).rev().take(NEARBY).collect();
+        ancestors.retain(|&at| {
+            let is_outer = self.steps[at].depth < depth;
+            depth = depth.min(self.steps[at].depth);
+            is_outer
+        });
+        // The next number goes on with its list, however deep the line is indented.
+        let is_continued = |step: &DraftStep| {
+            step.label.as_ref().zip(line.label.as_ref()).is_some_and(|(last, own)| own.follows(last))
+                && line.block.indent >= step.lines[0].indent
+        };
+        match ancestors.iter().position(|&at| is_continued(&self.steps[at])) {
+            Some(sibling) => ancestors.get(sibling + 1).copied(),
+            None => ancestors.into_iter().find(|&at| is_parent(&self.steps[at])),
+        }
     }
 
     /// Makes a step of each sentence, keeping a condition together with what depends on it.

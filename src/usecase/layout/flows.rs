@@ -1,5 +1,6 @@
 //! Sorts the lines of a use case's flow sections into flows, steps and sub-steps.
 
+use super::dialogue::{is_story, may_name_goal};
 use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
@@ -20,9 +21,10 @@ pub fn read(group: &Group) -> Drafts {
         let missing = Block { style: Style::Picture, ..group.main.head.with_text("") };
         drafts.flows[0].push_step(None, missing, 0);
     }
-    let in_notes: Vec<Section> = group.sections.iter().filter_map(notes::extensions).collect();
+    let in_notes: Vec<Section> = group.below_title().filter_map(notes::extensions).collect();
+    let in_title = group.title().and_then(notes::keyed_extensions);
     let branches = group.sections.iter().filter(|section| matches!(section.field(), Some(Field::Branches { .. })));
-    for section in branches.chain(&in_notes) {
+    for section in branches.chain(&in_title).chain(&in_notes) {
         let first = drafts.flows.len();
         Reader { drafts: &mut drafts, section, current: None, first }.read();
     }
@@ -89,7 +91,11 @@ impl Reader<'_> {
                 self.current = Some(0);
                 self.place(line);
             }
-            Some(0) if !self.leaves_main(line) => self.drafts.add_step(0, line),
+            Some(flow) if flow > 0 && self.drafts.flows[flow].is_renumbered_by(line) => {
+                let flow = self.open(None, line.block);
+                self.drafts.add_step(flow, line);
+            }
+            Some(0) if !self.leaves_main(line) && !self.heads_story(line) => self.drafts.add_step(0, line),
             Some(flow) if flow > 0 && !self.leaves(flow, line) => self.add_to_alternative(flow, line),
             None if self.is_introduction(line) => self.drafts.remarks.push(line.block.clone()),
             None if self.is_first_step(line) => {
@@ -117,6 +123,16 @@ impl Reader<'_> {
         let is_like_main = first.label.as_ref().is_some_and(|own| own.has_shape_of(label));
         let stands_out = label.is_tag() || line.block.rank() < Rank::Text || label.parts[0] == Part::Star;
         label.is_of_alternative() && !is_like_main && (stands_out || line.has_children() || line.announces_flow())
+    }
+
+    /// Whether a heading after the numbered steps of the main flow has steps without numbers below it.
+    fn heads_story(&self, line: &Line) -> bool {
+        let follows_numbers = self.drafts.flows[0].steps.last().is_some_and(|step| step.label.is_some());
+        if line.block.rank() == Rank::Text || line.is_listed() || !follows_numbers || !may_name_goal(line.body) {
+            return false;
+        }
+        let length = line.following.iter().take_while(|next| next.rank() == Rank::Text).count();
+        line.following.iter().take(NEARBY).all(|next| next.label().is_none()) && is_story(&line.following[..length])
     }
 
     /// Whether a line is the main flow's next step, after an alternative that is written inside it.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dialogue::{is_dialogue, may_name_goal};
+use super::dialogue::{heads_inventory, is_dialogue, may_name_goal};
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
@@ -66,6 +66,10 @@ impl<'a> Group<'a> {
         self.sections.first().filter(|section| section.field().is_none())
     }
 
+    pub fn below_title(&self) -> impl Iterator<Item = &'a Section> + use<'a> {
+        self.sections.iter().skip(usize::from(self.title().is_some()))
+    }
+
     pub fn fields(&self, field: Field) -> impl Iterator<Item = &'a Section> + use<'a> {
         self.sections.iter().filter(move |section| section.field() == Some(field))
     }
@@ -90,6 +94,7 @@ impl<'a> Group<'a> {
         let name = compact(&self.main.head.text);
         let signs = [
             if self.sections.iter().any(says_use_case) { 2 } else { usize::from(announced) },
+            usize::from(announced && is_list && self.title().is_some_and(|title| title.kind == Kind::Title)),
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
             usize::from(is_narrated && (is_list || fields.len() > 1)),
@@ -98,7 +103,10 @@ impl<'a> Group<'a> {
             if may_be_bare
                 && is_list
                 && self.title().is_some_and(|title| may_name_goal(&title.head.text))
-                && is_dialogue(&steps, announced)
+                && is_dialogue(
+                    &steps,
+                    announced && !self.title().is_some_and(|title| heads_inventory(&title.head.text)),
+                )
             {
                 ENOUGH
             } else {
@@ -210,7 +218,8 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
         let numbered =
             |block: &&Block| block.label().is_some_and(|label| label.is_numeric()) || block.bullet && is_turn(block);
         let first = section.body.iter().position(|block| numbered(&block))?;
-        (may_hold_steps && section.body.iter().filter(numbered).count() > 1).then_some((at, first))
+        let fewest = if scope[0].kind == Kind::Title && section.kind != Kind::Heading { 1 } else { 2 };
+        (may_hold_steps && section.body.iter().filter(numbered).count() >= fewest).then_some((at, first))
     });
     let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
     list.or_else(|| {

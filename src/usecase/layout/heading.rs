@@ -27,8 +27,9 @@ impl FieldLine {
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
         let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
         // "Precondition - She has a card" is no sentence.
-        let is_jargon = matches!(line.field, Field::Precondition | Field::Postcondition | Field::PrimaryActor)
-            && ["pre", "post", "primary"].iter().any(|start| text.to_lowercase().starts_with(start));
+        let is_jargon =
+            matches!(line.field, Field::Precondition | Field::Postcondition | Field::PrimaryActor | Field::Actors)
+                && ["pre", "post", "primary", "actors "].iter().any(|start| text.to_lowercase().starts_with(start));
         let could_be_step = numbered && !line.field.names_flow();
         let could_be_step = could_be_step && (line.value.is_some() || line.field == Field::Name);
         let could_be_prose = stands_alone && is_everyday_word && !is_section && !is_jargon;
@@ -38,8 +39,10 @@ impl FieldLine {
     fn cut(block: &Block, at: usize) -> Option<Self> {
         let (name, value) = block.text.split_at(at);
         let value = value.trim_start_matches([':', '：', ' ', '-', '–', '—', '.']);
-        let value = (!value.is_empty()).then(|| block.with_text(value));
-        Some(Self { field: Field::named(name)?, tag: None, value })
+        let field = Field::named(name)?;
+        // In "Normal flow - 1.a", the label only numbers the flow.
+        let is_number = field == (Field::Main { named: true }) && Label::parse(value).is_some_and(|it| it.is_keyed());
+        Some(Self { field, tag: None, value: (!value.is_empty() && !is_number).then(|| block.with_text(value)) })
     }
 
     /// "Alternative flow A: ...", "Exception 2 ...", "Alternative1 - ...".

@@ -1,6 +1,6 @@
 //! Finds what bears on the flows in the sections that are not about flows, such as "Notes".
 
-use super::dialogue::{is_dialogue, may_name_goal};
+use super::dialogue::{is_dialogue, is_story, may_name_goal};
 use super::grouping::Group;
 use super::sections::{Kind, Section};
 use crate::usecase::field::{Branches, Field};
@@ -16,19 +16,41 @@ pub fn extensions(section: &Section) -> Option<Section> {
     keyed_extensions(section).or_else(|| unnamed_alternative(section))
 }
 
-/// Numbered steps under a heading of the author's own, such as "By phone".
+/// Steps under a heading of the author's own, such as "By phone" or "Empty basket course".
 fn unnamed_alternative(section: &Section) -> Option<Section> {
-    let steps: Vec<&Block> =
-        section.body.iter().filter(|line| line.label().is_some_and(|it| it.is_numeric())).collect();
-    let is_flow = section.kind == Kind::Heading && steps.len() > 1 && may_name_goal(&section.head.text);
-    (is_flow && is_dialogue(&steps, false)).then(|| Section {
+    if section.kind != Kind::Heading {
+        return None;
+    }
+    let flow = || Section {
         kind: Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: false }),
         ..section.clone()
-    })
+    };
+    // The heading opens the flow, so that its first sentence is not taken for a condition.
+    let named_flow = || {
+        let body = [section.head.with_text(section.head.body())].into_iter().chain(section.body.clone()).collect();
+        Section { inline: true, body, ..flow() }
+    };
+    let steps: Vec<&Block> =
+        section.body.iter().filter(|line| line.label().is_some_and(|it| it.is_numeric())).collect();
+    match steps.len() {
+        1.. if ends_in_flow(&section.head.text) => Some(named_flow()),
+        _ if !may_name_goal(&section.head.text) => None,
+        2.. => is_dialogue(&steps, false).then(flow),
+        _ => is_story(&section.body).then(named_flow),
+    }
+}
+
+/// "Cancel course", "Slow line path (sad)", but not "Data flow".
+fn ends_in_flow(heading: &str) -> bool {
+    let words = Words::new(heading);
+    let end = words.skip_back(words.position(0..words.len(), "(").unwrap_or(words.len()), ":|.");
+    end > 1
+        && words.is(end - 1, "flow|course|path|scenario")
+        && !words.is(end - 2, "data|control|navigation|screen|ui|technical|test|example|sample|a|the|file")
 }
 
 /// The part of a note that is written as extensions are: "2a. ...", with steps or a jump.
-fn keyed_extensions(section: &Section) -> Option<Section> {
+pub fn keyed_extensions(section: &Section) -> Option<Section> {
     let body = body(section);
     let body = &body[body.iter().position(|line| line.label().is_some_and(|label| label.is_keyed()))?..];
     let is_step = |line: &Block| {
@@ -51,20 +73,23 @@ pub fn exemptions(section: &Section) -> impl Iterator<Item = &Block> {
     })
 }
 
-/// The sentences that may add to what the flows say. Goals, references and the like tell of no act.
+/// The sentences that may add to what the flows say. References, stakeholders and the like tell of no act.
 pub fn notes(group: &Group) -> Vec<Block> {
-    const ABOUT_THE_DOCUMENT: &str = "goal|goals|purpose|context|background|stakeholder|stakeholders|interests|priority|frequency\
+    const ABOUT_THE_DOCUMENT: &str = "context|background|stakeholder|stakeholders|interests|priority|frequency\
         |status|author|created|version|date|schedule|due|history|reference|references|criteria|test|issue|issues\
         |input|diagram|story|stories";
-    let sections = group.sections.iter().skip(usize::from(group.title().is_some()));
     let is_note = |section: &&Section| {
+        let name = Words::new(section.head.body().split(':').next().unwrap_or_default());
         matches!(section.field(), None | Some(Field::Other | Field::Description))
-            && !Words::new(section.head.text.split(':').next().unwrap_or_default()).has(ABOUT_THE_DOCUMENT)
+            && (name.is(0, "goal") || !name.has(ABOUT_THE_DOCUMENT))
             && extensions(section).is_none()
     };
     // "Extends UC3 at step 2" is read as a tie between use cases.
-    let lines =
-        sections.filter(is_note).flat_map(|section| &section.body).filter(|line| !line.text.contains("xtends "));
+    let lines = group
+        .below_title()
+        .filter(is_note)
+        .flat_map(|section| &section.body)
+        .filter(|line| !line.text.contains("xtends "));
     let told = lines.flat_map(|line| sentences(line.body()).into_iter().map(move |sentence| (line, sentence)));
     told.filter(|(_, sentence)| sentence.split(' ').count() >= SHORTEST_NOTE)
         .map(|(line, sentence)| line.with_text(sentence))

@@ -84,7 +84,14 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
                 let mut kind = kind.unwrap_or(Kind::Heading);
                 let is_main = matches!(kind, Kind::Field(Field::Main { .. }));
                 // "Typical scenario 2" is another way to the same goal.
-                if is_main && tag.as_ref().and_then(Label::first_number) > Some(1) && has_main {
+                // So is a second main flow directly below the first, unless its numbers go on from there.
+                let first = sections.last().filter(|last| last.kind == kind && last.is_main_above(block));
+                let numbers = first.and_then(|first| first.body.last()?.label().zip(lines.get(at + 1)?.0.label()));
+                if numbers.is_some_and(|(last, next)| next.follows(&last)) {
+                    continue;
+                }
+                let is_second = first.is_some();
+                if is_second || is_main && tag.as_ref().and_then(Label::first_number) > Some(1) && has_main {
                     kind = Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: false });
                 }
                 has_main = is_main || has_main && kind != Kind::Title;
@@ -102,6 +109,16 @@ impl Section {
         if let Kind::Field(field) = self.kind { Some(field) } else { None }
     }
 
+    /// Whether this is a main flow whose steps run up to `head`, which is set off as its own head is.
+    fn is_main_above(&self, head: &Block) -> bool {
+        let is_set_off = match head.rank() {
+            Rank::Heading(_) => self.body.iter().any(|line| line.label().is_some()),
+            Rank::Bold => self.body.last().is_some_and(|line| line.label().is_some()),
+            Rank::Key | Rank::Text => false,
+        };
+        is_set_off && self.field() == Some(Field::Main { named: true }) && self.head.rank() == head.rank()
+    }
+
     /// Whether a field belongs to one flow or step of this section, rather than to the use case.
     fn holds_field(&self, block: &Block, line: &FieldLine, flow_rank: Option<Rank>, following: &[Line]) -> bool {
         // "User: enters her name" is a step, and "System: must be quick" is one of the stakeholders.
@@ -113,7 +130,10 @@ impl Section {
                 && near.filter(|it| is_turn(it)).count() > usize::from(self.body.is_empty());
         };
         if !open.is_flow() {
-            return names_party && block.bullet && !self.head.bullet && open != Field::Description;
+            // "User", below "Actor", is its value.
+            let is_actor = matches!(open, Field::PrimaryActor | Field::Actors) && line.field == Field::Actors;
+            let is_value = is_actor && self.body.is_empty() && line.value.is_none() && block.rank() == Rank::Text;
+            return is_value || names_party && block.bullet && !self.head.bullet && open != Field::Description;
         }
         let is_nested = block.indent > self.head.indent + 1 && block.rank() >= self.head.rank();
         let is_numbered_step = block.rank() == Rank::Text && block.label().is_some_and(|label| label.is_simple());
@@ -181,7 +201,7 @@ fn heads_list(block: &Block, following: &[Line]) -> bool {
     let is_title = block.text.split(' ').count() <= 8 && !block.text.ends_with(['.', ',', '"']) && !block.bullet;
     let is_step =
         |label: Label| !label.is_numeric() || block.text.ends_with(':') || Words::new(block.body()).starts_statement(0);
-    let mut near = following.iter().take(REACH).map(|(next, _)| next);
+    let mut near = following.iter().take(REACH).map(|(next, _)| next).filter(|next| next.style != Style::Rule);
     let first = near.find(|next| next.label().is_some() || !next.wrapped);
     is_title
         && !block.label().is_some_and(is_step)
