@@ -92,9 +92,11 @@ impl<'a> Group<'a> {
         let is_narrated = narrated.count() * 2 > steps.len();
         let is_list = steps.iter().any(|step| step.bullet || step.label().is_some());
         let name = compact(&self.main.head.text);
+        // A manual may put "Use case 1" above its instructions, but hardly "UC-1".
+        let has_identifier = |it: &Section| it.kind == Kind::Title && compact(it.head.body()).starts_with("uc");
         let signs = [
             if self.sections.iter().any(says_use_case) { 2 } else { usize::from(announced) },
-            usize::from(announced && is_list && self.title().is_some_and(|title| title.kind == Kind::Title)),
+            usize::from(announced && is_list && self.title().is_some_and(has_identifier)),
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
             usize::from(is_narrated && (is_list || fields.len() > 1)),
