@@ -117,7 +117,9 @@ pub fn may_stop(act: &str) -> bool {
     let goes_on = |at: usize| {
         !words.is(at.wrapping_sub(1), "the|a|an|his|her|their|its") && is_among(&verb_lemma(words.lower(at)), GOING_ON)
     };
-    let turns_away = words.has("not|cannot|never|no|back|home|elsewhere");
+    // "sends her home", but not "notes the home town"
+    let sends_off = |at: usize| words.is(at, "back|home|elsewhere") && !words.is(at.wrapping_sub(1), "the|a|his|their");
+    let turns_away = words.has("not|cannot|never|no") || (0..words.len()).any(sends_off);
     !words.ends_at(0) && (sounds_final(act) || turns_away || !(0..words.len()).any(goes_on))
 }
 
