@@ -180,6 +180,12 @@ impl<'a> Instance<'a> {
         !found.is_empty() && !others.is_empty()
     }
 
+    /// Each step that may trigger the rule, with what that depends on. Empty if some step surely does.
+    pub fn doubtful_triggers(&self) -> Vec<(StepId, &[Doubt])> {
+        let doubtful = self.triggers().map(|one| (!one.doubts.is_empty()).then_some((one.step, &one.doubts[..])));
+        doubtful.collect::<Option<_>>().unwrap_or_default()
+    }
+
     pub fn is_about_unread(&self, doubt: &Doubt) -> bool {
         self.occurrences.iter().flatten().any(|one| one.doubts.contains(doubt) && self.subject.is_unread(one.step))
     }

@@ -22,6 +22,8 @@ use crate::terms::Doubt;
 const MOST_SPLITS: usize = 4;
 /// Finding the decisive questions takes one check for each candidate.
 const MOST_CANDIDATES: usize = 12;
+/// A rule that may not apply at all is not worth the seconds that BDDs take on a longer slice. The user is asked first.
+const MOST_MOVES_IN_DOUBT: usize = 200;
 /// How long many use cases are checked together, before each trigger is checked on its own.
 const BRIEF: Duration = Duration::from_millis(100);
 
@@ -47,6 +49,8 @@ pub enum Outcome {
 
 impl<'a> Trial<'a> {
     pub fn new(instance: &'a Instance<'a>, claims: &'a Claims, limits: Limits) -> Self {
+        let is_doubtful = instance.rule.is_binding() && !instance.doubtful_triggers().is_empty();
+        let limits = Limits { moves: if is_doubtful { MOST_MOVES_IN_DOUBT } else { limits.moves }, ..limits };
         Self { instance, claims, examiner: Examiner::new(instance.subject, limits) }
     }
 

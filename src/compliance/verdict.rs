@@ -58,9 +58,12 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
     let mut judge = Judge { template, options, exceptions: Vec::new(), is_timed: false };
     let rulings: Vec<Ruling> = match binding::bindings(subject, rule) {
         Some(bindings) => {
-            let judged =
-                bindings.into_iter().map(|binding| judge.rulings(&Instance::new(subject, regulation, rule, binding)));
-            judged.flat_map(|rulings| rulings.unwrap_or_else(|limit| vec![undecided(rule, limit)])).collect()
+            let instances = bindings.into_iter().map(|binding| Instance::new(subject, regulation, rule, binding));
+            let judged = instances.flat_map(|instance| {
+                let open = |limit| vec![postponed(&instance, limit).unwrap_or_else(|| undecided(rule, limit))];
+                judge.rulings(&instance).unwrap_or_else(open)
+            });
+            judged.collect()
         }
         None => {
             vec![undecided(rule, tr!("its variables can be bound in more than {MOST_BINDINGS} ways", MOST_BINDINGS))]
@@ -85,6 +88,16 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
         outranked,
     };
     CheckResult { check: regulation.check_name(rule), provision: Some(provision), verdict, findings }
+}
+
+/// The question whether a rule applies at all, where it was too costly to check it on the chance.
+fn postponed(instance: &Instance<'_>, limit: Limit) -> Option<Ruling> {
+    let triggers = instance.doubtful_triggers();
+    let &(step, doubts) = triggers.first().filter(|_| matches!(limit, Limit::Moves(_)))?;
+    let name = instance.subject.machine[step].name();
+    let message = tr!("{name} triggers the rule. The model is large, so it is checked once that is certain.", name);
+    let finding = explain::Story::new(instance, Vec::new(), None).told(message, Some(step), Vec::new());
+    Some((Verdict::NeedsReview, Some(explain::as_possible(finding, doubts.to_vec(), [""; 0]))))
 }
 
 pub fn undecided(rule: &Rule, reason: impl Display) -> Ruling {

@@ -9,6 +9,8 @@ use biodivine_lib_bdd::{Bdd, op_function};
 pub struct Limits {
     /// The most nodes in one BDD.
     pub nodes: usize,
+    /// The most moves of a slice that has too many states to list.
+    pub moves: usize,
     pub time: Duration,
     /// When the time began to run. Without it, each checker has all of the time.
     pub since: Option<Instant>,
@@ -18,7 +20,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { nodes: 1_000_000, time: Duration::from_secs(10), since: None, until: None }
+        Self { nodes: 1_000_000, moves: usize::MAX, time: Duration::from_secs(10), since: None, until: None }
     }
 }
 
@@ -40,6 +42,7 @@ impl Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Nodes(usize),
+    Moves(usize),
     Time(Duration),
     Tokens(u32),
     Unsafe,
@@ -52,6 +55,7 @@ impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&match self {
             Self::Nodes(count) => tr!("its states need a BDD of more than {count} nodes", count),
+            Self::Moves(count) => tr!("it depends on more than {count} moves, in too many orders", count),
             Self::Time(time) => tr!("it took more than {seconds} s", seconds = time.as_secs_f64()),
             Self::Tokens(count) => tr!("tokens or messages can pile up beyond {count} in one place", count),
             Self::Unsafe => tr!("tokens pile up in too many ways; mend the safeness violation first"),

@@ -12,6 +12,9 @@ use super::witness::{self, Run};
 use super::{Atom, Formula, Limit, Limits};
 use crate::machine::{Duty, MoveId, PlaceId, Wiring, can_pile_up};
 
+/// Past this many moves, BDDs do not finish on a slice in which tokens pile up.
+const LONG_SLICE: usize = 200;
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub limits: Limits,
@@ -114,6 +117,12 @@ impl<'a> Checker<'a> {
 
 impl Engine {
     fn symbolic(view: &View<'_>, net: &Wiring<'_>, widths: Widths) -> Result<Self, Limit> {
+        if net.machine.moves.len() > view.limits.moves {
+            return Err(Limit::Moves(view.limits.moves));
+        }
+        if net.machine.moves.len() > LONG_SLICE && can_pile_up(net, MOST_TOKENS as usize) {
+            return Err(Limit::Tokens(MOST_TOKENS));
+        }
         Ok(Self::Symbolic(Evaluator::new(Symbolic::explore(view, net, &widths)?).into(), widths))
     }
 }

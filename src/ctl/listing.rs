@@ -47,7 +47,9 @@ impl Listing {
     /// `None` if there are too many states.
     pub fn explore(net: &Wiring<'_>, labels: &[Option<Label>], instants: &Instants, limits: Limits) -> Option<Self> {
         let machine = net.machine;
-        let most = (MOST_STATES + STATES_PER_MOVE * machine.moves.len()).min(limits.nodes);
+        let (spare, per_move) =
+            if machine.moves.len() > limits.moves { (0, STATES_PER_MOVE / 2) } else { (MOST_STATES, STATES_PER_MOVE) };
+        let most = (spare + per_move * machine.moves.len()).min(limits.nodes);
         let sources = machine.move_ids().filter(|&id| machine[id].takes.is_empty()).collect_vec();
         let mut states = IndexSet::<_, FxBuildHasher>::from_iter([capped(State::initial(machine, instants))]);
         let (mut edges, mut targets, mut cramped) = (Vec::new(), Vec::new(), Vec::new());

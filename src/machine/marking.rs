@@ -57,7 +57,10 @@ impl Marking {
 
     /// As `occupies`, but in time that does not grow with the zone.
     pub fn occupies_in(&self, net: &Wiring<'_>, zone: ZoneId) -> bool {
-        self.0.iter().any(|&place| net.zones(place).contains(&zone))
+        match &net.machine[zone].places[..] {
+            few @ ([] | [_] | [_, _]) => few.iter().any(|&place| self.has(place)),
+            _ => self.0.iter().any(|&place| net.zones(place).binary_search(&zone).is_ok()),
+        }
     }
 
     pub fn enables_in(&self, net: &Wiring<'_>, id: MoveId) -> bool {

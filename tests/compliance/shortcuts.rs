@@ -112,3 +112,15 @@ fn a_model_in_another_language_is_asked_about() {
     assert_eq!((result.verdict, result.findings.len()), (Verdict::NeedsReview, 2));
     assert!(result.findings[0].message.contains("11 other steps could not be read"), "{}", result.findings[0].message);
 }
+
+#[test]
+fn a_large_model_is_asked_about_before_a_rule_that_may_not_apply_is_checked() {
+    let task = |at, step: usize| format!("T{at}x{step}[name={}] > ", ["A", "B"][step % 2]);
+    let branch = |at| format!("and1 > {} and2 ", (0..25).map(|step| task(at, step)).collect::<String>());
+    let branches: String = (0..10).map(branch).collect();
+    let model = format!("start > Z[name=Collect_the_customer's_fingerprnt] > {branches} and2 > end");
+    let result = check("when get(_, personal information) must not @A until @B", &model);
+    assert_eq!(result.verdict, Verdict::NeedsReview);
+    let finding = &result.findings[0];
+    assert!(finding.message.contains("The model is large") && !finding.questions.is_empty(), "{finding:?}");
+}
