@@ -21,7 +21,8 @@ class Cost:
     unknown: int
 
     def __str__(self) -> str:
-        return f"{self.seconds:6.2f} s {self.processor_seconds:6.2f} s CPU {self.megabytes:4.0f} MB {self.unknown:3} unknown"
+        times = f"{self.seconds:6.2f} s {self.processor_seconds:6.2f} s CPU"
+        return f"{times} {self.megabytes:4.0f} MB {self.unknown:3} unknown"
 
 
 def measure(program: str, folder: Path) -> Cost:
@@ -48,7 +49,8 @@ def main() -> None:
                 folder.mkdir(parents=True, exist_ok=True)
                 write(folder, size)
                 costs.append(measure(options.program, folder))
-            print(f"{small:3} {name:25} {costs[0]} | {costs[1]} | {costs[1].seconds / costs[0].seconds:.0f}x", flush=True)
+            growth = costs[1].seconds / costs[0].seconds
+            print(f"{small:3} {name:25} {costs[0]} | {costs[1]} | {growth:.0f}x", flush=True)
 
 
 if __name__ == "__main__":
