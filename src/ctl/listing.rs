@@ -53,7 +53,7 @@ impl Listing {
         let sources = machine.move_ids().filter(|&id| machine[id].takes.is_empty()).collect_vec();
         let mut states = IndexSet::<_, FxBuildHasher>::from_iter([capped(State::initial(machine, instants))]);
         let (mut edges, mut targets, mut cramped) = (Vec::new(), Vec::new(), Vec::new());
-        let mut from = 0;
+        let (mut from, mut occupied) = (0, FixedBitSet::with_capacity(machine.zones.len()));
         while let Some(state) = states.get_index(from as usize).cloned() {
             let mut add = |of, outcomes: SmallVec<[State; 1]>| {
                 let first = targets.len() as u32;
@@ -68,7 +68,13 @@ impl Listing {
                 let waiting = held().flat_map(|tokens| {
                     net.consumers(tokens[0]).iter().filter(|&&id| machine[id].takes[0] == tokens[0])
                 });
-                for &id in waiting.chain(&sources).filter(|&&id| state.marking.enables_in(net, id)) {
+                occupied.clear();
+                occupied.extend(held().flat_map(|tokens| net.zones(tokens[0])).map(|zone| zone.index()));
+                let is_enabled = |&&id: &&MoveId| {
+                    machine[id].takes.iter().all(|&place| state.marking.has(place))
+                        && machine[id].guard.holds(&|zone| occupied.contains(zone.index()))
+                };
+                for &id in waiting.chain(&sources).filter(is_enabled) {
                     add(Some(id), outcomes(machine, &state, id, labels[id.index()])?);
                 }
             }

@@ -13,8 +13,9 @@ use super::program::{Kind, Need, Program, ScopeId, SiteId, Supplier};
 use super::store::{Event, Found, Interpreter, Store};
 use crate::machine::MoveId;
 
-/// Pairs of a state and a store.
-const MOST_POINTS: usize = 1_000_000;
+/// A search may look at this many pairs of a state and a store, and `POINTS_PER_STATE` more for each state.
+const SPARE_POINTS: usize = 20_000;
+const POINTS_PER_STATE: usize = 16;
 
 /// A run of the machine that ends with the move in question.
 pub(super) type Run = Vec<MoveId>;
@@ -121,10 +122,12 @@ pub(super) fn follow(graph: &Graph<'_>, program: &Program, variable: &str, touch
         effects: FxHashMap::default(),
         seen: Seen::default(),
     };
-    let mut at = 0;
+    let (mut at, states) = (0, graph.edges.len());
+    let most = if graph.is_sample { 2 * states } else { SPARE_POINTS + POINTS_PER_STATE * states };
     while at < search.points.len() {
-        if at == MOST_POINTS {
-            return None;
+        if at == most {
+            // Part of a sample is a sample.
+            return graph.is_sample.then(|| search.finish());
         }
         search.expand(at, touching);
         at += 1;

@@ -30,6 +30,7 @@ pub(super) struct Graph<'w> {
     pub edges: Vec<Vec<Edge>>,
     /// Some state was left out for its tokens.
     pub is_cut: bool,
+    pub is_sample: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ pub(super) struct Edge {
 impl<'w> Graph<'w> {
     pub fn whole(wiring: &'w Wiring<'w>, bounds: Bounds) -> Result<Self, TooLarge> {
         let (edges, is_cut) = explore(wiring, Some, bounds)?;
-        Ok(Self { wiring, slice: None, edges, is_cut })
+        Ok(Self { wiring, slice: None, edges, is_cut, is_sample: false })
     }
 
     /// It shows only the order of the watched moves, on the runs that make none of the excluded ones.
@@ -59,7 +60,7 @@ impl<'w> Graph<'w> {
             Slice::new(wiring, &Focus { watched: labelled.collect(), excluded: excluded.to_vec(), ..Focus::default() });
         let performed = |id: MoveId| slice.labels[id.index()].map(|label| watched[label as usize]);
         let (edges, is_cut) = explore(&Wiring::new(&slice.net), performed, bounds)?;
-        Ok(Self { wiring, slice: Some(slice), edges, is_cut })
+        Ok(Self { wiring, slice: Some(slice), edges, is_cut, is_sample: false })
     }
 
     /// Only some runs, which together try to make every move. What they show does happen, but they prove no absence.
@@ -86,7 +87,7 @@ impl<'w> Graph<'w> {
             uses[by.index()] += 1;
             (at, length) = (to, length + 1);
         }
-        Self { wiring, slice: None, edges, is_cut: false }
+        Self { wiring, slice: None, edges, is_cut: false, is_sample: true }
     }
 
     /// Whether two ways out of one state belong to different tokens, so that they can come in either order.
