@@ -55,9 +55,12 @@ fn reading(bench: &mut Criterion) {
 }
 
 fn understanding(bench: &mut Criterion) {
-    let text = "The system sends her name and address to the advertising partner.".to_owned();
-    let sentence = Wording { text, form: Form::Sentence, ..Wording::default() };
-    bench.bench_function("understand/sentence", |run| run.iter(|| language::read(&sentence)));
+    // Each differs in a number, since a parsed sentence is remembered.
+    let mut sentences = (0_u64..).map(|order| {
+        let text = format!("The system sends her name and address to the advertising partner for order {order}.");
+        Wording { text, form: Form::Sentence, ..Wording::default() }
+    });
+    bench.bench_function("understand/sentence", |run| run.iter(|| sentences.next().map(|it| language::read(&it))));
     bench.bench_function("understand/load dictionary", |run| run.iter(Dictionary::shipped));
     let (appi, dictionary) = (rules::shipped("appi").unwrap(), LazyDictionary::default());
     bench.bench_function("understand/load regulation", |run| run.iter(|| rules::parse(&appi, &dictionary)));

@@ -179,7 +179,7 @@ test("a dropped file is checked, and kept only when saved", async (t) => {
   await page.dispatchEvent("main", "dragover", { dataTransfer });
   await page.locator(".veil").waitFor();
   await page.dispatchEvent(".veil", "drop", { dataTransfer });
-  await page.getByRole("link", { name: "soundness/option-to-complete" }).click();
+  await page.getByRole("link", { name: "soundness/option-to-complete", exact: true }).click();
   await shows(page, "violation");
   assert.ok(!existsSync(path("stuck.bpmn")));
   await press(page, "Save");
