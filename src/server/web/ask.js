@@ -38,6 +38,7 @@ export class AskPage {
     /** A question in the user's own words, in place of the form. */
     this.typed = "";
     this.latest = 0;
+    this.renders = 0;
     /** @type {Stage | undefined} */
     this.stage = undefined;
     this.controls = el("div", { class: "question-form" });
@@ -48,7 +49,7 @@ export class AskPage {
 
   /** @param {Context} context @param {Route} route */
   async render(context, route) {
-    const { models } = context.overview;
+    const [{ models }, turn] = [context.overview, ++this.renders];
     const heading = el("h1", { tabindex: -1 }, say("ask-title"));
     const wanted = models.findIndex((model) => model.files.includes(route.model ?? this.file));
     if (models.length === 0) return el("div", {}, heading, note(say("no-models")));
@@ -65,6 +66,8 @@ export class AskPage {
     } catch (error) {
       return el("div", {}, top, !isOvertaken(error) && el("p", { class: "caution" }, wordsFor(error)));
     }
+    // All renders share the parts below, so one that finishes late would take them from the one on the screen.
+    if (turn !== this.renders) return top;
     this.sheets = sheets;
     this.showControls();
     this.showAnswer(undefined, note(say("ask-hint")));
