@@ -31,7 +31,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 17] = embedded![
+const SHIPPED: [(&str, &str); 21] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -42,6 +42,10 @@ const SHIPPED: [(&str, &str); 17] = embedded![
     "circumstances.terms",
     "gists.terms",
     "data-protection.terms",
+    "findings.terms",
+    "handling.terms",
+    "duties.terms",
+    "lapses.terms",
     "rights.terms",
     "provision.terms",
     "selling.terms",
