@@ -31,7 +31,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 21] = embedded![
+const SHIPPED: [(&str, &str); 23] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -51,7 +51,9 @@ const SHIPPED: [(&str, &str); 21] = embedded![
     "selling.terms",
     "incidents.terms",
     "health.terms",
+    "patients.terms",
     "payments.terms",
+    "authentication.terms",
     "countries.terms"
 ];
 
