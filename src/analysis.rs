@@ -8,8 +8,8 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Executable;
 use crate::machine::{Callees, Conventions, Machine};
 use crate::model::{Built, Content, Model};
-use crate::report::{ModelReport, Report};
 use crate::rules::{Regulation, Rule};
+use crate::summary::{ModelReport, Report};
 use crate::terms::{Answers, Cast, LazyDictionary};
 use crate::{consistency, soundness, variables};
 

@@ -105,7 +105,9 @@ pub mod usecase;
 #[doc(hidden)]
 pub mod variables;
 
+mod files;
 mod likeness;
+mod summary;
 mod xml;
 
 #[doc(inline)]

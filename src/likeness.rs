@@ -17,6 +17,16 @@ pub fn likeness(one: &str, other: &str) -> f64 {
     1.0 - edits(one, other) as f64 / letters(one, other).max(1) as f64
 }
 
+/// The known name that this one is a slip for. Names that differ in their digits are versions of each other.
+pub fn slip_for<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    let plain = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let (typed, most) = (plain(name), if name.len() > 8 { 2 } else { usize::from(name.len() > 2) });
+    let alike = known.into_iter().filter(|other| *other != name && digits(other) == digits(name));
+    let scored = alike.map(|other| (edits(&typed, &plain(other)), other));
+    scored.filter(|&(distance, _)| distance <= most).min().map(|(_, other)| other)
+}
+
 fn letters(one: &str, other: &str) -> usize {
     one.chars().count().max(other.chars().count())
 }

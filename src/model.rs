@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
+pub use crate::files::tidy;
 use crate::finding::Assumption;
 use crate::machine::{self, Callees, Conventions, Machine, Outline};
 use crate::source::Source;
@@ -251,17 +252,4 @@ fn no_model(input: &Input, bytes: &[u8]) -> Diagnostic {
         ("this file holds no use case", "a use case needs a title, a heading such as \"Main flow\", and numbered steps")
     };
     Diagnostic::at(start, message).with_help(help)
-}
-
-/// The path without `.`, and without `..` where it follows a folder's name.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for part in path.components().filter(|part| *part != Component::CurDir) {
-        if part == Component::ParentDir && tidied.file_name().is_some() {
-            tidied.pop();
-        } else {
-            tidied.push(part);
-        }
-    }
-    tidied
 }

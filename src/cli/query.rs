@@ -12,8 +12,8 @@ use super::common::{self, Format, Overrides};
 use crate::bpmn;
 use crate::model::{Input, Model};
 use crate::project;
-use crate::query::{self, Forms, Published, Question};
-use crate::report::Outcome;
+use crate::query::{self, Published, Question};
+use crate::report::{Forms, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,13 +10,15 @@ use super::index::{File, Folders, Maker, Repository, TypeRef, View, declared_bea
 use super::parse::simple;
 use super::run::{accessor, is_service};
 use super::survey::Survey;
-use super::{Class, Files, Lookup, Request, RequestKind, Script, Worker, WorkerKind, script};
+use super::{Class, Lookup, Request, RequestKind, Script, Worker, WorkerKind, script};
+use crate::files::Unsaved;
+use crate::likeness::slip_for;
 use crate::source::{Location, Source};
 
 /// The beans that an application has without defining them, besides the services that touch variables.
 const PROVIDED_BEANS: &[&str] =
     &["environment", "historyService", "repositoryService", "identityService", "managementService"];
-const MODEL_ENDINGS: [&str; 3] = [".bpmn", ".bpmn20.xml", ".bpmn2"];
+pub const MODEL_ENDINGS: [&str; 4] = [".bpmn", ".bpmn2", ".bpmn20.xml", ".bpmn.xml"];
 /// Files in which a worker may be opened or configured.
 const PROGRAM_ENDINGS: [&str; 15] = [
     ".java",
@@ -37,8 +39,9 @@ const PROGRAM_ENDINGS: [&str; 15] = [
 ];
 
 /// All the code of a run. Making one reads nothing; threads may share it.
+#[derive(Default)]
 pub struct Workspace {
-    files: Arc<dyn Files>,
+    files: Unsaved,
     folders: Folders,
     known: Mutex<Known>,
 }
@@ -50,14 +53,19 @@ struct Known {
 }
 
 impl Workspace {
-    pub fn new(files: Arc<dyn Files>, folders: Folders) -> Self {
+    pub fn new(files: Unsaved, folders: Folders) -> Self {
         Self { files, folders, known: Mutex::default() }
+    }
+
+    /// Whether a file lies at or below a place.
+    pub fn lies_in(&self, file: &Path, place: &Path) -> bool {
+        self.files.locate(file).starts_with(self.files.locate(place))
     }
 
     /// The code of the module that holds this file. Files of one module share it.
     pub fn codebase(&self, model: &Path) -> Arc<Codebase> {
         let model = self.files.locate(model);
-        let root = root_of(&model, &*self.files);
+        let root = root_of(&model, &self.files);
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || Repository::new(root.as_deref(), &self.folders, &self.files).into();
         let repository = known.repositories.entry(root.clone()).or_insert_with(read).clone();
@@ -68,7 +76,7 @@ impl Workspace {
 }
 
 pub struct Codebase {
-    files: Arc<dyn Files>,
+    files: Unsaved,
     repository: Arc<Repository>,
     module: usize,
     survey: OnceLock<Survey>,
@@ -140,6 +148,13 @@ impl Codebase {
         let view = self.view();
         let files = view.files().filter(|file| file.has_ending(&[".java", ".xml"]) && file.mentions(&["@", "bean"]));
         files.flat_map(|file| declared_beans(view, file)).map(|(name, _)| name).unique().collect()
+    }
+
+    /// The bean that a call of `method` on the unknown `name` is a slip for.
+    pub fn bean_meant(&self, name: &str, method: &str) -> Option<String> {
+        let known = self.bean_names();
+        let meant = slip_for(name, known.iter().map(String::as_str))?;
+        (self.bean(meant).found()?.has_method(method) != Some(false)).then(|| meant.to_owned())
     }
 
     /// The other modules of the repository whose Java has this name in it. One with a model that has it too is taken

@@ -8,7 +8,6 @@ mod class;
 mod codebase;
 mod effect;
 mod facts;
-mod files;
 mod index;
 mod parse;
 mod run;
@@ -16,8 +15,7 @@ mod script;
 mod survey;
 
 pub use class::Class;
-pub use codebase::{Codebase, Workspace};
+pub use codebase::{Codebase, MODEL_ENDINGS, Workspace};
 pub use effect::{Access, Effect, Operation, Scope, Throw, Thrown, Unknown};
 pub use facts::{Argument, Field, Injection, Lookup, Request, RequestKind, Role, Script, Setup, Worker, WorkerKind};
-pub use files::{Disk, Files};
 pub use index::{BUILD_FILES, Folders};

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::explain;
 use crate::finding::Verdict;
 use crate::model::Model;
-use crate::report::ModelReport;
+use crate::summary::ModelReport;
 
 /// Turns the violations of a called process that none of its callers shares into questions.
 pub fn defer_to_callers(models: &[Model], reports: &mut [ModelReport]) {

@@ -10,9 +10,9 @@ use super::module::{Module, Modules};
 use crate::bpmn::{Document, Element, FlowId, Node, NodeId};
 use crate::code::Codebase;
 use crate::engine::{Deployment, Engine, Instructions};
+use crate::files::identity;
 use crate::finding::VariableUse;
 use crate::machine::Callees;
-use crate::project::identity;
 use crate::source::Location;
 use crate::variables::{Context, Subject};
 

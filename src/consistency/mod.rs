@@ -64,7 +64,6 @@ mod usage;
 pub use application::{Application, Part, Place};
 pub use catalogue::Catalogue;
 pub use check::{Check, Fault, Faults, Level};
-pub(crate) use checks::bean_meant;
 pub use configuration::{Configuration, Options};
 pub use patterns::{Pattern, Wildcards};
 pub use run::Checks;

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::bpmn::{self, Document, Trigger};
+use crate::code::MODEL_ENDINGS;
 use crate::engine::{Deployment, Deployments, Executable, Expression, Implementation, Instructions};
-use crate::project::identity;
-
-const ENDINGS: [&str; 4] = [".bpmn", ".bpmn2", ".bpmn20.xml", ".bpmn.xml"];
+use crate::files::identity;
 
 /// Each module of a run is read once, and only if a check asks.
 #[derive(Default)]
@@ -45,7 +44,7 @@ impl Modules {
 impl Module {
     fn read(deployment: &Arc<Deployment>, all: &Deployments) -> Self {
         let mut module = Self::default();
-        let files: BTreeSet<_> = ENDINGS.iter().flat_map(|ending| deployment.code.resources(ending)).collect();
+        let files: BTreeSet<_> = MODEL_ENDINGS.iter().flat_map(|ending| deployment.code.resources(ending)).collect();
         for file in files {
             // The resources also hold those of tests and of the modules that this one runs with.
             let is_own =

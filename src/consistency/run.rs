@@ -12,7 +12,7 @@ use super::selection::Selection;
 use super::{Application, Catalogue, Configuration, Faults, Level, Options};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::finding::{CheckResult, Finding, Verdict};
-use crate::report::ModelReport;
+use crate::summary::ModelReport;
 use crate::variables::{self, Context, Subject};
 
 /// The default has none.

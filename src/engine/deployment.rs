@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Decision, Expression, Form, FormReference, Script, decision};
 use crate::bpmn::declared_encoding;
-use crate::code::{self, Codebase, Disk, Effect, Files, Folders, Lookup, Unknown, Workspace};
+use crate::code::{self, Codebase, Effect, Lookup, Unknown, Workspace};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
 /// Those of a run. The default looks on disk, by convention.
+#[derive(Default)]
 pub struct Deployments {
     workspace: Workspace,
     known: Mutex<Vec<Arc<Deployment>>>,
@@ -29,12 +30,6 @@ struct Index<T> {
     faults: Vec<Diagnostic>,
 }
 
-impl Default for Deployments {
-    fn default() -> Self {
-        Self::new(Workspace::new(Arc::new(Disk), Folders::default()))
-    }
-}
-
 impl Deployments {
     pub fn new(workspace: Workspace) -> Self {
         Self { workspace, known: Mutex::default(), adopted: Vec::new() }
@@ -42,7 +37,7 @@ impl Deployments {
 
     /// The models of one module share it.
     pub fn of(&self, model: &Path) -> Arc<Deployment> {
-        let adopted = self.adopted.iter().find(|(place, _)| Disk.locate(model).starts_with(Disk.locate(place)));
+        let adopted = self.adopted.iter().find(|(place, _)| self.workspace.lies_in(model, place));
         let code = self.workspace.codebase(adopted.map_or(model, |(_, home)| home));
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         known.iter().find(|it| Arc::ptr_eq(&it.code, &code)).cloned().unwrap_or_else(|| {

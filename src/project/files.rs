@@ -1,20 +1,17 @@
-//! Finding, reading and writing files.
+//! Finding the files of a run.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use ignore::WalkBuilder;
 use itertools::Itertools;
 
-use super::{Settings, Unsaved, identity};
+use super::Settings;
 use crate::diagnostic::Diagnostic;
+use crate::files::identity;
 use crate::model::Input;
-use crate::source::Source;
 use crate::{bpmn, usecase};
-
-const LARGEST_FILE: u64 = 64 << 20;
 
 /// The named files, and the files that may hold a model in the named folders. Hidden files and those that
 /// Git ignores are passed over.
@@ -75,51 +72,4 @@ pub fn may_hold_model(file: &Path) -> bool {
 /// The top folder of the Git repository that holds a path.
 pub fn repository(path: &Path) -> Option<PathBuf> {
     identity(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
-}
-
-pub fn load(path: &Path) -> io::Result<Vec<u8>> {
-    load_at_most(path, LARGEST_FILE)
-}
-
-/// As `load`, with another limit in bytes.
-pub fn load_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    read_at_most(&file, file.metadata()?.len(), most)
-}
-
-pub fn load_standard_input() -> io::Result<Vec<u8>> {
-    read_at_most(io::stdin(), 0, LARGEST_FILE)
-}
-
-fn read_at_most(stream: impl Read, expected: u64, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(most) as usize + 1);
-    if expected > most || stream.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-        return Err(io::Error::other(format!("it is larger than {} MB", most >> 20)));
-    }
-    Ok(bytes)
-}
-
-pub fn read_text(path: &Path) -> Result<Source, Diagnostic> {
-    Unsaved::default().read_text(path)
-}
-
-/// Replaces the file only once all of its new content is on disk.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    replace(path, bytes).map_err(|error| Diagnostic::new(format!("{} cannot be written: {error}", path.display())))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    // A device or a pipe, such as /dev/stdout, must stay what it is.
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return fs::write(path, bytes);
-    }
-    let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let create = |draft: &Path| File::create_new(draft);
-    let mut draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
-    existing.iter().try_for_each(|existing| draft.as_file().set_permissions(existing.permissions()))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
 }

@@ -1,19 +1,15 @@
-//! A project on disk: its settings, its files, and safe writing.
+//! A project on disk: its settings, and the files that make a run.
 
-mod change;
 mod files;
 mod inheritance;
 mod rules;
 mod settings;
 mod shelf;
-mod unsaved;
 mod watch;
 
-pub use change::{Change, Unwritten};
-pub use files::{
-    find_inputs, load, load_at_most, load_standard_input, may_hold_model, read_text, repository, write_atomically,
-};
+pub use files::{find_inputs, may_hold_model, repository};
 pub use settings::{Area, Settings};
 pub use shelf::Shelf;
-pub use unsaved::{Reach, Unsaved, identity};
 pub use watch::Watch;
+
+pub use crate::files::{Change, Reach, Unsaved, Unwritten, identity, load, load_standard_input, write_atomically};

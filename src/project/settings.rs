@@ -181,10 +181,8 @@ impl Settings {
             consistency: Checks::new(&self.catalogue, &self.checks)?,
             variables: (self.covers(Area::Variables) || self.covers(Area::Compliance) && !self.rules.is_empty()).then(
                 || {
-                    self.variables.context(
-                        Arc::new(self.unsaved.clone()),
-                        self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref(),
-                    )
+                    self.variables
+                        .context(self.unsaved.clone(), self.root.as_ref().map(|root| root.join(FILE_NAME)).as_deref())
                 },
             ),
             conventions: Conventions { repeat_events: self.repeat_events, skip_loops: self.skip_loops },

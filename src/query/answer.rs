@@ -1,15 +1,12 @@
-//! An answer. Its serialised form is the published JSON, and its `Display` the text for a terminal.
-
-use std::fmt::{self, Display, Formatter};
+//! An answer. Its serialised form is the published JSON.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Name, Question};
 use crate::ctl::Limit;
-use crate::finding::{Assumption, Finding, Verdict};
-use crate::report::terminal::{FAINT, Plain, STRONG, style_of};
-use crate::report::{Assumptions, Outcome, Scenario};
+use crate::finding::{Assumption, Finding};
+use crate::summary::Outcome;
 
 /// The version of the JSON's shape.
 const FORMAT: u32 = 1;
@@ -86,34 +83,5 @@ impl Answer {
             Reply::No => Outcome::Violated,
             Reply::Depends | Reply::Unknown => Outcome::Open,
         }
-    }
-}
-
-impl Display for Answer {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let (word, like) = match self.reply {
-            Reply::Yes => ("Yes.", Verdict::Satisfied),
-            Reply::No => ("No.", Verdict::Violation),
-            Reply::Depends => ("It depends.", Verdict::NeedsReview),
-            Reply::Unknown => ("Unknown.", Verdict::Unknown),
-        };
-        let style = style_of(like);
-        writeln!(out, "{style}{word}{style:#} {}", Plain(&self.message))?;
-        if self.provisional {
-            writeln!(
-                out,
-                "The diagram has a structural error, so this is provisional; `abide check` shows the error."
-            )?;
-        }
-        for question in &self.depends_on {
-            writeln!(out, "  {STRONG}Question:{STRONG:#} {}", Plain(question))?;
-        }
-        for finding in &self.findings {
-            write!(out, "\n  {}", Plain(&finding.message))?;
-            let location = finding.location.iter().filter(|_| finding.trace.is_empty());
-            location.into_iter().try_for_each(|location| write!(out, "  {FAINT}{}{FAINT:#}", Plain(location)))?;
-            write!(out, "\n{}", Scenario(&finding.trace))?;
-        }
-        write!(out, "{}", Assumptions(&self.assumptions))
     }
 }

@@ -20,7 +20,8 @@ mod stretch;
 mod trial;
 
 pub use answer::{Answer, Published, Reply};
-pub use overview::{Forms, Name, Overview};
+pub(crate) use formula::ATOMS;
+pub use overview::{FORMS, Name, Overview};
 pub use question::{Happening, Processes, Question, Rule, Runs};
 
 use itertools::Itertools;

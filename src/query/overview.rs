@@ -6,12 +6,10 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::formula::ATOMS;
 use super::index::{Index, TaskKind};
-use crate::report::terminal::{FAINT, Plain, STRONG};
 
 /// Each ready-made question, about some run and about every run.
-const FORMS: [[&str; 2]; 16] = [
+pub const FORMS: [[&str; 2]; 16] = [
     ["can PROCESS start", "does PROCESS always start"],
     ["can PROCESS end", "does PROCESS always end"],
     ["can all processes end", "do all processes always end"],
@@ -49,15 +47,12 @@ pub struct Overview {
     pub end_events: Vec<Name>,
 }
 
-/// The forms of question, for a terminal.
-pub struct Forms;
-
 impl Name {
     pub(super) fn new(label: &str, id: &str) -> Self {
         Self { label: label.to_owned(), id: id.to_owned() }
     }
 
-    pub(super) fn in_full(&self) -> String {
+    pub fn in_full(&self) -> String {
         if self.label.is_empty() || self.label == self.id { self.to_string() } else { format!("{self} ({})", self.id) }
     }
 }
@@ -79,38 +74,5 @@ impl Overview {
             messages: index.messages.iter().map(|message| message.name.clone()).unique().collect(),
             end_events: tasks(TaskKind::End),
         }
-    }
-}
-
-impl Display for Overview {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        Forms.fmt(out)?;
-        let sections = [
-            ("Processes", &self.processes),
-            ("Black boxes", &self.black_boxes),
-            ("Tasks", &self.tasks),
-            ("Messages", &self.messages),
-            ("End events", &self.end_events),
-        ];
-        for (heading, names) in sections.into_iter().filter(|section| !section.1.is_empty()) {
-            writeln!(out, "\n{STRONG}{heading}{STRONG:#}")?;
-            names.iter().try_for_each(|name| writeln!(out, "  {}", Plain(name.in_full())))?;
-        }
-        Ok(())
-    }
-}
-
-impl Display for Forms {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let width = FORMS.iter().map(|form| form[0].len()).max().unwrap_or(0);
-        writeln!(out, "{STRONG}{:width$}    On every run{STRONG:#}", "On some run")?;
-        FORMS.iter().try_for_each(|[some, every]| writeln!(out, "  {some:width$}    {every}"))?;
-        writeln!(out, "  {FAINT}PROCESS is a pool or a use case; TASK is an activity or a step.{FAINT:#}")?;
-        writeln!(
-            out,
-            "\n{STRONG}Or a CTL formula{STRONG:#}, such as AG(completed(\"TASK\") -> EF ends(\"PROCESS\")), over"
-        )?;
-        ATOMS.iter().try_for_each(|(_, usage)| writeln!(out, "  {usage}"))?;
-        writeln!(out, "  step \"LABEL\", and frames such as send(_, personal data, _)")
     }
 }

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::finding::{Finding, Verdict};
-use crate::report::ModelReport;
 use crate::source::Location;
+use crate::summary::ModelReport;
 
 /// For each edited use case file, the line that each of its lines was at first. A new line has 0.
 pub type Origins = BTreeMap<Arc<str>, Arc<[u32]>>;

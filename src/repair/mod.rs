@@ -4,7 +4,6 @@
 //! tries each on a `state` of the files, and `judge` compares the violations before and after.
 
 mod diagram;
-pub mod encoding;
 mod judge;
 mod need;
 mod search;
@@ -22,9 +21,10 @@ use serde::Serialize;
 pub use judge::Violation;
 
 use crate::analysis::Analysis;
+use crate::files::{Change, encoding};
 use crate::model::{Input, Load, Model};
-use crate::report::Report;
 use crate::source::Location;
+use crate::summary::Report;
 use search::Search;
 use state::Project;
 
@@ -121,6 +121,12 @@ impl Revision {
     /// Both versions as text.
     pub fn texts(&self) -> [String; 2] {
         [&self.before, &self.after].map(|bytes| encoding::decode(&self.file, bytes))
+    }
+}
+
+impl From<&Revision> for Change {
+    fn from(Revision { file, before, after }: &Revision) -> Self {
+        Self { file: file.into(), before: Some(before.clone()), after: Some(after.clone()) }
     }
 }
 

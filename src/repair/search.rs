@@ -10,7 +10,7 @@ use super::state::{Project, Proposal, State};
 use super::{Mending, Repair, Scope, diagram, text};
 use crate::finding::{Finding, Verdict};
 use crate::model::{Content, Model};
-use crate::report::ModelReport;
+use crate::summary::ModelReport;
 
 /// How many edits are checked for one violation.
 const MOST_TRIALS: usize = 60;

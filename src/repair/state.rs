@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Revision;
 use super::judge::{self, Judgement, Origins};
-use super::{Revision, encoding};
 use crate::analysis::Analysis;
+use crate::files::encoding;
 use crate::model::{Content, Input, Load, Model};
-use crate::report::ModelReport;
+use crate::summary::ModelReport;
 use crate::usecase;
 
 /// What does not change.

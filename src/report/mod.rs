@@ -1,5 +1,6 @@
 //! Every output format.
 
+mod answer;
 pub mod drawing;
 pub mod html;
 mod junit;
@@ -11,11 +12,11 @@ mod repairs;
 mod sarif;
 mod smv;
 mod spreadsheet;
-mod summary;
 pub mod terminal;
 mod text;
 pub mod wording;
 
+pub use answer::Forms;
 pub use junit::junit;
 pub use pnml::pnml;
 pub use portrait::{Portrait, StepPortrait};
@@ -25,5 +26,6 @@ pub use repairs::Repairs;
 pub use sarif::sarif;
 pub use smv::Smv;
 pub use spreadsheet::csv;
-pub use summary::{ModelReport, Outcome, Report};
-pub use text::{Assumptions, Scenario, Text};
+pub use text::Text;
+
+pub use crate::summary::{ModelReport, Outcome, Report};

@@ -10,9 +10,9 @@ use url::Url;
 
 use super::terminal::Plain;
 use super::{ModelReport, Outcome, Report, wording};
+use crate::files::Unsaved;
 use crate::finding::{CheckResult, Finding, Verdict};
 use crate::locale::Locale;
-use crate::project::Unsaved;
 use crate::source::{Location, Source};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

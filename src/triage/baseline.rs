@@ -1,50 +1,22 @@
 //! An earlier JSON report, and what has changed since.
 
 use std::cmp::Reverse;
-use std::fmt;
 use std::path::Path;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::fingerprint::{Names, findings_of};
 use super::waivers::is_decided;
 use crate::diagnostic::Diagnostic;
+use crate::files::{self, Unsaved};
 use crate::finding::{Site, Verdict};
-use crate::project::{self, Unsaved};
-use crate::report::Report;
 use crate::source::Source;
+use crate::summary::{Comparison, Fixed, Report};
 
 /// In bytes. With its traces, a report is larger than its models.
 const LARGEST: u64 = 256 << 20;
-
-/// How a run differs from its baseline. The findings that both have are marked `known`.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Comparison {
-    pub fixed: Vec<Fixed>,
-    /// The baseline was written without `--all-findings`, so it may have missed findings that now count as new.
-    pub incomplete: bool,
-}
-
-/// A finding of the baseline that is gone.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Fixed {
-    pub check: String,
-    pub verdict: Verdict,
-    pub fingerprint: String,
-    pub element: Option<String>,
-    pub site: Site,
-}
-
-impl fmt::Display for Fixed {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { check, site, element, .. } = self;
-        let step = if site.step.is_empty() { element.iter().join("") } else { format!("\"{}\"", site.step) };
-        write!(out, "{check}  {}  {step}", site.file)
-    }
-}
 
 pub struct Baseline {
     findings: Vec<Fixed>,
@@ -86,7 +58,7 @@ impl Baseline {
         let help = format!("write one with: abide check --all-findings --format json -o {name}");
         let bytes = unsaved
             .admit(path)
-            .and_then(|path| project::load_at_most(&path, LARGEST))
+            .and_then(|path| files::load_at_most(&path, LARGEST))
             .map_err(|error| Diagnostic::unreadable(&name, &error).with_help(&help))?;
         let saved: Saved = serde_json::from_str(Source::decode(&*name, &bytes)?.text())
             .map_err(|error| Diagnostic::new(format!("{name} is no JSON report of abide: {error}")).with_help(help))?;

@@ -1,7 +1,7 @@
 //! Two digests of each finding. Its fingerprint says which finding it is, and its seal what its step says.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::steps::Steps;
+use crate::files::{Unsaved, relative};
 use crate::finding::{CheckResult, Finding, Site, Verdict};
 use crate::model::Model;
-use crate::project::Unsaved;
-use crate::report::{ModelReport, Report};
+use crate::summary::{ModelReport, Report};
 
 /// In hexadecimal digits.
 const DIGEST_LENGTH: usize = 16;
@@ -45,13 +45,6 @@ impl<'a> Names<'a> {
         };
         relative(&path, self.root.or_else(shared).unwrap_or(Path::new("")))
     }
-}
-
-/// The way from a folder to a path, both absolute, with `/` on every system.
-pub fn relative(path: &Path, folder: &Path) -> String {
-    let shared = path.components().zip(folder.components()).take_while(|(one, other)| one == other).count();
-    let way: PathBuf = folder.iter().skip(shared).map(|_| "..".as_ref()).chain(path.iter().skip(shared)).collect();
-    way.iter().map(|part| part.to_string_lossy()).join("/")
 }
 
 /// The file that a finding counts under. What is found in a called process counts under its caller.

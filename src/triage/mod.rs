@@ -16,15 +16,15 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-pub use baseline::{Comparison, Fixed};
-pub use waivers::{IdleWaiver, Idleness, waive};
+pub use waivers::waive;
 
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
+use crate::files::Unsaved;
 use crate::finding::{CheckResult, Verdict};
 use crate::model::Model;
-use crate::project::{Settings, Unsaved};
-use crate::report::Report;
+use crate::project::Settings;
+use crate::summary::Report;
 use baseline::Baseline;
 use fingerprint::Names;
 use waivers::Waivers;

@@ -5,40 +5,16 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use super::fingerprint::{home, relative};
+use super::fingerprint::home;
 use super::today;
 use super::waiver_file::{self, Target, Waiver};
 use crate::diagnostic::Diagnostic;
+use crate::files::{Change, Unsaved, identity, relative, tidy};
 use crate::finding::{CheckResult, Finding, Grant, Verdict};
-use crate::model::tidy;
-use crate::project::{Change, Settings, Unsaved, identity};
-use crate::report::{ModelReport, Report};
-use crate::source::{Location, Source};
-
-/// A waiver that covers nothing.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct IdleWaiver {
-    pub state: Idleness,
-    pub check: String,
-    pub message: String,
-    /// In the file of waivers.
-    pub location: Location,
-    /// The violation that it no longer covers.
-    pub fingerprint: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Idleness {
-    Expired,
-    /// Its step has changed.
-    Lapsed,
-    /// Its violation is gone.
-    Unused,
-}
+use crate::project::Settings;
+use crate::source::Source;
+use crate::summary::{IdleWaiver, Idleness, ModelReport, Report};
 
 #[derive(Default)]
 pub struct Waivers {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::Context;
-use crate::code::{Access, Effect, Files, Folders, Operation, Scope, Workspace};
+use crate::code::{Access, Effect, Folders, Operation, Scope, Workspace};
 use crate::engine::Deployments;
+use crate::files::Unsaved;
 use crate::source::Location;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -38,7 +38,7 @@ impl Settings {
     }
 
     /// Reads nothing yet. `home` is the file that holds the settings.
-    pub fn context(&self, files: Arc<dyn Files>, home: Option<&Path>) -> Context {
+    pub fn context(&self, files: Unsaved, home: Option<&Path>) -> Context {
         let folders = Folders { sources: self.sources.clone(), resources: self.resources.clone() };
         let mut deployments = Deployments::new(Workspace::new(files, folders));
         deployments.adopted = self.models.iter().filter_map(|place| Some((place.clone(), home?.to_owned()))).collect();

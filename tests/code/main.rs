@@ -16,6 +16,7 @@ use abide::code::{
     Argument, Class, Codebase, Effect, Folders, Injection, Lookup, RequestKind, Role, Setup, WorkerKind, Workspace,
 };
 use abide::source::Location;
+use abide::{Reach, Unsaved};
 use itertools::Itertools;
 
 const MODEL: &str = "shop/src/main/resources/order.bpmn";
@@ -36,7 +37,9 @@ fn codebase(files: BTreeMap<PathBuf, String>) -> Arc<Codebase> {
     let named = |folder: &str| vec![PathBuf::from(folder)];
     let folders = Folders { sources: named("named/java"), resources: named("named/forms") };
     let model = files.keys().find(|path| path.ends_with("order.bpmn")).map_or(MODEL.into(), PathBuf::clone);
-    Workspace::new(Arc::new(files), folders).codebase(&model)
+    let mut unsaved = Unsaved::new(Reach::Nowhere);
+    files.iter().for_each(|(path, text)| unsaved.insert_text(path, text));
+    Workspace::new(unsaved, folders).codebase(&model)
 }
 
 fn script_start() -> Location {

@@ -1,9 +1,7 @@
 //! Each parser on damaged copies of valid input.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use abide::analysis::Analysis;
 use abide::code::{Folders, Role, Setup, Workspace};
@@ -217,7 +215,7 @@ fn scripts() {
         "switch (a ?: b) {\ncase 1: List<String> c = [1, 2][0]; break\ndefault: while (!d) { d = e ==~ 'f' } } /* g */",
         "function f(n) { return `v${n}`.substring(1, 2); }\nvar {a, b} = c;\nexecution.setVariable(f(1), () => a);",
     ];
-    let code = Workspace::new(Arc::new(BTreeMap::new()), Folders::default()).codebase("a.bpmn".as_ref());
+    let code = Workspace::new(Unsaved::new(Reach::Nowhere), Folders::default()).codebase("a.bpmn".as_ref());
     for_mutants("scripts", 1000, &samples, |text| {
         for language in ["groovy", "javascript"] {
             assert_located(code.script(language, text, &start()).fault.as_slice(), text);
@@ -229,10 +227,12 @@ fn scripts() {
 fn java() {
     let samples = texts_in("examples/camunda7/src/main/java/com/example/expenses", "java");
     for_mutants("java", 500, &samples, |text| {
-        let files = ["Claims", "ConvertCurrency", "Names", "PayRefund"]
-            .map(|class| (PathBuf::from(format!("src/main/java/com/example/expenses/{class}.java")), text.to_owned()));
-        let files: BTreeMap<_, _> = files.into_iter().chain([("pom.xml".into(), "<project/>".into())]).collect();
-        let code = Workspace::new(Arc::new(files), Folders::default()).codebase("src/main/resources/a.bpmn".as_ref());
+        let mut files = Unsaved::new(Reach::Nowhere);
+        files.insert_text("pom.xml".as_ref(), "<project/>");
+        for class in ["Claims", "ConvertCurrency", "Names", "PayRefund"] {
+            files.insert_text(format!("src/main/java/com/example/expenses/{class}.java").as_ref(), text);
+        }
+        let code = Workspace::new(files, Folders::default()).codebase("src/main/resources/a.bpmn".as_ref());
         for class in code.class_names().iter().filter_map(|name| code.class(name).found()) {
             assert!(class.run(Role::Delegate, &Setup::default()).unknowns().all(|it| !it.reason.is_empty()));
         }

@@ -1,12 +1,12 @@
 //! One file, read and parsed when it is first needed.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use encoding_rs::UTF_8;
 
-use crate::code::Files;
 use crate::code::parse::{Unit, java};
+use crate::files::Unsaved;
 use crate::source::{Location, Source};
 
 pub struct File {
@@ -19,13 +19,13 @@ pub struct File {
 }
 
 enum Origin {
-    Own(Arc<dyn Files>),
+    Own(Unsaved),
     /// A script, which starts at this place of another file.
     Embedded(Location),
 }
 
 impl File {
-    pub fn new(path: PathBuf, module: usize, in_test: bool, files: Arc<dyn Files>) -> Self {
+    pub fn new(path: PathBuf, module: usize, in_test: bool, files: Unsaved) -> Self {
         Self { path, module, in_test, origin: Origin::Own(files), source: OnceLock::new(), unit: OnceLock::new() }
     }
 

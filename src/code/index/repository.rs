@@ -1,7 +1,7 @@
 //! The files around a model, sorted into modules by the conventions of Maven and Gradle.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::File;
 use super::build::{BUILD_FILES, Build};
 use super::hints::Hints;
-use crate::code::Files;
 use crate::code::survey::Survey;
+use crate::files::Unsaved;
 
 /// What builds write beside a module's build file.
 const OUTPUT_FOLDERS: [&str; 4] = ["target", "build", "out", "bin"];
@@ -47,7 +47,7 @@ pub struct Module {
 }
 
 /// The folder that holds all the code that may belong to a model: that of its repository, or else of its whole build.
-pub fn root_of(model: &Path, files: &dyn Files) -> Option<PathBuf> {
+pub fn root_of(model: &Path, files: &Unsaved) -> Option<PathBuf> {
     let has = |folder: &Path, names: &[&str]| names.iter().any(|name| files.exists(&folder.join(name)));
     let is_built =
         |folder: &Path| has(folder, &BUILD_FILES) || has(folder, &["settings.gradle", "settings.gradle.kts"]);
@@ -69,7 +69,7 @@ impl Repository {
     /// The module of the files that lie in no other.
     pub const LOOSE: usize = 1;
 
-    pub fn new(root: Option<&Path>, folders: &Folders, files: &Arc<dyn Files>) -> Self {
+    pub fn new(root: Option<&Path>, folders: &Folders, files: &Unsaved) -> Self {
         let named = folders.sources.iter().chain(&folders.resources);
         let named = named.flat_map(|folder| files.list(&files.locate(folder))).unique().collect_vec();
         let is_named: FxHashSet<_> = named.iter().collect();

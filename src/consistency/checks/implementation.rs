@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{advice, slip_for};
-use crate::code::{Argument, Class, Codebase, Lookup, Role};
+use crate::code::{Argument, Class, Lookup, Role};
 use crate::consistency::usage::calls;
 use crate::consistency::{Application, Check, Faults, Level, Options, Part, Usage, Wildcards};
 use crate::diagnostic::Diagnostic;
@@ -162,13 +162,6 @@ fn unfit(usage: &Usage<'_>, class: &Class<'_>, faults: &mut Faults) {
     usage.fault(faults, problem).about(&name).at(&class.location());
 }
 
-/// The bean that a call of `method` on the unknown `name` is a slip for.
-pub(crate) fn bean_meant(code: &Codebase, name: &str, method: &str) -> Option<String> {
-    let known = code.bean_names();
-    let meant = slip_for(name, known.iter().map(String::as_str))?;
-    (code.bean(meant).found()?.has_method(method) != Some(false)).then(|| meant.to_owned())
-}
-
 fn bean_calls(application: &Application<'_>, part: &Part<'_>, elsewhere: &Wildcards, faults: &mut Faults) {
     for expression in part.instructions.all_expressions().filter(|it| it.language == Language::Juel) {
         for (bean, method, arguments) in calls(expression) {
@@ -182,7 +175,7 @@ fn bean_calls(application: &Application<'_>, part: &Part<'_>, elsewhere: &Wildca
                     fault.at(&expression.location).at(&class.location());
                 }
                 Lookup::Missing if !application.is_elsewhere(bean, elsewhere) => {
-                    let meant = bean_meant(application.code(), bean, method);
+                    let meant = application.code().bean_meant(bean, method);
                     // Any other name may be a variable, and is followed as one.
                     if meant.is_some() || arguments.iter().any(|it| matches!(it, Argument::Execution | Argument::Task))
                     {

@@ -10,7 +10,7 @@ use crate::finding::{CheckResult, Grant, Verdict};
 use crate::report::{ModelReport, wording};
 use crate::rules::Coverage;
 use crate::source::Location;
-use crate::triage::{Comparison, IdleWaiver};
+use crate::summary::{Comparison, IdleWaiver};
 
 #[derive(Serialize)]
 pub struct Overview<'a> {

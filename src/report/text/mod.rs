@@ -15,7 +15,7 @@ pub(super) use finding::finding;
 use super::terminal::{FAINT, Plain, STRONG, style_of};
 use super::{ModelReport, Report, wording};
 use crate::finding::{Assumption, CheckResult, Verdict};
-use crate::triage::{Comparison, Fixed};
+use crate::summary::{Comparison, Fixed};
 
 /// In characters, for lists of names.
 const WIDTH: usize = 116;

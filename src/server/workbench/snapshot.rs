@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::decisions::Offer;
 use super::recheck::{Basis, Memory};
-use crate::code::Files;
 use crate::diagnostic::Diagnostic;
 use crate::job::Job;
 use crate::model::{Input, Model, tidy};

@@ -2,7 +2,6 @@
 
 use super::author::{Author, Stance};
 use crate::code::{Access, Argument, Effect, Lookup, Operation};
-use crate::consistency::bean_meant;
 use crate::engine::{Engine, Expression, Implementation, Language, Mapping, Mention, Usage, Value};
 use crate::source::Location;
 use crate::variables::program::{Kind, Names, Need, Purpose, Supplier};
@@ -63,7 +62,7 @@ impl Author<'_, '_> {
         let is_bean = is_handed_variables || matches!(bean, Lookup::Found(_)) || self.declared(name).is_some();
         if !is_bean {
             // A slip for a bean is reported with the implementations.
-            let is_unexplained = matches!(bean, Lookup::Missing) && bean_meant(self.code(), name, method).is_none();
+            let is_unexplained = matches!(bean, Lookup::Missing) && self.code().bean_meant(name, method).is_none();
             let doubt = if is_unexplained { Need::UnlessForeignBean } else { Need::Unlikely };
             return self.read(name, if need == Need::Required { doubt } else { need }, location);
         }

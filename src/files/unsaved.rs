@@ -8,11 +8,9 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 use itertools::Itertools;
 
-use super::load;
+use super::{disk, identity, load, tidy};
 use crate::bpmn;
-use crate::code::{Disk, Files};
 use crate::diagnostic::Diagnostic;
-use crate::model::tidy;
 use crate::source::Source;
 
 /// The default leaves every file to the disk. A copy is cheap.
@@ -101,6 +99,36 @@ impl Unsaved {
         !matches!(self.reach, Reach::Nowhere)
     }
 
+    /// Whether there is such a file or folder.
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        self.admit(path).map_or_else(|_| self.buffers_in(path).next().is_some(), |path| path.exists())
+    }
+
+    /// Every file within reach at any depth in the folder, sorted.
+    pub(crate) fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        match &self.reach {
+            Reach::Nowhere => self.buffers_in(folder).cloned().collect(),
+            Reach::Within(places) if self.admit(folder).is_err() => {
+                let below = places.iter().filter(|place| place.starts_with(identity(folder)));
+                below.flat_map(|place| disk::list(place)).sorted().collect()
+            }
+            _ => disk::list(folder),
+        }
+    }
+
+    /// The path in the form whose ancestors are all the folders that hold it. Links are not followed.
+    pub(crate) fn locate(&self, path: &Path) -> PathBuf {
+        match self.reach {
+            Reach::Nowhere => self.identity(path),
+            _ => tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())),
+        }
+    }
+
+    /// What reports call a located file.
+    pub(crate) fn name(&self, file: &Path) -> String {
+        file.strip_prefix(self.locate(Path::new("."))).unwrap_or(file).to_string_lossy().into_owned()
+    }
+
     fn buffer(&self, path: &Path) -> Option<&Arc<[u8]>> {
         (!self.buffers.is_empty()).then(|| self.buffers.get(&self.identity(path)))?
     }
@@ -109,44 +137,4 @@ impl Unsaved {
         let folder = self.identity(folder);
         self.buffers.range(folder.clone()..).map(|(file, _)| file).take_while(move |file| file.starts_with(&folder))
     }
-}
-
-/// The code beside a model is read within the same reach.
-impl Files for Unsaved {
-    fn load(&self, file: &Path) -> io::Result<Vec<u8>> {
-        Self::load(self, file)
-    }
-
-    fn exists(&self, path: &Path) -> bool {
-        self.admit(path).map_or_else(|_| self.buffers_in(path).next().is_some(), |path| path.exists())
-    }
-
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        match &self.reach {
-            Reach::Nowhere => self.buffers_in(folder).cloned().collect(),
-            Reach::Within(places) if self.admit(folder).is_err() => {
-                let below = places.iter().filter(|place| place.starts_with(identity(folder)));
-                below.flat_map(|place| Disk.list(place)).sorted().collect()
-            }
-            _ => Disk.list(folder),
-        }
-    }
-
-    fn locate(&self, path: &Path) -> PathBuf {
-        if self.has_disk() { Disk.locate(path) } else { self.identity(path) }
-    }
-
-    fn name(&self, file: &Path) -> String {
-        if self.has_disk() { Disk.name(file) } else { file.strip_prefix("/").unwrap_or(file).display().to_string() }
-    }
-}
-
-/// The one path that all ways of naming a file come to, even before it is first saved.
-pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        let path = tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
-        let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-        // Tidying can turn a path that leads nowhere into one that names a link.
-        path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path)
-    })
 }

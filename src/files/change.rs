@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::{Unsaved, write_atomically};
+use super::{Unsaved, encoding, write_atomically};
 use crate::diagnostic::Diagnostic;
-use crate::repair::{Revision, encoding};
 use crate::source::Source;
 
 /// `None` stands for no file.
@@ -69,12 +68,6 @@ impl Change {
         let refusal = |error| Diagnostic::new(format!("{} cannot be written: {error}", self.file.display()));
         let path = disk.admit(&self.file).map_err(refusal)?;
         self.after.as_ref().map_or_else(|| fs::remove_file(&path).map_err(refusal), |it| write_atomically(&path, it))
-    }
-}
-
-impl From<&Revision> for Change {
-    fn from(Revision { file, before, after }: &Revision) -> Self {
-        Self { file: file.into(), before: Some(before.clone()), after: Some(after.clone()) }
     }
 }
 

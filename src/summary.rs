@@ -1,5 +1,6 @@
 //! The outcome of a run. Its serialised form is the published JSON.
 
+use std::fmt;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -8,10 +9,10 @@ use schemars::{JsonSchema, Schema};
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::Diagnostic;
-use crate::finding::{Assumption, CheckResult, Finding, VariableUse, Verdict};
+use crate::finding::{Assumption, CheckResult, Finding, Site, VariableUse, Verdict};
 use crate::locale::Locale;
 use crate::rules::Coverage;
-use crate::triage::{Comparison, IdleWaiver};
+use crate::source::Location;
 
 /// The version of the JSON's shape.
 const FORMAT: u32 = 1;
@@ -52,6 +53,54 @@ pub struct ModelReport {
     /// Who reads, writes and removes each process variable: by name, then along the flow.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<VariableUse>,
+}
+
+/// A waiver that covers nothing.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct IdleWaiver {
+    pub state: Idleness,
+    pub check: String,
+    pub message: String,
+    /// In the file of waivers.
+    pub location: Location,
+    /// The violation that it no longer covers.
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Idleness {
+    Expired,
+    /// Its step has changed.
+    Lapsed,
+    /// Its violation is gone.
+    Unused,
+}
+
+/// How a run differs from its baseline. The findings that both have are marked `known`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Comparison {
+    pub fixed: Vec<Fixed>,
+    /// The baseline was written without `--all-findings`, so it may have missed findings that now count as new.
+    pub incomplete: bool,
+}
+
+/// A finding of the baseline that is gone.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Fixed {
+    pub check: String,
+    pub verdict: Verdict,
+    pub fingerprint: String,
+    pub element: Option<String>,
+    pub site: Site,
+}
+
+impl fmt::Display for Fixed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { check, site, element, .. } = self;
+        let step = if site.step.is_empty() { element.iter().join("") } else { format!("\"{}\"", site.step) };
+        write!(out, "{check}  {}  {step}", site.file)
+    }
 }
 
 /// What a run comes to, mildest first.
