@@ -21,6 +21,6 @@ pub use case::Case;
 pub use frame::{Alternative, Frame, Link, Phrase, Reading, Side, Subordinate};
 pub(crate) use meaning::tells_completion;
 pub use quantity::{Age, Bound, Duration, Unit, durations};
-pub use read::{noun_phrase, read, read_all};
+pub use read::{is_foreign, noun_phrase, read, read_all};
 pub use wording::{Execution, Form, Setting, Touch, Wording};
 pub use words::{is_strange, noun_lemma, verb_lemma};

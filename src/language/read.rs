@@ -95,3 +95,8 @@ fn is_condition(hedge: &str) -> bool {
     let first = hedge.split(' ').next().unwrap_or(hedge);
     ["if", "unless", "where", "only"].iter().any(|word| first.eq_ignore_ascii_case(word))
 }
+
+/// Whether a text is in another language than English.
+pub fn is_foreign(text: &str) -> bool {
+    super::words::is_foreign(text, &super::words::words(text))
+}

@@ -5,6 +5,7 @@
 //! and adds what they amount to (`rewriting`). Last, `fit` compares a rule's pattern with the senses of its class.
 
 mod alternatives;
+mod branching;
 mod circumstances;
 mod coded;
 mod conduct;
@@ -43,9 +44,9 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub use branching::BranchRelation;
 pub use facts::Fact;
 pub use phrasing::Phrasing;
-pub use relations::BranchRelation;
 
 use self::fit::{Candidates, Fit, Fitter, surest};
 use self::index::ActIndex;
