@@ -101,8 +101,10 @@ impl Source {
     /// What the TOML parser says, with the cause where that is a character that passes for another.
     pub fn toml_error(&self, error: &toml::de::Error) -> Diagnostic {
         let span = error.span().unwrap_or_default();
-        let mut at_fault = self.text[self.text.floor_char_boundary(span.start)..].chars();
-        let message = match at_fault.next() {
+        let (before, from) = self.text.split_at(self.text.floor_char_boundary(span.start));
+        // The parser finds fault with a quoted key only at its first space.
+        let opener = before.rsplit('\n').next().and_then(|line| line.trim_start().chars().next());
+        let message = match opener.filter(|it| !it.is_ascii()).or(from.chars().next()) {
             Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => {
                 format!("{quote} is a curly quote, where TOML takes \"")
             }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Subject;
 use super::binding::Binding;
 use super::occurrence::{self, Occurrence};
+use super::screens::concerning;
 use super::standing::Ways;
 use super::template::{Point, Use};
 use crate::ctl::{Atom, Event, Formula};
@@ -91,11 +92,16 @@ impl<'a> Instance<'a> {
         formula.substitute(&mut |used, positive| {
             let doubtful_counts = positive == reading.harsh;
             let event = |acts: &[ActId], point, doubtful_counts| -> Event {
-                let counted = self.counted(acts, reading, doubtful_counts);
-                let counted = counted.filter(|one| point != Point::Start || !reading.spared.contains(&one.step));
-                counted.flat_map(|one| one.moments(subject, point)).collect()
+                self.counted(acts, reading, doubtful_counts).flat_map(|one| one.moments(subject, point)).collect()
             };
             match used {
+                Use::Act(acts, Point::Start) => {
+                    let each = acts.iter().flat_map(|act| {
+                        let counted = self.counted(std::slice::from_ref(act), reading, doubtful_counts);
+                        counted.map(|one| (&self.rule.acts[*act], one))
+                    });
+                    concerning(subject, each.filter(|(_, one)| !reading.spared.contains(&one.step)), Point::Start)
+                }
                 Use::Act(acts, point) => event(acts, *point, doubtful_counts).now(),
                 Use::Trigger(act, point) => {
                     let counted = self.counted(std::slice::from_ref(act), reading, doubtful_counts);
@@ -104,7 +110,7 @@ impl<'a> Instance<'a> {
                         |one: &&Occurrence| *point == Point::Start && one.is_only_told(subject, &self.rule.acts[*act]);
                     let counted = counted.filter(|one| !is_told(one));
                     let chosen = counted.filter(|one| reading.is_trigger(one.step));
-                    chosen.flat_map(|one| one.moments(subject, *point)).collect::<Event>().now()
+                    concerning(subject, chosen.map(|one| (&self.rule.acts[*act], one)), *point)
                 }
                 Use::Once { acts, since } => event(acts, Point::Finish, doubtful_counts).once_since(event(
                     since,

@@ -21,6 +21,7 @@ mod instance;
 mod memory;
 mod occurrence;
 mod particulars;
+mod screens;
 mod standing;
 mod subject;
 mod tally;

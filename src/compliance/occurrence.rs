@@ -38,11 +38,12 @@ pub fn events(subject: &Subject<'_>, acts: &[Act]) -> Vec<[Event; 2]> {
 /// The occurrences of one of the acts in `company`.
 pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindings) -> Vec<Occurrence> {
     // A rule without frames cannot tell the acts of a step apart, and sees each step as one instant.
-    let framed = subject.meaning.filter(|_| company.iter().any(|act| matches!(act, Act::Frame(_))));
+    let is_framed = company.iter().any(|act| matches!(act, Act::Frame(_)));
     let whole = |step: StepId, roles: Bindings, reason: String| {
-        let last = FIRST_ACT + framed.map_or(0, |meaning| meaning.act_count(step.index()).saturating_sub(1)) as u32;
+        let whole = of_step(subject, step);
+        let last = if is_framed { whole.last } else { FIRST_ACT };
         let bindings = roles.clone().into_iter().chain(bindings.clone()).collect();
-        Occurrence { step, first: FIRST_ACT, last, bindings, roles, reasons: vec![reason], doubts: Vec::new() }
+        Occurrence { last, bindings, roles, reasons: vec![reason], ..whole }
     };
     let found: Vec<Occurrence> = match act {
         Act::Step(label) | Act::StepBy { label, .. } => {
@@ -86,6 +87,13 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
         (answer != Some(false)).then_some(one)
     };
     found.into_iter().filter_map(if_it_happens).collect()
+}
+
+/// All that a step does, as one occurrence.
+pub fn of_step(subject: &Subject<'_>, step: StepId) -> Occurrence {
+    let last = FIRST_ACT + subject.meaning.map_or(0, |it| it.act_count(step.index()).saturating_sub(1)) as u32;
+    let (bindings, roles, reasons, doubts) = Default::default();
+    Occurrence { step, first: FIRST_ACT, last, bindings, roles, reasons, doubts }
 }
 
 /// The lane or the table column that a step stands in.

@@ -97,6 +97,7 @@ fn postponed(instance: &Instance<'_>, limit: Limit) -> Option<Ruling> {
     let name = instance.subject.machine[step].name();
     let message = tr!("{name} triggers the rule. The model is large, so it is checked once that is certain.", name);
     let finding = explain::Story::new(instance, Vec::new(), None).told(message, Some(step), Vec::new());
+    let finding = Finding { is_of_whole_model: true, ..finding };
     Some((Verdict::NeedsReview, Some(explain::as_possible(finding, doubts.to_vec(), [""; 0]))))
 }
 

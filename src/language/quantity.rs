@@ -26,6 +26,8 @@ pub enum Bound {
     Every,
     /// The act precedes something by that much: "two days before".
     Before,
+    /// The act waits, and the words do not say just how long: "after a few weeks". It is hardly longer than this.
+    Vaguely,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -110,7 +112,43 @@ pub fn durations(text: &str) -> Vec<Duration> {
 }
 
 pub(super) fn durations_in(words: &[&Word]) -> Vec<Duration> {
-    (0..words.len()).filter_map(|at| duration_ending(&words[..at], words[at], &words[at + 1..])).collect()
+    let mut found: Vec<(usize, Duration)> = Vec::new();
+    for at in 0..words.len() {
+        let Some(duration) = duration_ending(&words[..at], words[at], &words[at + 1..]) else { continue };
+        match found.last_mut() {
+            // "three weeks and two days"
+            Some((end, first)) if at == *end + 3 && words[*end + 1].text == "and" && is_rest_of(duration, *first) => {
+                let bound = if first.bound == Bound::For { duration.bound } else { first.bound };
+                let whole = Duration { amount: 1.0, ..duration }.seconds() as f64;
+                *first = Duration { bound, amount: first.seconds() as f64 / whole + duration.amount, ..duration };
+            }
+            _ => found.push((at, duration)),
+        }
+    }
+    found.into_iter().map(|(_, duration)| duration).collect()
+}
+
+fn is_rest_of(rest: Duration, first: Duration) -> bool {
+    (rest.unit as u8) < first.unit as u8 && (rest.bound == Bound::For || first.bound == Bound::For)
+}
+
+/// A wait with no number: "weeks later", "after several days", "at the end of the year".
+fn vague_wait(before: &[&Word], word: &Word, after: &[&Word]) -> Option<(Bound, f64)> {
+    const MANY: f64 = 10.0;
+    const QUANTIFIERS: [&str; 8] = ["a_few", "few", "several", "some", "many", "couple", "of", "a"];
+    let words: Vec<&str> = before.iter().map(|word| word.text.as_str()).collect();
+    if matches!(words[..], [.., "at" | "until" | "till", "the", "end", "of", "the"]) && word.noun != "day" {
+        return Some((Bound::Vaguely, 1.0));
+    }
+    let opener = words.iter().rfind(|word| !QUANTIFIERS.contains(word));
+    let is_wait =
+        text(after.first()) == "later" || opener.is_some_and(|word| ["after", "waits", "wait"].contains(word));
+    match word.noun.as_str() {
+        _ if !is_wait || word.noun == word.text => None,
+        "month" | "year" => Some((Bound::After, 2.0)),
+        _ if words.contains(&"couple") => Some((Bound::After, 2.0)),
+        _ => Some((Bound::Vaguely, if words.contains(&"a_few") { MANY / 2.0 } else { MANY })),
+    }
 }
 
 fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option<Duration> {
@@ -138,7 +176,10 @@ fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option
         ("every" | "each", _) => Bound::Every,
         ("same" | "that", _) if amount.is_none() => Bound::Within,
         ("next" | "following", _) if amount.is_none() => Bound::After,
-        _ if amount.is_none() => return None,
+        _ if amount.is_none() => {
+            let (bound, most) = vague_wait(before, word, after)?;
+            return Some(Duration { bound, amount: most * scale, unit });
+        }
         ("within" | "in" | "inside" | "no_later_than" | "not_later_than", _) => Bound::Within,
         (_, "before" | "ago" | "earlier" | "prior_to" | "in_advance") => Bound::Before,
         ("at_most" | "less_than" | "under" | "no_more_than" | "up_to" | "<" | "<=", _) => Bound::Within,
@@ -161,11 +202,11 @@ fn unit(name: &str) -> Option<(Unit, f64)> {
         "minute" | "min" => (Unit::Minute, 1.0),
         "hour" | "hr" | "hrs" | "h" => (Unit::Hour, 1.0),
         "day" | "d" => (Unit::Day, 1.0),
-        "week" => (Unit::Week, 1.0),
+        "week" | "wk" | "wks" => (Unit::Week, 1.0),
         "fortnight" => (Unit::Week, 2.0),
-        "month" => (Unit::Month, 1.0),
+        "month" | "mth" | "mths" => (Unit::Month, 1.0),
         "quarter" => (Unit::Month, 3.0),
-        "year" => (Unit::Year, 1.0),
+        "year" | "yr" | "yrs" => (Unit::Year, 1.0),
         _ => return None,
     })
 }
@@ -173,14 +214,25 @@ fn unit(name: &str) -> Option<(Unit, f64)> {
 /// The number that the words end with, and the words before it.
 fn number_ending<'a, 'w>(words: &'a [&'w Word]) -> Option<(f64, &'a [&'w Word])> {
     let (last, rest) = words.split_last()?;
-    let value = if matches!(last.text.as_str(), "a" | "an") { 1.0 } else { number(&last.text)? };
-    Some(match rest.split_last() {
+    let value = match (last.text.as_str(), rest) {
+        ("a" | "an", _) => 1.0,
+        ("half", [whole @ .., and, _]) if and.text == "and" => {
+            return number_ending(whole).map(|(it, rest)| (it + 0.5, rest));
+        }
+        ("hundred", _) => return Some(number_ending(rest).map_or((100.0, rest), |(it, rest)| (it * 100.0, rest))),
+        (word, _) => number(word)?,
+    };
+    let (value, rest) = match rest.split_last() {
         Some((half, rest)) if half.text == "half" => (value / 2.0, rest),
         Some((tens, rest)) if tens.text.ends_with("ty") && number(&tens.text).is_some() => {
             (value + number(&tens.text)?, rest)
         }
         _ => (value, rest),
-    })
+    };
+    // "a hundred and twenty"
+    let hundreds = Some(rest.split_last().filter(|(last, _)| last.text == "and").map_or(rest, |(_, rest)| rest))
+        .filter(|it| it.last().is_some_and(|word| word.text == "hundred"));
+    Some(hundreds.and_then(number_ending).map_or((value, rest), |(hundreds, rest)| (hundreds + value, rest)))
 }
 
 fn number(word: &str) -> Option<f64> {
@@ -189,7 +241,10 @@ fn number(word: &str) -> Option<f64> {
     const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
     if word.starts_with(|c: char| c.is_ascii_digit()) {
         // Of a range such as "3-5", the upper end.
-        return word.rsplit('-').next()?.replace(',', "").parse().ok().filter(|number: &f64| number.is_finite());
+        let upper = word.rsplit('-').next()?;
+        // A comma groups thousands in "1,500", and is the decimal mark in "1,5".
+        let mark = if upper.split(',').skip(1).all(|group| group.len() >= 3) { "" } else { "." };
+        return upper.replace(',', mark).parse().ok().filter(|number: &f64| number.is_finite());
     }
     let position = |names: &str, name: &str| names.split(' ').position(|known| known == name);
     let part = |name| position(SMALL, name).or_else(|| Some(20 + 10 * position(TENS, name)?));

@@ -152,6 +152,7 @@ fn stated(wording: &Wording) -> Option<Timing> {
             Bound::For if is_missed => Some(Timing::Wait(seconds)),
             Bound::After if is_missed && is_branch => Some(Timing::Wait(seconds)),
             Bound::For if says(&["for"]) && !KEEPING.contains(&verb) => Some(asked()),
+            Bound::Vaguely => Some(asked()),
             Bound::Every => Some(Timing::AtMost(seconds)),
             Bound::After | Bound::For | Bound::Before => None,
         }

@@ -163,7 +163,7 @@ fn share_object(acts: &mut [Act], earlier_are_bare: bool) {
         let verb = verb_tags(frame.verb.split(' ').next().unwrap_or_default());
         frame.case(Case::Object).is_empty()
             && frame.complement.is_empty()
-            && !verb.has(Tag::Intransitive)
+            && (!verb.has(Tag::Intransitive) || frame.verb == "work out")
             && !(verb.has(Tag::Lasting) && frame.verb.contains(' '))
     };
     if earlier_are_bare {

@@ -3,7 +3,7 @@
 use super::phrase::Mention;
 use crate::language::frame::Phrase;
 use crate::language::syntax::Role;
-use crate::language::words::Tag;
+use crate::language::words::{Tag, Word};
 
 /// How many things, and how many people, a pronoun can reach back over.
 const MEMORY: usize = 12;
@@ -39,7 +39,9 @@ struct Referent {
     mentions: Vec<Mention>,
     /// Known once "she" or "he" has stood for it.
     gender: Option<Gender>,
-    was_subject: bool,
+    /// When it was last a subject, and when last an object or a recipient; 0 if never.
+    acted: usize,
+    addressed: usize,
     /// Mentioned after a preposition, which makes it a less likely referent.
     is_oblique: bool,
     /// Counts mentions, so that a greater number is a later one.
@@ -49,6 +51,10 @@ struct Referent {
 impl Referent {
     fn is(&self, tag: Tag) -> bool {
         self.mentions.first().is_some_and(|mention| mention.tags.has(tag))
+    }
+
+    fn was_subject(&self) -> bool {
+        self.acted > 0
     }
 
     fn is_plural(&self) -> bool {
@@ -98,15 +104,16 @@ impl Discourse {
         let same = known.iter().position(|it| it.mentions.len() == mentions.len() && it.is_among(mentions));
         let before = same.map(|at| known.remove(at));
         let gender = before.as_ref().and_then(|before| before.gender);
+        let (acted, addressed) = before.filter(|_| is_person).map_or((0, 0), |it| (it.acted, it.addressed));
         if known.len() == MEMORY {
             known.remove(0);
         }
-        let was_subject = role == Role::Subject || before.is_some_and(|before| is_person && before.was_subject);
         let is_oblique = !matches!(role, Role::Subject | Role::Object);
         known.push(Referent {
             mentions: mentions.iter().take(MEMORY).map(remembered).collect(),
             gender,
-            was_subject,
+            acted: if role == Role::Subject { self.time } else { acted },
+            addressed: if matches!(role, Role::Object | Role::Pp) { self.time } else { addressed },
             is_oblique,
             time: self.time,
         });
@@ -118,16 +125,23 @@ impl Discourse {
         known.filter(|it| it.phrase.text == mention.phrase.text).for_each(|it| *it = remembered(mention));
     }
 
-    /// What a pronoun stands for, in a clause whose subject is `subject`. Empty if that is not known.
-    pub(super) fn resolve(&mut self, pronoun: &str, position: Position, subject: &[Mention]) -> Vec<Mention> {
+    /// What a pronoun stands for, in a clause whose subject is `subject` and before the words of `rest`. Empty if that
+    /// is not known.
+    pub(super) fn resolve(
+        &mut self,
+        pronoun: &str,
+        position: Position,
+        subject: &[Mention],
+        rest: &[Word],
+    ) -> Vec<Mention> {
         // "The clerk thanks him" thanks someone else.
         let excluded = if matches!(position, Position::Object | Position::Recipient) { subject } else { &[] };
+        let mut person = |gender| self.person(gender, position, excluded, rest);
         match pronoun {
-            "she" | "her" => self.person(Some(Gender::Female), excluded),
-            "he" | "him" | "his" => self.person(Some(Gender::Male), excluded),
-            "s/he" => self.person(None, excluded),
-            // "he or she", "his/her"
-            _ if pronoun.contains("_or_") || pronoun.contains("_/_") => self.person(None, excluded),
+            "she" | "her" => person(Some(Gender::Female)),
+            "he" | "him" | "his" => person(Some(Gender::Male)),
+            // "s/he", "he or she", "his/her"
+            _ if pronoun.contains("_or_") || pronoun.contains('/') => person(None),
             "it" | "its" => self.thing(position, subject, excluded),
             "they" | "them" | "their" => self.several(position, subject, excluded),
             _ if pronoun.ends_with("self") || pronoun.ends_with("selves") => subject.to_vec(),
@@ -136,25 +150,42 @@ impl Discourse {
     }
 
     /// A use case is about the person whom it serves: in "The clerk files her form" the form is not the clerk's.
-    fn person(&mut self, gender: Option<Gender>, excluded: &[Mention]) -> Vec<Mention> {
-        let fits = |it: &&mut Referent| {
+    fn person(
+        &mut self,
+        gender: Option<Gender>,
+        position: Position,
+        excluded: &[Mention],
+        rest: &[Word],
+    ) -> Vec<Mention> {
+        let fits = |(_, it): &(usize, &Referent)| {
             it.is_singular()
                 && !it.is_among(excluded)
                 && (it.gender.is_none() || gender.is_none() || it.gender == gender)
         };
-        let rank = |it: &&mut Referent| {
-            let acts_here = it.time > self.sentence_time && it.was_subject && !it.is_oblique;
+        let rank = |(_, it): &(usize, &Referent)| {
+            let acts_here = it.time > self.sentence_time && it.was_subject() && !it.is_oblique;
             (
                 !it.is(Tag::Staff),
                 !it.is(Tag::MaybePerson) || it.gender.is_some(),
                 acts_here,
                 it.gender.is_some(),
-                it.was_subject,
+                it.was_subject(),
                 it.time,
             )
         };
-        let Some(found) = self.people.iter_mut().filter(fits).max_by_key(rank) else { return Vec::new() };
-        if !found.is(Tag::Staff) {
+        let candidates = || self.people.iter().enumerate().filter(fits);
+        let Some(served) = candidates().max_by_key(rank) else { return Vec::new() };
+        let actor = candidates().filter(|(_, it)| it.was_subject() && position == Position::Subject);
+        let actor = actor.max_by_key(|(_, it)| it.acted).filter(|(_, it)| goes_on_acting(it, served.1, gender, rest));
+        let found = actor.unwrap_or(served).0;
+        let found = &mut self.people[found];
+        self.time += 1;
+        match position {
+            Position::Subject => found.acted = self.time,
+            Position::Recipient | Position::Object => found.addressed = self.time,
+            Position::Owner => {}
+        }
+        if !found.is(Tag::Staff) || position == Position::Subject {
             found.gender = gender.or(found.gender);
         }
         found.mentions.clone()
@@ -173,9 +204,12 @@ impl Discourse {
         let best = candidates.max_by_key(|it| {
             // What acts is likelier to act again; what is handled, to be handled again.
             let acts = it.is(Tag::Party);
-            let suits =
-                if matches!(position, Position::Object | Position::Recipient) { !acts } else { acts && it.was_subject };
-            it.time + 4 * usize::from(suits) + 3 * usize::from(!it.is_oblique)
+            let suits = if matches!(position, Position::Object | Position::Recipient) {
+                !acts
+            } else {
+                acts && it.was_subject()
+            };
+            it.time + 8 * usize::from(suits) + 3 * usize::from(!it.is_oblique)
         });
         best.map(|it| it.mentions.clone()).unwrap_or_default()
     }
@@ -186,12 +220,15 @@ impl Discourse {
         if position == Position::Owner && subject.iter().any(is_served) {
             return subject.to_vec();
         }
-        let things =
-            self.things.iter().filter(|it| it.is_plural() || position == Position::Recipient && it.is(Tag::Body));
+        let things = self.things.iter().filter(|it| match position {
+            Position::Recipient => it.is_plural() || it.is(Tag::Body),
+            Position::Subject => it.is_plural() && (it.is(Tag::Party) || it.was_subject() || self.people.is_empty()),
+            Position::Object | Position::Owner => it.is_plural(),
+        });
         let best = self.people.iter().chain(things).filter(|it| !it.is_among(excluded)).max_by_key(|it| {
             let suits = match position {
                 Position::Object => !it.is(Tag::Person),
-                Position::Subject => it.is_plural() || it.was_subject,
+                Position::Subject => it.is_plural() || it.was_subject(),
                 Position::Recipient | Position::Owner => it.is(Tag::Party),
             };
             let is_lone_staff = it.is(Tag::Staff) && !it.is_plural();
@@ -199,6 +236,25 @@ impl Discourse {
         });
         best.map(|it| it.mentions.clone()).unwrap_or_default()
     }
+}
+
+/// Whether a subject "she", with the words of `rest` after it, is whoever acted last and not the person served.
+fn goes_on_acting(actor: &Referent, served: &Referent, gender: Option<Gender>, rest: &[Word]) -> bool {
+    let own_clause = || rest.iter().take_while(|it| !it.is(Tag::Subordinator) && !it.is(Tag::Relative));
+    let is_named = own_clause().any(|word| served.mentions.iter().any(|it| it.phrase.head == word.noun));
+    let serves = own_clause().any(|it| it.is(Tag::Person) && !it.is(Tag::Staff) && it.cost(Tag::Noun.into()) == 0);
+    let turns_to_us = own_clause().any(|it| matches!(it.text.as_str(), "we" | "us" | "our"));
+    let verb = rest.iter().find(|it| {
+        it.is(Tag::Third) && !it.is(Tag::Modal) || it.is(Tag::Base) && !it.is(Tag::Adverb) && !it.is(Tag::Modal)
+    });
+    let is_own_affair =
+        turns_to_us || verb.is_none_or(|it| it.is(Tag::Voluntary) || it.is(Tag::Stative) || it.is(Tag::Do));
+    let is_known = |it: &Referent| gender.is_some() && it.gender == gender;
+    let is_bystander = served.acted.max(served.addressed) < actor.acted;
+    is_named
+        || is_known(actor) && !is_known(served)
+        || actor.is(Tag::Staff) && !turns_to_us && serves && !is_known(served)
+        || actor.is(Tag::Staff) && !is_own_affair && is_bystander && !is_known(served)
 }
 
 /// A mention without its deepest parts. Phrases that hold pronouns would otherwise grow with every step.

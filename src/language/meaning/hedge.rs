@@ -19,7 +19,10 @@ const PLAIN_ADVERBS: &str = "also then now just still already again always soon 
     immediately individually initially instantly internally irreversibly knowingly locally manually orally permanently \
     personally physically plainly politely previously privately prominently promptly properly publicly quickly \
     remotely safely securely separately silently simply simultaneously subsequently successfully temporarily verbally \
-    visually voluntarily";
+    visually voluntarily originally nevertheless nonetheless regardless outright indefinitely solely everywhere urgently \
+    thereupon thereafter from_then_on from_now_on from_that_point from_that_point_on at_first at_last in_closing in_bulk \
+    there_and_then to_begin_with to_start_with in_the_meantime in_the_end at_the_outset as_before as_normal as_planned \
+    in_any_case in_addition in_return at_the_same_time once_again once_more by_mistake";
 /// Prepositions that give a party, a thing, a means or an order in time.
 const PLAIN_PREPOSITIONS: &str = "to toward towards from into onto out_of off of about concerning regarding re related_to \
     with_regard_to with_respect_to with together_with along_with alongside via using by by_means_of through within after \
@@ -112,7 +115,7 @@ impl<'a> Builder<'a> {
         let noun = pp.first(Role::Phrase).and_then(|phrase| Some((phrase, self.child_word(phrase, Role::Head)?)));
         let is_about = |nouns| noun.is_some_and(|(_, head)| is_in(nouns, &head.noun));
         let is_occasion = match preposition.text.as_str() {
-            "after" => is_about("request demand"),
+            "after" => is_about("request demand") && pp.words.len() == 2,
             "as" => is_about("rule option exception"),
             "in" => is_about("event case"),
             _ => false,
@@ -135,6 +138,7 @@ impl<'a> Builder<'a> {
             _ if is_definite || is_in(MANNERS, &head.noun) || opener.is(Tag::Number) => false,
             _ if is_any(&[Tag::Pronoun, Tag::Quote, Tag::Code, Tag::Number]) => false,
             _ if head.is(Tag::Plural) && !head.is(Tag::Singular) => !head.is(Tag::TimeUnit),
+            "in" if head.is(Tag::Proper) && !head.is(Tag::Moment) => false,
             "for" => head.is(Tag::Person),
             "at" | "during" if head.is(Tag::Nominal) => false,
             "on" | "upon" if !opener.is(Tag::Determiner) => !is_any(&[Tag::Channel]) && head.noun != "screen",

@@ -104,16 +104,17 @@ impl<'a> Builder<'a> {
                 return None;
             }
             // In "it is stored", "it" is something handled, although it is the subject.
-            let is_handled = head.text == "it" && self.words[node.words.end].is(Tag::Be);
+            let rest = &self.words[node.words.end..];
+            let is_handled = matches!(head.text.as_str(), "it" | "they") && is_described(rest, head.text == "it");
             let position =
                 if is_handled { Position::Object } else { Position::of(parent.role, self.is_recipient(parent)) };
-            let mut referents = self.discourse.resolve(&head.text, position, subject);
+            let mut referents = self.discourse.resolve(&head.text, position, subject, rest);
             let last = referents.pop();
             earlier.extend(referents);
             last.unwrap_or_else(|| Mention { phrase: self.bare(node, head), tags: head.tags })
         } else {
             let mention = self.noun(node, head, subject, parent.role == Role::Subject);
-            if parent.role != Role::Attribute {
+            if parent.role != Role::Attribute && !self.word(node).is(Tag::Negative) {
                 self.discourse.note(&mention, parent.role);
             }
             mention
@@ -160,7 +161,7 @@ impl<'a> Builder<'a> {
     fn noun(&mut self, node: &Node, head: &Word, subject: &[Mention], is_subject: bool) -> Mention {
         let mut phrase = self.bare(node, head);
         if let Some(possessive) = node.all(Role::Determiner).map(|it| self.word(it)).find(|it| it.is(Tag::Possessive)) {
-            let owner = self.discourse.resolve(&possessive.text, Position::Owner, subject).pop();
+            let owner = self.discourse.resolve(&possessive.text, Position::Owner, subject, &[]).pop();
             let unresolved = || {
                 let text = possessive.text.replace('_', " ");
                 Phrase { head: text.clone(), text, ..Phrase::default() }
@@ -243,6 +244,15 @@ impl<'a> Builder<'a> {
             attached.dependents.push((Link::Background, act));
         }
     }
+}
+
+/// Whether the words after a subject say what is done to it, or (`or_state`) what it is.
+fn is_described(rest: &[Word], or_state: bool) -> bool {
+    let is_auxiliary = |word: &&Word| [Tag::Modal, Tag::Have, Tag::Adverb].iter().any(|&tag| word.is(tag));
+    let mut words = rest.iter().skip_while(is_auxiliary);
+    words.next().is_some_and(|it| it.is(Tag::Be))
+        && (or_state
+            || words.next().is_some_and(|it| it.is(Tag::Participle) && !it.is(Tag::Telling) && !it.is(Tag::Informing)))
 }
 
 fn is_name(word: &Word) -> bool {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexicon;
 use super::morphology;
-use super::tag::Tag;
+use super::tag::{Tag, Tags};
 
 /// The longest quotation or bracket, in bytes. The limit keeps unclosed marks from costing quadratic time.
 const LONGEST_ENCLOSURE: usize = 600;
@@ -192,7 +192,11 @@ fn expand_contraction(word: &str) -> Option<(&str, &str)> {
     }
     let (stem, ending) = word.rsplit_once('\'')?;
     let spelt_out = match ending {
-        "s" if lexicon::function_tags(stem).has(Tag::Pronoun) && stem.len() < 6 => "is",
+        "s" if lexicon::function_tags(stem).has_any(Tags::of(&[Tag::Pronoun, Tag::Interrogative]))
+            && stem.len() < 6 =>
+        {
+            "is"
+        }
         "s" => "'s",
         "re" | "m" => "are",
         "ve" => "have",

@@ -60,7 +60,21 @@ pub fn words(text: &str) -> Vec<Word> {
         }
         words.push(word);
     }
+    favour_compounds(&mut words);
     words
+}
+
+/// Where objects have articles, "and telephone number" goes on with a list, and telephones nothing.
+fn favour_compounds(words: &mut [Word]) {
+    if !words.iter().any(|word| word.is(Tag::Determiner) || word.is(Tag::Possessive)) {
+        return;
+    }
+    for at in 1..words.len().saturating_sub(1) {
+        let is_listed = words[at - 1].text == "," || words[at - 1].is(Tag::Conjunction);
+        if is_listed && [at, at + 1].iter().all(|&at| words[at].is(Tag::Thing) && words[at].is(Tag::Singular)) {
+            words[at].costs.verb += 3;
+        }
+    }
 }
 
 impl Word {
@@ -137,6 +151,9 @@ impl Word {
             }
             None if self.is(Tag::Base) || self.is(Tag::Third) => self.add_noun(morphology::guess_noun(written), 8),
             None => {}
+        }
+        if self.is(Tag::Body) || self.is(Tag::Staff) {
+            self.costs.noun = self.costs.noun.min(1);
         }
         if self.is(Tag::Thing) {
             self.costs.noun = 0;

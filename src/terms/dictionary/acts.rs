@@ -81,6 +81,8 @@ pub struct Rewrite {
     pub certain: bool,
     /// Objects that count as this term do not carry over. If no other is left, the rewrite does not apply.
     pub except: Option<TermId>,
+    /// The rewrite does not apply to an act that has this term in any case.
+    pub unless: Option<TermId>,
 }
 
 /// Something that stays true of a person until an opposite act.

@@ -248,13 +248,16 @@ impl Dictionary {
             let help = "for example: rewrite send(?x, ?y, ?z) -> get(?z, ?y, ?x)";
             heading.error("a rewrite needs two acts with '->' between them").with_help(help)
         })?;
+        let (to, unless) = to.split_once(" unless ").map_or((to, None), |(to, unless)| (to, Some(unless)));
         let (to, except) = to.split_once(" except ").map_or((to, None), |(to, except)| (to, Some(except)));
+        let term = |term: Piece<'_>| self.term_named(term.text, term.span(), term.source);
         let doubted = to.split_once("maybe ").filter(|(before, _)| before.text.is_empty()).map(|(_, act)| act);
         let rewrite = Rewrite {
             from: self.pattern_in(from)?,
             to: self.pattern_in(doubted.unwrap_or(to))?,
             certain: doubted.is_none(),
-            except: except.map(|term| self.term_named(term.text, term.span(), term.source)).transpose()?,
+            except: except.map(term).transpose()?,
+            unless: unless.map(term).transpose()?,
         };
         if let Some(quote) = heading.split_once("\"") {
             return Err(quote.1.error("a rewrite cannot quote words").with_help("declare them as a term").into());

@@ -31,7 +31,7 @@ macro_rules! embedded {
     };
 }
 
-const SHIPPED: [(&str, &str); 23] = embedded![
+const SHIPPED: [(&str, &str); 24] = embedded![
     "acts.terms",
     "business-acts.terms",
     "rewrites.terms",
@@ -41,6 +41,7 @@ const SHIPPED: [(&str, &str); 23] = embedded![
     "things.terms",
     "circumstances.terms",
     "gists.terms",
+    "lists.terms",
     "data-protection.terms",
     "findings.terms",
     "handling.terms",

@@ -95,23 +95,29 @@ impl Conduct {
         if dictionary.sides(term(actor)) == [TermId::PERSON] {
             targets.iter().filter(|it| narrator(it).is_some()).for_each(|it| self.add(it, 2));
         }
-        if objects.iter().any(|it| is(it, TermId::PRIVACY_NOTICE)) && !targets.is_empty() {
+        let class = dictionary.class_called(&frame.verb).map(|class| dictionary.class(class));
+        let does = |names: &[&str]| class.is_some_and(|it| names.contains(&it.name.as_str()));
+        let is_notice = |it: &Phrase| is(it, TermId::PRIVACY_NOTICE);
+        let is_right = |it: &Phrase| is(it, TermId::DATA_SUBJECT_REQUEST) && it.owner.is_none();
+        if does(&["get", "read"]) && objects.iter().any(is_notice) || does(&["submit"]) && objects.iter().any(is_right)
+        {
+            return self.add(actor, -2);
+        }
+        if objects.iter().any(is_notice) && !targets.is_empty() {
             targets.iter().for_each(|it| self.add(it, -2));
             return self.add(actor, 2);
         }
         // "Anna asks to have her data erased", where nothing else says who "her" is.
         let inner = frame.complement.iter().flat_map(|it| it.case(Case::Object));
+        let inner = inner.chain(frame.case(Case::Purpose).iter().chain(objects).flat_map(|it| &it.of));
         let is_own = |it: &Phrase| {
             it.owner.as_ref().is_some_and(|owner| OWN_THINGS.contains(&&*owner.head) || owner.head == actor.head)
         };
-        let gives =
-            dictionary.class_called(&frame.verb).is_some_and(|it| GIVING.contains(&&*dictionary.class(it).name));
-        let speaks_of_own = gives && inner.chain(objects.iter().filter(|_| frame.verb != "ask")).any(is_own);
+        let speaks_of_own = does(&GIVING) && inner.chain(objects.iter().filter(|_| frame.verb != "ask")).any(is_own);
         let owners = objects.iter().filter_map(|object| object.owner.as_deref());
         let mut others = objects.iter().chain(targets).chain(owners).filter(|it| filed_name(it) != filed_name(actor));
         let serves = !is(actor, TermId::RELATED_PERSON)
             && others.any(|it| is(it, TermId::PERSON) && !is(it, TermId::RELATED_PERSON));
-        let class = dictionary.class_called(&frame.verb).map(|class| dictionary.class(class));
         let is_persons = |class: &Class| class.usually.contains(&(Case::Actor, TermId::PERSON));
         let weight = match class {
             _ if serves => 2,
@@ -120,7 +126,7 @@ impl Conduct {
             Some(class) if is_persons(class) && class.has(Trait::Reply) => -1,
             _ if targets.iter().chain(objects).any(|it| WE.contains(&&*it.head)) => -2,
             _ if objects.iter().any(|it| is(it, TermId::CONSENT)) && !is_ours(actor) => {
-                -i32::from(class.is_some_and(|it| ["send", "refuse", "sign"].contains(&&*it.name)))
+                -i32::from(does(&["send", "refuse", "sign"]))
             }
             _ => 0,
         };

@@ -11,6 +11,7 @@ mod coded;
 mod conduct;
 mod content;
 mod cueing;
+mod declared;
 mod drawn;
 mod facts;
 mod firms;
@@ -28,6 +29,7 @@ mod rearranging;
 mod relations;
 mod rewriting;
 mod scene;
+mod screening;
 mod sense;
 mod sides;
 mod standing;
@@ -47,6 +49,7 @@ use rustc_hash::FxHashMap;
 pub use branching::BranchRelation;
 pub use facts::Fact;
 pub use phrasing::Phrasing;
+pub use screening::{Screen, Since};
 
 use self::fit::{Candidates, Fit, Fitter, surest};
 use self::index::ActIndex;
@@ -78,6 +81,7 @@ pub struct Meaning<'d> {
     unread: Vec<usize>,
     candidates: Candidates,
     facts: Vec<Fact>,
+    screens: Vec<Screen>,
     gists: Vec<OnceLock<Gist>>,
 }
 
@@ -103,9 +107,11 @@ impl<'d> Meaning<'d> {
             gists: steps.iter().map(|_| OnceLock::new()).collect(),
             acts: ActIndex::default(),
             facts: Vec::new(),
+            screens: Vec::new(),
             world,
             steps,
         };
+        meaning.screens = meaning.find_screens();
         meaning.track_facts();
         meaning.acts = ActIndex::of(&meaning.steps);
         meaning
@@ -133,6 +139,10 @@ impl<'d> Meaning<'d> {
     /// The lasting facts that some step of the model sets.
     pub fn facts(&self) -> Vec<Fact> {
         self.facts.clone()
+    }
+
+    pub fn screens(&self) -> &[Screen] {
+        &self.screens
     }
 
     /// Every act that fits under `given`, in the order of the steps: one match per binding of the other variables.

@@ -15,6 +15,8 @@ const PERSONAL: TermId = TermId::PERSONAL_INFORMATION;
 const RECENT: usize = 2;
 /// A person's records are personal, whatever they record: "her trip history".
 const RECORDS: [&str; 5] = ["record", "data", "history", "file", "profile"];
+/// Where a model speaks of privacy, these are personal whatever stands before them: "driving behaviour".
+const TELLING_OF_PEOPLE: [&str; 5] = ["data", "behaviour", "behavior", "habit", "history"];
 const MESSAGE_SIGNS: [&str; 8] = ["received", "arrives", "asking", "saying", "answers", "answered", "opens", "reads"];
 const DEFINITE: [&str; 5] = ["the", "this", "these", "that", "those"];
 
@@ -68,7 +70,15 @@ impl Scene<'_> {
                     || self.dictionary.is_listed(term, TermId::OFTEN_PERSONAL) && self.is_plain(&named)
             })
         };
-        let is_among_personal = phrases.len() > 1 && phrases.iter().filter(is_personal).count() > 1;
+        let may_be_personal = |phrase: &&Phrase| {
+            let named = self.dictionary.named(phrase);
+            let is_field =
+                |term| self.dictionary.is_listed(term, PERSONAL) && !self.dictionary.is_listed(term, TermId::CONTAINER);
+            is_personal(phrase) || named.term.is_some_and(is_field) && self.is_plain(&named)
+        };
+        let is_among_personal = phrases.len() > 1
+            && phrases.iter().any(|it| is_personal(&it))
+            && phrases.iter().filter(may_be_personal).count() > 1;
         let company = Company { is_given_by_person, is_among_personal };
         phrases.iter().map(|phrase| Arc::new(self.party_or_thing(phrase, company))).collect()
     }
@@ -187,6 +197,8 @@ impl Scene<'_> {
         let is_plain = self.is_plain(named) || mention.topics.last().is_some_and(|it| it.is(TermId::HUMAN));
         let is_possessed = phrase.owner.is_some() && !is_listed(TermId::CONTAINER);
         let is_bare = is_plain && ownership == Ownership::Unstated;
+        let is_volunteered = company.is_given_by_person && self.world.people.are_specific;
+        let is_vague_head = self.dictionary.is_word_listed(&phrase.head, TermId::VAGUE_WORD);
         let came_up = |reach: &Reach, steps: usize| {
             starts_with(phrase, &DEFINITE) && self.memory.steps_since(reach.first).is_some_and(|since| since <= steps)
         };
@@ -213,7 +225,9 @@ impl Scene<'_> {
                     true
                 }
                 (Link::IfPersonal, Ownership::Unstated)
-                    if is_settled && phrase.head == "data" && !self.is_impersonal(named) =>
+                    if is_settled
+                        && TELLING_OF_PEOPLE.contains(&phrase.head.as_str())
+                        && !self.is_impersonal(named) =>
                 {
                     true
                 }
@@ -224,7 +238,23 @@ impl Scene<'_> {
                     true
                 }
                 (Link::IfPersonal, _) if is_bare && mention.is_vague && came_up(&reach, usize::MAX) => is_personal,
-                (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => false,
+                (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => {
+                    is_volunteered && !is_listed(TermId::MESSAGE) && !is_listed(TermId::CONTAINER)
+                }
+                // "Her booking details", "the registration data".
+                (Link::Maybe, Ownership::Human | Ownership::Unstated)
+                    if is_personal
+                        && is_plain
+                        && is_vague_head
+                        && (is_settled || is_volunteered || ownership == Ownership::Human) =>
+                {
+                    true
+                }
+                (Link::Maybe, Ownership::Human | Ownership::Unstated)
+                    if is_personal && is_plain && is_settled && is_volunteered =>
+                {
+                    true
+                }
                 (Link::IfPersonal, _) if is_bare && company.is_given_by_person && is_often_personal => false,
                 (Link::IfPersonal, _) if is_bare && !is_personal => false,
                 (Link::Maybe, _)

@@ -39,11 +39,24 @@ impl Scene<'_> {
             sense.cases[Case::Object] = self.memory.asked_of(&sense.cases[Case::Actor][0]).clone();
         }
         if is_done {
+            self.apply_question(sense);
             self.apply_request(sense);
             self.apply_incident(sense);
         }
         if sense.cases[Case::About].is_empty() {
             sense.cases[Case::About] = self.data_subjects(sense);
+        }
+    }
+
+    /// "The answer" that is given or kept, after the business has asked for data, is that data.
+    fn apply_question(&self, sense: &mut Sense) {
+        let class = self.dictionary.class(sense.class);
+        let is_answer = |it: &Arc<Mention>| self.dictionary.is_word_listed(&it.head, TermId::ANSWER_WORD);
+        let objects = &sense.cases[Case::Object];
+        let is_reply = objects.is_empty() && class.name == "respond" && !sense.is_by_business();
+        if is_reply || objects.iter().any(is_answer) && !objects.iter().any(|it| it.is(TermId::DATA)) {
+            let asked = self.memory.asked_by_business().iter().filter(|it| it.is(TermId::PERSONAL_INFORMATION));
+            sense.cases[Case::Object].extend(asked.cloned());
         }
     }
 

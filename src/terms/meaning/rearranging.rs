@@ -43,7 +43,8 @@ pub fn rearrange(cases: &mut Cases, class: &Class, usage: &Usage) {
     if class.cases.contains(&Case::Target) && cases[Case::Target].is_empty() {
         // "posts it on Facebook", "swaps it with another club"
         shift(cases, Case::Place, Case::Target, |it| it.is(TermId::RECIPIENT));
-        shift(cases, Case::Instrument, Case::Target, |it| class.has(Trait::Crossing) && is_party(it));
+        let goes_with = class.has(Trait::Crossing) || usage.idiom.last().is_some_and(|word| word == "with");
+        shift(cases, Case::Instrument, Case::Target, |it| goes_with && is_party(it));
     }
     // "an e-mail with her address", "a laptop with patient records"
     let carried: Mentions =
@@ -87,7 +88,9 @@ fn find_listener(cases: &mut Cases, class: &Class) {
     cases[Case::Target].extend(reached);
     shift(cases, Case::Target, Case::Object, |it| it.is(TermId::TOPIC) && !it.is(TermId::AUTHORITY));
     let tells = cases[Case::Object].iter().any(|object| object.is(TermId::TOPIC));
-    shift(cases, Case::Target, Case::Place, |it| is_no_party(it) && (tells || it.is(TermId::DATA)));
+    let is_staffs =
+        |it: &Mention| it.owner.as_ref().is_some_and(|owner| owner.is(TermId::STAFF) && !owner.is(TermId::PERSON));
+    shift(cases, Case::Target, Case::Place, |it| is_no_party(it) && !is_staffs(it) && (tells || it.is(TermId::DATA)));
     if tells && class.cases.contains(&Case::Target) && cases[Case::Target].is_empty() {
         shift(cases, Case::Object, Case::Target, |it| it.is(TermId::PERSON));
     }

@@ -67,6 +67,9 @@ impl Scene<'_> {
         if has_inner_act && !is_done || !rewrite.certain && self.wording.form == Form::State {
             return None;
         }
+        if rewrite.unless.is_some_and(|term| sense.mentions().any(|it| it.is(term))) {
+            return None;
+        }
         let mut bound = Vec::new();
         let needed = self.bind(&rewrite.from, sense, &mut bound)?;
         let reason = tr!("frame rewrite: {from} is {to}", from = rewrite.from, to = rewrite.to).replace('?', "");

@@ -64,6 +64,8 @@ pub struct Memory {
     certain: FxHashSet<(ClassId, bool)>,
     /// Who last handed over personal information.
     pub source: Mentions,
+    /// The topics of what the business last told a person.
+    pub told: Mentions,
     /// The member of staff who last did a step.
     pub staff: Option<Arc<Mention>>,
     /// The last step was a person's.
@@ -79,6 +81,10 @@ impl Memory {
     /// What the other side last asked of this party.
     pub fn asked_of(&self, party: &Mention) -> &Mentions {
         &self.asked[usize::from(party.is(TermId::BUSINESS))]
+    }
+
+    pub fn asked_by_business(&self) -> &Mentions {
+        &self.asked[0]
     }
 
     /// What "the request" or "the pictures" refers back to.
@@ -101,7 +107,7 @@ impl Memory {
     }
 
     pub fn note(&mut self, dictionary: &Dictionary, step: &Step) {
-        let (request, get) = (dictionary.class_called("request"), dictionary.class_called("get"));
+        let [request, get, notify] = ["request", "get", "notify"].map(|verb| dictionary.class_called(verb));
         let mut is_first_request = true;
         for sense in step.senses().filter(|sense| sense.is_certain()) {
             let objects = &sense.cases[Case::Object];
@@ -129,6 +135,9 @@ impl Memory {
                     asked.clear();
                 }
                 asked.extend(objects.iter().cloned());
+            }
+            if Some(sense.class) == notify && sense.is_by_business() && objects.iter().any(|it| it.is(TermId::TOPIC)) {
+                self.told = objects.iter().filter(|it| it.is(TermId::TOPIC)).cloned().collect();
             }
             let sources = &sense.cases[Case::Source];
             if Some(sense.class) == get

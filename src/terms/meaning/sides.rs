@@ -37,10 +37,15 @@ impl Survey {
         if !is_person && self.is_own_name(&words) && !is_indefinite(phrase) {
             return vec![BUSINESS];
         }
+        if let Some(side) = self.declared.side_of(phrase, &listed).or_else(|| self.served(phrase, &listed)) {
+            return vec![side];
+        }
         if let Some(side) = self.side_of_firm(dictionary, phrase) {
             return vec![side];
         }
-        if self.works_here(dictionary, phrase) && (!listed.is_empty() || !self.addressed.contains(&name)) {
+        if self.works_here(dictionary, phrase)
+            && (!listed.is_empty() || !self.addressed.contains(&name) || self.conduct.of(phrase) > 1)
+        {
             return vec![BUSINESS];
         }
         let is_spoken_of =
@@ -59,6 +64,14 @@ impl Survey {
         };
         let is_contracted = sides.first() == Some(&THIRD_PARTY) && self.is_contracted(dictionary, phrase, &named);
         if is_contracted { vec![PROCESSOR] } else { sides }
+    }
+
+    /// A courier or a seller who asks for her own data is the person, whatever such people usually are.
+    fn served(&self, phrase: &Phrase, listed: &[TermId]) -> Option<TermId> {
+        let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
+        let acts = self.hosts.contains(&name_of(phrase)) && !self.lanes.contains(&name_of(phrase));
+        let is_served = self.conduct.of(phrase) < -i32::from(self.serves_someone);
+        (is_human && acts && is_served && listed.first().is_some_and(|&side| side != PERSON)).then_some(PERSON)
     }
 
     /// A word for staff, a system or an organisation, which may be someone else's.

@@ -132,7 +132,7 @@ impl Scene<'_> {
         let clause = |frame: &'f Frame, start: Option<usize>| {
             let end =
                 |start| starts.iter().flatten().copied().find(|&next| next > start).unwrap_or(self.text.words.len());
-            Clause { frame, words: start.map(|start| start..end(start)), aims: Vec::new(), depth: 0 }
+            Clause::new(frame, start.map(|start| start..end(start)))
         };
         let loose = |frame: &'f Frame| clause(frame, self.text.find_verb(&frame.verb, 0));
         let linked = |main: usize, link: Link| {
@@ -142,7 +142,9 @@ impl Scene<'_> {
         let mut clauses = states.iter().chain(&reading.named).map(loose).collect_vec();
         for main in 0..reading.frames.len().max(1) {
             let own = reading.frames.get(main).map(|frame| clause(frame, starts.get(main).copied().flatten()));
-            let own = own.map(|own| Clause { aims: linked(main, Link::Purpose).map(|aim| aim.frame).collect(), ..own });
+            let [aims, asides] =
+                [Link::Purpose, Link::Background].map(|link| linked(main, link).map(|it| it.frame).collect());
+            let own = own.map(|own| Clause { aims, asides, ..own });
             clauses.extend(linked(main, Link::Condition).chain(linked(main, Link::Earlier)));
             clauses.extend(own.into_iter().chain(linked(main, Link::Means)).chain(linked(main, Link::Later)));
         }
@@ -186,6 +188,10 @@ impl Scene<'_> {
             return;
         }
         literal.splice(0..0, literal.iter().flat_map(|sense| self.named_by_object(sense)).collect_vec());
+        // "A coupon is still attached" tells how things stand.
+        if frame.case(Case::Actor).is_empty() && self.wording.form == Form::Condition && frame.manner == ["still"] {
+            return;
+        }
         if frame.possible {
             literal = self.only_possible(literal);
         }
@@ -222,7 +228,7 @@ impl Scene<'_> {
             }
             let from = clause.words.as_ref().map_or(0, |words| words.start + 1);
             let words = self.text.find_verb(&frame.verb, from).map(|start| start..self.text.words.len());
-            let said = Clause { frame: &frame, words, aims: Vec::new(), depth: 0 };
+            let said = Clause::new(&frame, words);
             if self.has_trait(&said, Trait::Speech) && self.has_trait(&said, Trait::Addressed) {
                 self.perform(&said, step);
             }
@@ -255,6 +261,14 @@ impl Scene<'_> {
                     .any(|&(it, _)| self.dictionary.is_kind_of(it, TermId::MESSAGE))
             };
             let act = noun.acts.iter().find(is_message).or(noun.acts.first())?;
+            // A business that honours opt-outs does not opt out.
+            let class = self.dictionary.class(act.class);
+            if class.has(Trait::Reply)
+                && class.usually.contains(&(Case::Actor, TermId::PERSON))
+                && sense.is_by_business()
+            {
+                return None;
+            }
             let mut cases = sense.cases.clone();
             cases[Case::Object] =
                 self.topic_of(objects, self.dictionary.class(act.class).nouns.first().map(|it| it.0), sense);

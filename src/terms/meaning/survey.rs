@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cast;
 use super::conduct::{Conduct, narrator};
+use super::declared::Declared;
 use super::naming::{is_indefinite, name_of, starts_with, words_of};
 use super::text::Text;
 use crate::language::{self, Case, Frame, Phrase, Reading, Setting, Wording, noun_phrase};
@@ -29,6 +30,8 @@ pub struct Survey {
     /// It says "personal data" or "data subject", if only within a longer name.
     pub says_personal: bool,
     pub conduct: Conduct,
+    /// The sides that the model's own words give to parties.
+    pub declared: Declared,
     /// Those who are given, or who supply, the data of some other party.
     pub handlers: FxHashSet<String>,
     /// How many acts each party has, with all staff and systems filed under the empty name.
@@ -101,7 +104,11 @@ impl Dictionary {
 
 impl Survey {
     pub fn new(dictionary: &Dictionary, wordings: &[&Wording], readings: &[Reading], cast: &Cast) -> Self {
-        let mut survey = Self { conduct: Conduct::new(dictionary, wordings, readings), ..Self::default() };
+        let mut survey = Self {
+            conduct: Conduct::new(dictionary, wordings, readings),
+            declared: Declared::new(dictionary, readings),
+            ..Self::default()
+        };
         let settings = || wordings.iter().map(|wording| &wording.setting);
         let declared = [&cast.systems, &cast.primary_actors, &cast.other_actors].into_iter().flatten();
         let drawn = settings().flat_map(|it| it.role.iter().chain(&it.pool).chain(partners(it)).chain(things(it)));
@@ -193,7 +200,7 @@ impl Survey {
         let (name, term) = (name_of(phrase), dictionary.named(phrase).term);
         let is_apart = self.pools.contains(&name) || self.other_actors.contains(&name);
         match dictionary.sides(term)[..] {
-            [] => term.is_none() && !is_apart,
+            [] => term.is_none_or(|term| dictionary.broader(term).len() == 1) && !is_apart,
             [TermId::PERSON] => conduct >= PLAINLY_STAFF && phrase.head != "user",
             [TermId::PERSON, ..] => true,
             // The landlord or the photographer who runs the whole process.

@@ -22,7 +22,7 @@ impl Scene<'_> {
     pub fn disclosure_aside(&self, frame: &Frame) -> Option<Act> {
         frame.case(Case::Target).first()?;
         let has = |sense: &Sense, case: Case, term| sense.cases[case].iter().any(|it| it.is(term));
-        let literal = self.literal_senses(&Clause { frame, words: None, aims: Vec::new(), depth: 0 }).into_iter();
+        let literal = self.literal_senses(&Clause::new(frame, None)).into_iter();
         let leaving =
             literal.filter(|it| has(it, Case::Object, TermId::DATA) && has(it, Case::Target, TermId::RECIPIENT));
         self.act(self.only_possible(leaving.collect()))
@@ -70,11 +70,14 @@ impl Scene<'_> {
     pub fn suspected_compliance(&self, step: &Step) -> Option<Act> {
         let name = |sense: &Sense| self.dictionary.class(sense.class).name.as_str();
         let is_hers = |it: &Arc<Mention>| [TermId::PERSON, TermId::DATA, TermId::BELONGING].iter().any(|&t| it.is(t));
+        let is_paperwork = |it: &Arc<Mention>| {
+            it.kind(TermId::DATA).is_none() && [TermId::SYSTEM, TermId::PAPERWORK].iter().any(|&term| it.is(term))
+        };
         let mut said = step.acts.iter().flat_map(|act| &act.literal).filter(|it| it.is_by_business());
         let class = said.find_map(|said| {
             let is_unknown = name(said) == "unknown" && said.cases[Case::Object].iter().any(is_hers);
             let may_meet = |asked: &&Sense| match (name(asked), name(said)) {
-                ("correct", "change" | "correct") => !said.cases[Case::Object].iter().any(|it| it.is(TermId::SYSTEM)),
+                ("correct", "change" | "correct") => !said.cases[Case::Object].iter().any(is_paperwork),
                 (asked, _) => is_unknown && REMEDIES.contains(&asked),
             };
             let mut asked = self.memory.asked_of(&said.cases[Case::Actor][0]).iter().flat_map(|request| &request.acts);

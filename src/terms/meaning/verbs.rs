@@ -9,8 +9,8 @@ use super::conduct::is_office_act;
 use super::naming::similar;
 use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
-use super::sense::{Cases, Grounds, Mention, Sense};
-use crate::language::{Form, Frame};
+use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
+use crate::language::{Form, Frame, Phrase};
 use crate::terms::dictionary::{Case, Class, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
 use crate::terms::wordnet;
@@ -27,13 +27,19 @@ pub struct Clause<'f> {
     pub words: Option<Range<usize>>,
     /// What it is done for: "to send her offers".
     pub aims: Vec<&'f Frame>,
+    /// What is said of its nouns: "who have not opted out".
+    pub asides: Vec<&'f Frame>,
     pub depth: usize,
 }
 
 impl<'f> Clause<'f> {
+    pub fn new(frame: &'f Frame, words: Option<Range<usize>>) -> Self {
+        Self { frame, words, aims: Vec::new(), asides: Vec::new(), depth: 0 }
+    }
+
     /// A clause within another whose place in the text does not matter.
     pub fn apart(frame: &'f Frame, outer: &Clause) -> Self {
-        Self { frame, words: None, aims: Vec::new(), depth: outer.depth + 1 }
+        Self { depth: outer.depth + 1, ..Self::new(frame, None) }
     }
 }
 
@@ -69,7 +75,7 @@ impl Scene<'_> {
             let words = clause.words.as_ref().and_then(|outer| {
                 Some(self.text.find_verb(&frame.verb, outer.start + 1).filter(|&at| at < outer.end)?..outer.end)
             });
-            Clause { frame, words, aims: Vec::new(), depth: clause.depth + 1 }
+            Clause { words, ..Clause::apart(frame, clause) }
         };
         clause.frame.complement.iter().filter(|_| clause.depth < DEEPEST_CLAUSE).map(inner).collect()
     }
@@ -78,7 +84,10 @@ impl Scene<'_> {
         let written = &clause.frame.verb;
         // To "auto-reject" is to reject, in the manner that the prefix says.
         let stem = written.strip_prefix("auto").map(|stem| stem.trim_start_matches('-'));
-        let stem = stem.filter(|stem| self.dictionary.class_called(stem).is_some());
+        // To "spot-check" is to check.
+        let stem = stem.or(written.rsplit_once('-').map(|(_, last)| last).filter(|it| !PARTICLES.contains(it)));
+        let is_verb = |words: &str| self.dictionary.class_called(words).is_some();
+        let stem = stem.filter(|stem| is_verb(stem) && !is_verb(written));
         let words: Vec<_> = key_words(stem.unwrap_or(written)).collect();
         let Some((first, particles)) = words.split_first() else { return Vec::new() };
         // "Signs the letter on Monday" is no signing on.
@@ -96,7 +105,13 @@ impl Scene<'_> {
                         + usize::from(has_pronoun && saying.rest.len() == 1 && PARTICLES.contains(&&*saying.rest[0]));
                 starts.any(|start| self.text.follow(&saying.rest, start..words.end).is_some())
             };
-            saying.rest.is_empty() || saying.rest == particles || clause.words.as_ref().is_some_and(follows)
+            // "Reads how to stop" reads nothing to anyone.
+            let lacks_party = saying.rest.last().is_some_and(|it| it == "to")
+                && saying.rest[0] == "*"
+                && clause.frame.case(Case::Target).is_empty();
+            saying.rest.is_empty()
+                || saying.rest == particles
+                || !lacks_party && clause.words.as_ref().is_some_and(follows)
         };
         let length = |saying: &&Saying| saying.rest.iter().filter(|word| *word != "*").count();
         let sayings = self.dictionary.sayings(first).iter().filter(fits).max_set_by_key(length);
@@ -140,11 +155,22 @@ impl Scene<'_> {
         Some(Verb { class: self.dictionary.class_called("unknown")?, grounds, idiom: Vec::new() })
     }
 
-    /// In "mails a letter about what to do to the vendor", the parse gives the vendor to the inner clause.
+    /// In "sends the names of all who stay to the vendor", the parse gives the vendor to an inner verb that needs none.
     fn distant_addressee(&self, clause: &Clause) -> Option<Arc<Mention>> {
-        let inner = clause.frame.complement.last()?;
-        let party = self.party(inner.case(Case::Target).first().filter(|_| ["do", "happen"].contains(&&*inner.verb))?);
-        (party.is(TermId::PERSON) || party.is(TermId::RECIPIENT)).then(|| Arc::new(party))
+        let takes_target = |frame: &Frame| {
+            let class = self.dictionary.class_called(&frame.verb).map(|it| self.dictionary.class(it));
+            class.is_some_and(|it| it.cases.contains(&Case::Target) || it.name == "agree")
+        };
+        let inner = clause.frame.complement.last().into_iter().chain(clause.asides.iter().copied());
+        let mut parties =
+            inner.filter(|it| !takes_target(it)).flat_map(|it| it.case(Case::Target)).map(|it| self.party(it));
+        parties.find(|party| party.is(TermId::PERSON) || party.is(TermId::RECIPIENT)).map(Arc::new)
+    }
+
+    /// "Posts the same explanation" says again what was last said.
+    fn repeated(&self, frame: &Frame) -> Mentions {
+        let is_repeat = |it: &Phrase| it.head == "same" || it.modifiers.first().is_some_and(|it| it == "same");
+        if frame.case(Case::Object).iter().any(is_repeat) { self.memory.told.clone() } else { Mentions::new() }
     }
 
     /// "She" is taken for the person served. It is the clerk where only a clerk would do the act.
@@ -215,6 +241,9 @@ impl Scene<'_> {
             }
             let said = self.topics_said(clause, &cases[Case::Object]);
             cases[Case::Object].extend(said);
+        }
+        if clause.depth == 0 {
+            cases[Case::Object].extend(self.repeated(frame));
         }
         rearrange(&mut cases, class, &Usage { frame, idiom: &verb.idiom, text: &self.text });
         if clause.depth == 0 && class.cases.contains(&Case::Target) && cases[Case::Target].is_empty() {
