@@ -23,4 +23,4 @@ pub(crate) use meaning::tells_completion;
 pub use quantity::{Age, Bound, Duration, Unit, durations};
 pub use read::{is_foreign, noun_phrase, read, read_all};
 pub use wording::{Execution, Form, Setting, Touch, Wording};
-pub use words::{is_strange, noun_lemma, verb_lemma};
+pub use words::{is_function_word, is_strange, noun_lemma, verb_lemma};

@@ -1,5 +1,7 @@
 //! Keys under which different spellings of the same words meet.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Words that never tell one term from another.
 const DETERMINERS: [&str; 13] =
     ["the", "a", "an", "her", "his", "their", "its", "my", "your", "our", "this", "these", "own"];
@@ -17,6 +19,9 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
             .collect::<String>()
     });
     let mut lower = country.as_deref().unwrap_or(text).to_lowercase();
+    if !lower.is_ascii() {
+        lower = lower.nfkc().collect();
+    }
     if lower.contains(['’', '\'']) {
         lower = lower.replace('’', "'").replace("n't", " not").replace("'s", "");
     }

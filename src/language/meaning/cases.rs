@@ -99,7 +99,7 @@ fn tags(frame: &Frame) -> Tags {
 fn is_addressee(frame: &Frame, object: &[Mention], obliques: &[Oblique], is_passive: bool) -> bool {
     let verb = tags(frame);
     let is_party = object.first().is_some_and(Mention::can_act);
-    let is_thing = object.first().is_some_and(|it| it.tags.has(Tag::Thing) || it.tags.has(Tag::ContentNoun));
+    let is_thing = object.first().is_some_and(|it| it.tags.has(Tag::Channel) || it.tags.has(Tag::ContentNoun));
     let has_recipient = obliques.first().is_some_and(|it| it.preposition == "to" && it.is(Tag::Party));
     let says_more = !frame.complement.is_empty() || !frame.quoted.is_empty();
     let has_topic = obliques.iter().any(|it| governs(&frame.verb, &it.preposition));

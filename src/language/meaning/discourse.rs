@@ -143,7 +143,7 @@ impl Discourse {
             // "s/he", "he or she", "his/her"
             _ if pronoun.contains("_or_") || pronoun.contains('/') => person(None),
             "it" | "its" => self.thing(position, subject, excluded),
-            "they" | "them" | "their" => self.several(position, subject, excluded),
+            "they" | "them" | "their" => self.several(position, subject, excluded, rest),
             _ if pronoun.ends_with("self") || pronoun.ends_with("selves") => subject.to_vec(),
             _ => Vec::new(),
         }
@@ -215,15 +215,17 @@ impl Discourse {
     }
 
     /// "They" is several things or people, or one person.
-    fn several(&self, position: Position, subject: &[Mention], excluded: &[Mention]) -> Vec<Mention> {
+    fn several(&self, position: Position, subject: &[Mention], excluded: &[Mention], rest: &[Word]) -> Vec<Mention> {
         let is_served = |it: &Mention| it.tags.has(Tag::Person) && !it.tags.has(Tag::Staff);
         if position == Position::Owner && subject.iter().any(is_served) {
             return subject.to_vec();
         }
         let things = self.things.iter().filter(|it| match position {
             Position::Recipient => it.is_plural() || it.is(Tag::Body),
-            Position::Subject => it.is_plural() && (it.is(Tag::Party) || it.was_subject() || self.people.is_empty()),
-            Position::Object | Position::Owner => it.is_plural(),
+            Position::Subject if main_verb(rest).is_some_and(|it| it.is(Tag::Action)) => {
+                it.is_plural() && it.is(Tag::Party)
+            }
+            _ => it.is_plural(),
         });
         let best = self.people.iter().chain(things).filter(|it| !it.is_among(excluded)).max_by_key(|it| {
             let suits = match position {
@@ -238,15 +240,18 @@ impl Discourse {
     }
 }
 
+/// The verb among the words after a subject.
+fn main_verb(rest: &[Word]) -> Option<&Word> {
+    rest.iter().find(|it| !it.is(Tag::Modal) && (it.is(Tag::Third) || it.is(Tag::Base) && !it.is(Tag::Adverb)))
+}
+
 /// Whether a subject "she", with the words of `rest` after it, is whoever acted last and not the person served.
 fn goes_on_acting(actor: &Referent, served: &Referent, gender: Option<Gender>, rest: &[Word]) -> bool {
     let own_clause = || rest.iter().take_while(|it| !it.is(Tag::Subordinator) && !it.is(Tag::Relative));
     let is_named = own_clause().any(|word| served.mentions.iter().any(|it| it.phrase.head == word.noun));
     let serves = own_clause().any(|it| it.is(Tag::Person) && !it.is(Tag::Staff) && it.cost(Tag::Noun.into()) == 0);
     let turns_to_us = own_clause().any(|it| matches!(it.text.as_str(), "we" | "us" | "our"));
-    let verb = rest.iter().find(|it| {
-        it.is(Tag::Third) && !it.is(Tag::Modal) || it.is(Tag::Base) && !it.is(Tag::Adverb) && !it.is(Tag::Modal)
-    });
+    let verb = main_verb(rest);
     let is_own_affair =
         turns_to_us || verb.is_none_or(|it| it.is(Tag::Voluntary) || it.is(Tag::Stative) || it.is(Tag::Do));
     let is_known = |it: &Referent| gender.is_some() && it.gender == gender;

@@ -22,7 +22,7 @@ const PLAIN_ADVERBS: &str = "also then now just still already again always soon 
     visually voluntarily originally nevertheless nonetheless regardless outright indefinitely solely everywhere urgently \
     thereupon thereafter from_then_on from_now_on from_that_point from_that_point_on at_first at_last in_closing in_bulk \
     there_and_then to_begin_with to_start_with in_the_meantime in_the_end at_the_outset as_before as_normal as_planned \
-    in_any_case in_addition in_return at_the_same_time once_again once_more by_mistake";
+    in_any_case in_addition in_return once_again once_more by_mistake";
 /// Prepositions that give a party, a thing, a means or an order in time.
 const PLAIN_PREPOSITIONS: &str = "to toward towards from into onto out_of off of about concerning regarding re related_to \
     with_regard_to with_respect_to with together_with along_with alongside via using by by_means_of through within after \

@@ -91,6 +91,13 @@ pub fn function_tags(word: &str) -> Tags {
     LEXICON.function_words.get(word).copied().unwrap_or_default()
 }
 
+/// Whether a word is of a closed class that cannot follow a possessive.
+pub fn is_function_word(word: &str) -> bool {
+    let closed = [Tag::Determiner, Tag::Possessive, Tag::Preposition, Tag::Conjunction, Tag::Subordinator];
+    let tags = function_tags(word);
+    tags.has_any(Tags::of(&closed) | Tag::Interrogative | Tag::Negative | Tag::Pronoun) && !tags.has(Tag::Content)
+}
+
 pub fn starts_phrase(words: &str) -> bool {
     LEXICON.phrase_starts.contains(words)
 }

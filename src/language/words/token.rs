@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::lexicon;
 use super::morphology;
 use super::tag::{Tag, Tags};
@@ -167,7 +169,7 @@ fn push_word(tokens: &mut Vec<Token>, text: &str, span: Range<usize>) {
         '\u{ad}' => None,
         _ => Some(if is_apostrophe(c) { '\'' } else { c }),
     };
-    let lower: String = text[span.clone()].chars().filter_map(plain).flat_map(char::to_lowercase).collect();
+    let lower: String = text[span.clone()].nfkc().filter_map(plain).flat_map(char::to_lowercase).collect();
     let mut push = |text: &str, shape| {
         tokens.push(Token { span: span.clone(), text: text.to_owned(), shape, aside: None });
     };

@@ -87,6 +87,16 @@ impl Scene<'_> {
         let text = &self.wording.text;
         match &self.wording.form {
             Form::Answer { question } => self.answered(question, text),
+            // "Looks for a risk and finds none"
+            _ if self
+                .text
+                .words
+                .iter()
+                .tuple_windows()
+                .any(|(verb, none)| verb_lemma(verb) == "find" && none == "none") =>
+            {
+                self.found_in(text).into_iter().map(|(term, _)| (term, false)).collect()
+            }
             Form::Sentence | Form::Activity if only_looks => Vec::new(),
             Form::Caption | Form::Unread => Vec::new(),
             _ => self.found_in(text),

@@ -62,6 +62,12 @@ impl Scene<'_> {
     ) -> Option<Act> {
         // What arrives with "Consent withdrawn" is no consent.
         let is_handled = |sense: &&Sense| verb != "get" || !self.dictionary.class(sense.class).has(Trait::Reply);
+        let is_request =
+            |act: &Act| act.senses.first().is_some_and(|it| Some(it.class) == self.dictionary.class_called("request"));
+        // Nor does data arrive with "Partner requests data".
+        if verb == "get" && objects.is_empty() && self.wording.form == Form::Event && said.iter().any(is_request) {
+            return None;
+        }
         let spoken_of = said
             .iter()
             .filter_map(|act| act.senses.first())

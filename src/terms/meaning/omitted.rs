@@ -216,7 +216,7 @@ impl Scene<'_> {
         let is_said = |it: &&Arc<Mention>| it.is(TermId::MESSAGE) || !it.acts.is_empty() || it.is(TermId::CONSENT);
         let senders =
             sense.cases[Case::Object].iter().filter(is_said).filter_map(|it| it.owner.clone().or(it.about.clone()));
-        let senders = senders.unique_by(|it| it.name.clone()).collect_vec();
+        let senders = senders.filter(|it| !it.is(TermId::BUSINESS)).unique_by(|it| it.name.clone()).collect_vec();
         if case == Case::Source && counterpart == TermId::PERSON && !senders.is_empty() {
             return senders;
         }

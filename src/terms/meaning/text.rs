@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::cueing::Fillers;
-use crate::language::verb_lemma;
+use crate::language::{is_function_word, verb_lemma};
 use crate::terms::dictionary::{Dictionary, TermId};
 use crate::terms::spelling::{fold, is_determiner, words};
 
@@ -31,7 +31,14 @@ pub struct Text {
 
 impl Text {
     pub fn new(text: &str) -> Self {
-        let words: Vec<_> = words(text).filter(|word| !is_determiner(word)).collect();
+        let mut words: Vec<_> = words(text).collect();
+        // With no noun after it, "her" is what "him" is.
+        for at in 0..words.len() {
+            if words[at] == "her" && words.get(at + 1).is_none_or(|next| is_function_word(next)) {
+                "him".clone_into(&mut words[at]);
+            }
+        }
+        words.retain(|word| !is_determiner(word));
         Self { keys: words.iter().cloned().map(fold).collect(), words, fillers: OnceCell::new() }
     }
 
