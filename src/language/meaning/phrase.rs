@@ -11,6 +11,7 @@ use crate::language::words::{self, Tag, Tags, Word};
 
 /// A quotation with more words than this is a message and not just a name.
 const LONGEST_CAPTION: usize = 3;
+const SERVED: [&str; 7] = ["customer", "client", "patient", "member", "guest", "user", "employee"];
 
 /// A phrase with the tags of its head.
 #[derive(Clone, Default)]
@@ -111,7 +112,15 @@ impl<'a> Builder<'a> {
             let mut referents = self.discourse.resolve(&head.text, position, subject, rest);
             let last = referents.pop();
             earlier.extend(referents);
-            last.unwrap_or_else(|| Mention { phrase: self.bare(node, head), tags: head.tags })
+            last.unwrap_or_else(|| {
+                let mention = Mention { phrase: self.bare(node, head), tags: head.tags };
+                // In "asks her, and she agrees", someone who has no name yet is still someone.
+                if matches!(head.text.as_str(), "her" | "him") {
+                    self.discourse
+                        .note(&Mention { tags: head.tags | Tag::Person | Tag::Party, ..mention.clone() }, Role::Object);
+                }
+                mention
+            })
         } else {
             let mention = self.noun(node, head, subject, parent.role == Role::Subject);
             if parent.role != Role::Attribute && !self.word(node).is(Tag::Negative) {
@@ -196,6 +205,16 @@ impl<'a> Builder<'a> {
             previous = word;
         }
         let mut tags = head.tags;
+        // "Our shipper" is never the one served, and "a nurse" who turns to us is.
+        match self.word(node).text.as_str() {
+            "our" if tags.has(Tag::Person) && head.is(Tag::Singular) && !SERVED.contains(&head.noun.as_str()) => {
+                tags |= Tag::Staff
+            }
+            "a" | "an" if is_subject && self.words.iter().any(|word| word.text == "us") => {
+                tags = tags.without(Tag::Staff)
+            }
+            _ => {}
+        }
         if is_subject && tags.has(Tag::MaybePerson) {
             tags |= Tag::Person;
         }

@@ -36,7 +36,10 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let mut push = |length: usize, text: &str, shape| {
             tokens.push(Token { span: at..at + length, text: text.to_owned(), shape: Some(shape), aside: None });
         };
-        if first.is_alphanumeric() {
+        if let Some(whole) = caption_length(rest) {
+            length = whole;
+            push(length, &rest[..length], Tag::Quote);
+        } else if first.is_alphanumeric() {
             length = word_length(rest);
             push_word(&mut tokens, text, at..at + length);
         } else if is_path(rest) && !text[..at].ends_with(|c: char| !c.is_whitespace()) {
@@ -68,6 +71,14 @@ pub fn tokens(text: &str) -> Vec<Token> {
         at += length;
     }
     join_phrases(mend_hyphenation(tokens))
+}
+
+/// "Do Not Sell or Share" before "link" is a caption without its quotation marks.
+fn caption_length(rest: &str) -> Option<usize> {
+    let words = rest.strip_prefix("Do Not ")?.split_inclusive(' ');
+    let length: usize = words.take_while(|it| it.starts_with(char::is_uppercase) || *it == "or ").map(str::len).sum();
+    let whole = "Do Not ".len() + length;
+    (length > 0 && whole < rest.len()).then(|| rest[..whole].trim_end().len())
 }
 
 /// "/orders", ".txt".

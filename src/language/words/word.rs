@@ -9,6 +9,8 @@ use super::token::{Token, tokens};
 
 /// How many words may stand between a verb and its particle: "turns the old camera off".
 const PARTICLE_REACH: usize = 7;
+/// These end compounds: "file number", "transfer date".
+const PARTICULARS: [&str; 9] = ["number", "date", "detail", "form", "status", "type", "id", "link", "right"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
@@ -60,19 +62,30 @@ pub fn words(text: &str) -> Vec<Word> {
         }
         words.push(word);
     }
-    favour_compounds(&mut words);
+    weigh_listed_words(&mut words);
     words
 }
 
-/// Where objects have articles, "and telephone number" goes on with a list, and telephones nothing.
-fn favour_compounds(words: &mut [Word]) {
-    if !words.iter().any(|word| word.is(Tag::Determiner) || word.is(Tag::Possessive)) {
-        return;
-    }
+/// Where objects have articles, "and telephone number" goes on with a list. Where they have none, "and sign contract"
+/// is a new act.
+fn weigh_listed_words(words: &mut [Word]) {
+    let has_articles = words.iter().any(|word| word.is(Tag::Determiner) || word.is(Tag::Possessive));
     for at in 1..words.len().saturating_sub(1) {
-        let is_listed = words[at - 1].text == "," || words[at - 1].is(Tag::Conjunction);
-        if is_listed && [at, at + 1].iter().all(|&at| words[at].is(Tag::Thing) && words[at].is(Tag::Singular)) {
+        let (before, word, next) = (&words[at - 1], &words[at], &words[at + 1]);
+        let is_listed = before.text == "," || before.is(Tag::Conjunction);
+        let is_compound = [word, next].iter().all(|it| it.is(Tag::Thing) && it.is(Tag::Singular));
+        let is_particular = PARTICULARS.contains(&next.noun.as_str());
+        if is_listed && is_compound && has_articles {
             words[at].costs.verb += 3;
+        } else if before.text == "and"
+            && word.is(Tag::Resuming)
+            && word.is(Tag::Base)
+            && !next.is_closed()
+            && !has_articles
+            && !is_particular
+        {
+            words[at].costs.noun += 4;
+            words[at].costs.adjective += 4;
         }
     }
 }
@@ -184,7 +197,7 @@ impl Word {
         if let Some(last) = last_part {
             self.tags |= Tag::Adjective;
             self.costs.adjective = 1;
-            if let Some(verb) = morphology::verb(&last) {
+            if let Some(verb) = morphology::verb(&last).filter(|_| last != "party") {
                 let lemma = format!("{}{}", &self.text[..self.text.len() - last.len()], verb.lemma);
                 self.add_verb(Analysis { lemma, ..verb }, 3);
             }

@@ -94,6 +94,7 @@ landmarks! {
     MAILING_LIST = "mailing list",
     MARKETING_MATERIAL = "marketing material",
     DEPARTMENT = "department",
+    CONTACT_DETAILS = "contact details",
     PAPERWORK = "paperwork",
     GIST = "gist",
     TITLE = "use case title",

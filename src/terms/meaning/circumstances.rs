@@ -204,7 +204,7 @@ impl Scene<'_> {
             let is = |term, broad| self.dictionary.is_kind_of(term, broad);
             term.is_some_and(|(term, _)| is(term, TermId::PERSON) || is(term, TermId::PERSONAL_INFORMATION))
         });
-        let is_bare = text.words.get(at + 1).is_none_or(|next| ["or", "and"].contains(&next.as_str()));
+        let is_bare = text.words.get(at + 1).is_none_or(|next| ["or", "and", "affected"].contains(&next.as_str()));
         if !counts_people && (bound.is_none() || !is_bare) {
             return Vec::new();
         }

@@ -67,11 +67,18 @@ impl Text {
         let (word, len) = (self.words[at].as_str(), self.words.len());
         let pronoun = PERSON_PRONOUNS.contains(&word).then_some((TermId::PERSON, at + 1));
         let mut fillers = Fillers::new();
-        if let Some((term, end)) = pronoun.or_else(|| self.term_at(dictionary, at..len)) {
+        let named = pronoun.or_else(|| self.term_at(dictionary, at..len));
+        if let Some((term, end)) = named {
             for reach in dictionary.broader(term).iter().filter(|it| it.link <= Link::KindOf) {
                 fillers.push((Slot::Term(reach.term), end));
                 fillers.extend(dictionary.term(reach.term).act.map(|class| (Slot::Act(class), end)));
             }
+        }
+        // "The record" records nothing, and "phone number" phones nobody.
+        if self.is_nominal[at]
+            || named.is_some_and(|(term, end)| end > at + 1 && dictionary.is_kind_of(term, TermId::CONTACT_DETAILS))
+        {
+            return fillers;
         }
         let sayings = dictionary.sayings(&fold(verb_lemma(word))).iter().filter(|saying| saying.certain);
         let said = sayings.filter_map(|saying| Some((saying, self.follow(&saying.rest, at + 1..len)?)));

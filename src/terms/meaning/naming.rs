@@ -7,6 +7,9 @@ use crate::terms::wordnet;
 
 pub const QUOTES: [char; 3] = ['"', '“', '”'];
 
+/// A term has at most this many words.
+const LONGEST_NAME: usize = 12;
+
 /// The term that a phrase ends in, and what is left of the phrase around it.
 pub struct Named<'p> {
     pub term: Option<TermId>,
@@ -45,7 +48,8 @@ impl Dictionary {
     pub(super) fn named<'p>(&self, phrase: &'p Phrase) -> Named<'p> {
         let mut words = words_of(phrase);
         let ending = |tail: &str| {
-            (0..words.len()).find_map(|start| Some((self.term_with_key(&(words[start..].join(" ") + tail))?, start)))
+            (words.len().saturating_sub(LONGEST_NAME)..words.len())
+                .find_map(|start| Some((self.term_with_key(&(words[start..].join(" ") + tail))?, start)))
         };
         let with_of = phrase.of.split_first().and_then(|(first, others)| {
             let found =
@@ -83,7 +87,8 @@ impl Dictionary {
         };
         let written: Vec<_> = phrase.modifiers.iter().chain([&phrase.head]).collect();
         let last_unknown = written.iter().rposition(|word| !is_word(word))?;
-        let endings = (0..=last_unknown).map(|start| written[start..].iter().map(|word| key(word)).collect::<Vec<_>>());
+        let endings = (written.len().saturating_sub(LONGEST_NAME)..=last_unknown)
+            .map(|start| written[start..].iter().map(|word| key(word)).collect::<Vec<_>>());
         endings
             .map(|ending| ending.join(" "))
             .find_map(|typed| self.term_with_key(similar(&typed, self.term_keys_like(&typed))?))

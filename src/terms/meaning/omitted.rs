@@ -55,8 +55,10 @@ impl Scene<'_> {
         let objects = &sense.cases[Case::Object];
         let is_reply = objects.is_empty() && class.name == "respond" && !sense.is_by_business();
         if is_reply || objects.iter().any(is_answer) && !objects.iter().any(|it| it.is(TermId::DATA)) {
-            let asked = self.memory.asked_by_business().iter().filter(|it| it.is(TermId::PERSONAL_INFORMATION));
-            sense.cases[Case::Object].extend(asked.cloned());
+            let asked = self.memory.asked_by_business();
+            let is_for_data = !asked.iter().any(|it| it.is(TermId::CONSENT));
+            let data = asked.iter().filter(|it| is_for_data && it.is(TermId::PERSONAL_INFORMATION));
+            sense.cases[Case::Object].extend(data.cloned());
         }
     }
 
@@ -95,7 +97,8 @@ impl Scene<'_> {
         let is_telling = self.dictionary.class(sense.class).has(Trait::Addressed) && sense.is_by_business();
         let is_bare = |it: &Arc<Mention>| {
             let has_topic = it.topics.iter().any(|topic| topic.kinds.iter().any(|kind| kind.question.is_none()));
-            it.is(TermId::MESSAGE) && !it.is(TermId::TOPIC) && !has_topic
+            let points_back = [" it", " this", " that"].iter().any(|pronoun| it.text.ends_with(pronoun));
+            it.is(TermId::MESSAGE) && !it.is(TermId::TOPIC) && (!has_topic || points_back)
         };
         if is_telling
             && self.dictionary.class(sense.class).has(Trait::Speech)
@@ -216,7 +219,10 @@ impl Scene<'_> {
         let is_said = |it: &&Arc<Mention>| it.is(TermId::MESSAGE) || !it.acts.is_empty() || it.is(TermId::CONSENT);
         let senders =
             sense.cases[Case::Object].iter().filter(is_said).filter_map(|it| it.owner.clone().or(it.about.clone()));
-        let senders = senders.filter(|it| !it.is(TermId::BUSINESS)).unique_by(|it| it.name.clone()).collect_vec();
+        let senders = senders
+            .filter(|it| sense.cases[Case::Actor].iter().all(|actor| actor.name != it.name))
+            .unique_by(|it| it.name.clone())
+            .collect_vec();
         if case == Case::Source && counterpart == TermId::PERSON && !senders.is_empty() {
             return senders;
         }

@@ -155,7 +155,7 @@ impl Scene<'_> {
             (step.form == Form::Event || HANDLING.contains(&verb)) && sense.cases[Case::Object].iter().any(is_breach)
         };
         let is_news = !is_told && !self.memory.has_leaked(self.dictionary);
-        let is_open = self.text.has_any(&["for", "whether", "if", "no", "not", "would", "will"]);
+        let is_open = self.text.has_any(&["for", "whether", "if", "any", "no", "not", "would", "will"]);
         let is_breach = |term| self.dictionary.is_kind_of(term, TermId::DATA_BREACH);
         let is_named = step.form == Form::Event && self.text.terms(self.dictionary).into_iter().any(is_breach);
         if !is_news || is_open || !is_named && !step.acts.iter().flat_map(|act| &act.literal).any(is_handled) {

@@ -26,6 +26,8 @@ pub struct Text {
     pub words: Vec<String>,
     /// The same words, folded.
     pub keys: Vec<String>,
+    /// For each word, whether a determiner shows that it is no verb.
+    pub is_nominal: Vec<bool>,
     pub fillers: OnceCell<Vec<Fillers>>,
 }
 
@@ -38,8 +40,12 @@ impl Text {
                 "him".clone_into(&mut words[at]);
             }
         }
+        let after_determiners =
+            [false].into_iter().chain(words.iter().map(|word| is_determiner(word) && word != "this"));
+        let is_nominal =
+            after_determiners.zip(&words).filter(|(_, word)| !is_determiner(word)).map(|it| it.0).collect();
         words.retain(|word| !is_determiner(word));
-        Self { keys: words.iter().cloned().map(fold).collect(), words, fillers: OnceCell::new() }
+        Self { keys: words.iter().cloned().map(fold).collect(), words, is_nominal, fillers: OnceCell::new() }
     }
 
     pub fn has_any(&self, wanted: &[&str]) -> bool {
