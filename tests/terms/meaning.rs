@@ -87,7 +87,7 @@ fn acts_are_performed_in_order() {
     let model = meaning("The clerk stores the customer's address after she has agreed, and prints a receipt.");
     assert_eq!(model.act_count(0), 3);
     let position = |pattern| matches(&model, pattern)[0].act;
-    assert_eq!(["agree(_, _)", "store(_, personal information)", "show(_, receipt)"].map(position), [0, 1, 2]);
+    assert_eq!(["agree(_, _)", "store(_, personal information)", "print(_, receipt)"].map(position), [0, 1, 2]);
     assert_eq!(model.describe(0)[1], "store(actor: clerk, object: customer's address, target: business)");
 }
 
