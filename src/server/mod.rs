@@ -1,10 +1,11 @@
 //! `abide serve`: the REST service, and the workbench on a folder.
 //!
-//! `routes` lists all that can be asked for, and `openapi` describes that list. A request passes the `guard`, and waits
-//! for one of the `workers`. The `service` knows only what is posted to it. The `workbench` knows the current folder,
-//! and nothing outside it; its page is in `assets` and `web/`.
+//! `routes` lists all that can be asked for, and `openapi` describes that list. A request comes over one of the
+//! `connections`, passes the `guard`, and waits for one of the `workers`. The `service` knows only what is posted to it.
+//! The `workbench` knows the current folder, and nothing outside it; its page is in `assets` and `web/`.
 
 mod assets;
+mod connections;
 mod dispatch;
 mod exchange;
 mod guard;
@@ -19,8 +20,6 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{io, thread};
-
-use axum::serve::ListenerExt;
 
 pub use workbench::Project;
 
@@ -102,13 +101,8 @@ impl Server {
     /// Until the process is ended.
     pub fn run(self) -> Result<(), Diagnostic> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(broken)?;
-        let serve = async {
-            self.listener.set_nonblocking(true)?;
-            // A connection that cannot be hurried is only slower.
-            let listener = tokio::net::TcpListener::from_std(self.listener)?.tap_io(|it| _ = it.set_nodelay(true));
-            axum::serve(listener, dispatch::router(&self.shared)).await
-        };
-        runtime.block_on(serve).map_err(broken)
+        self.listener.set_nonblocking(true).map_err(broken)?;
+        runtime.block_on(connections::serve(self.listener, dispatch::router(&self.shared))).map_err(broken)
     }
 }
 

@@ -70,10 +70,15 @@ impl Served {
         format!("Host: 127.0.0.1:{}", self.port)
     }
 
+    pub fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
     /// Sends the head of a request, with exactly these headers.
     pub fn open(&self, request: &str, headers: &[&str]) -> TcpStream {
-        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut stream = self.connect();
         let lines = headers.iter().map(|header| format!("{header}\r\n")).join("");
         stream.write_all(format!("{request} HTTP/1.1\r\nConnection: close\r\n{lines}\r\n").as_bytes()).unwrap();
         stream

@@ -1,6 +1,6 @@
 //! Who is turned away, and the limits on bodies and on waiting.
 
-use std::io::Write;
+use std::io::{Read, Write};
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::json;
@@ -107,6 +107,17 @@ fn a_full_queue_turns_requests_away_until_there_is_room() {
         Response::read(stream).assert(200, "satisfied");
     }
     served.call(CHECK, model.as_bytes()).assert(200, "satisfied");
+}
+
+#[test]
+fn a_connection_whose_request_never_comes_is_closed() {
+    let served = Served::start(&[], &["--no-workbench"]);
+    let (silent, mut slow) = (served.connect(), served.connect());
+    slow.write_all(b"GET /openapi.json HTTP/1.1\r\nHo").unwrap();
+    for mut stream in [silent, slow] {
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
+    served.get("/openapi.json").assert(200, "abide");
 }
 
 #[test]
