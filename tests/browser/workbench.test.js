@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import axe from "axe-core";
-import { abide, marked, root, scratch, texts, visit } from "./harness.js";
+import { abide, marked, read as sample, root, scratch, texts, visit } from "./harness.js";
 
 const HOUSE = `regulation house "House rules"
 terms {
@@ -22,7 +22,6 @@ rule approve-first {
 `;
 const [RECEIVES, APPROVES, PAYS] = ["receives an", "approves the", "pays the"].map((it) => `The clerk ${it} invoice.`);
 const FINDING = { model: "pay.md", check: "house/approve-first" };
-const sample = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
 
 /** @param {string[]} steps */
 function useCase(...steps) {
@@ -146,6 +145,21 @@ test("verdicts follow a use case as it is typed, and saving keeps its line ends"
   assert.equal(read("pay.md"), crlf(useCase(RECEIVES, APPROVES, PAYS)));
 });
 
+test("a click counts although news arrives between press and release", async (t) => {
+  const { page, path } = await serve(t, project(RECEIVES, PAYS), FINDING);
+  await page.getByRole("button", { name: "Apply the repair" }).waitFor();
+  await page.getByRole("button", { name: "Edit the file" }).hover();
+  await page.mouse.down();
+  const news = page.waitForResponse(/api\/state/);
+  writeFileSync(path("pay.md"), useCase(APPROVES, PAYS));
+  await (await news).finished();
+  // A page that does not wait for the release has this long to replace the button.
+  await page.waitForTimeout(500);
+  await page.mouse.up();
+  await page.locator(".editor textarea:focus").waitFor();
+  await shows(page, "satisfied");
+});
+
 test("a rule is edited through an error, and never overwrites another's change", async (t) => {
   const { page, path, read } = await serve(t, project(RECEIVES, PAYS), FINDING);
   await press(page, "Edit");
@@ -220,6 +234,7 @@ test("markup in labels and names stays text", async (t) => {
   writeFileSync(path(name), useCase("The clerk types </textarea><script>alert(1)</script>."));
   await press(page, "Edit");
   await page.getByLabel("File", { exact: true }).selectOption(name);
+  await page.waitForFunction(() => document.querySelector("textarea")?.value.includes("The clerk types"));
   await page.getByLabel("Text of the file").pressSequentially(" ");
   await page.locator(".notice", { hasText: name }).waitFor();
   assert.equal(await page.locator("script, img, iframe").count(), before);

@@ -1,6 +1,6 @@
 // Questions about a model, put together from menus and by clicking in its drawing.
 
-import { el, fill, note, say, sign } from "../../report/html/web/dom.js";
+import { clickDone, el, fill, note, say, sign } from "../../report/html/web/dom.js";
 import { openModel } from "../../report/html/web/model.js";
 import { assumptionsPart } from "../../report/html/web/reasons.js";
 import { address } from "../../report/html/web/route.js";
@@ -66,6 +66,7 @@ export class AskPage {
     } catch (error) {
       return el("div", {}, top, !isOvertaken(error) && el("p", { class: "caution" }, wordsFor(error)));
     }
+    await clickDone();
     // All renders share the parts below, so one that finishes late would take them from the one on the screen.
     if (turn !== this.renders) return top;
     this.sheets = sheets;
@@ -202,6 +203,7 @@ export class AskPage {
       (found) => [found],
       (failure) => [undefined, failure],
     );
+    await clickDone();
     if (turn !== this.latest || isOvertaken(error)) return;
     this.showAnswer(answer, answer ? verdictLine(answer) : el("p", { class: "caution" }, wordsFor(error)));
   }

@@ -1,7 +1,7 @@
 // Puts the report on the page with the workbench's hooks, and keeps it current.
 
 import { mount } from "../../report/html/web/app.js";
-import { button, el, fill, say, useWords } from "../../report/html/web/dom.js";
+import { button, clickDone, el, fill, say, useWords } from "../../report/html/web/dom.js";
 import { address, currentRoute } from "../../report/html/web/route.js";
 import { get, isOvertaken, post, states, takeToken } from "./api.js";
 import { AskPage } from "./ask.js";
@@ -128,6 +128,7 @@ async function start() {
   /** @type {Workbench | undefined} */
   let workbench;
   for await (const news of states()) {
+    await clickDone();
     if (!(news instanceof Error)) {
       if (workbench) workbench.show(news);
       else workbench = new Workbench(news);

@@ -1,7 +1,7 @@
 // The frame of the report, and which page it shows.
 
 import { coveragePage, inputsPage } from "./coverage.js";
-import { button, el, fill, say, useWords } from "./dom.js";
+import { button, clickDone, el, fill, say, useWords } from "./dom.js";
 import { modelPage } from "./model.js";
 import { overviewPage } from "./overview.js";
 import { wholeReport } from "./print.js";
@@ -47,6 +47,7 @@ export function mount(root, source, hooks = {}) {
     const name = route.page && Object.hasOwn(pages, route.page) ? route.page : "";
     const isModel = !name && route.model !== undefined;
     const content = await (isModel ? modelPage(context, route) : pages[name].render(context, route));
+    await clickDone();
     if (turn !== latest) return;
     const link = (/** @type {string} */ page) =>
       el("a", { href: address({ page }), "aria-current": !isModel && page === name && "page" }, pages[page].title);

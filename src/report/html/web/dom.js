@@ -134,3 +134,19 @@ export function paged(context, list, items, render, first = FIRST_ENTRIES) {
   extend(context.isPrint ? Math.max(first, PRINTED_ENTRIES) : first);
   return rest;
 }
+
+/** @type {Promise<unknown>} */
+let lastPress = Promise.resolve();
+addEventListener("pointerdown", ({ button: which, target }) => {
+  // A menu that opens swallows the release.
+  if (which !== 0 || (target instanceof Element && target.closest("select"))) return;
+  const over = new AbortController();
+  lastPress = new Promise((resolve) => over.signal.addEventListener("abort", () => setTimeout(resolve)));
+  for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"])
+    addEventListener(end, () => over.abort(), { signal: over.signal });
+});
+
+/** Waits for the click under way, if any. An element that is replaced between press and release would not get it. */
+export function clickDone() {
+  return lastPress;
+}
