@@ -1,10 +1,8 @@
-//! The shipped examples, and what the README says of them.
+//! The shipped examples.
 
 use assert_cmd::cargo::cargo_bin_cmd;
 
-use crate::{run, run_with};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::{ROOT, run, run_with};
 
 #[test]
 fn the_violating_shop_breaks_the_same_rules_in_both_notations() {
@@ -22,19 +20,6 @@ fn the_complying_shop_triggers_those_rules_and_keeps_them() {
     let output = run(ROOT, "check examples/shop/complying --rules appi --format json");
     assert_eq!(output.code, 0, "{}", output.out);
     assert_eq!(output.checks("satisfied").iter().filter(|check| *check == "appi/third-party-consent").count(), 2);
-}
-
-#[test]
-fn the_readme_shows_what_its_command_prints() {
-    let readme = include_str!("../../README.md");
-    let command = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
-    let output = run(ROOT, command);
-    assert_eq!(output.code, 0);
-    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
-    let printed: Vec<&str> = output.out.lines().map(str::trim).collect();
-    for line in shown.lines() {
-        assert!(printed.contains(&line.trim()), "not printed: {line}");
-    }
 }
 
 #[test]

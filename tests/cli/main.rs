@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod examples;
+mod manual;
 mod projects;
 
 use std::fs;
@@ -12,6 +13,8 @@ use std::path::Path;
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
 use tempfile::TempDir;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 const ORDER: &str = "\
 # Use case: Order

@@ -1,4 +1,4 @@
-//! The examples of the reference and of the tutorial.
+//! The examples of the reference.
 
 use std::fs;
 
@@ -24,26 +24,4 @@ fn every_rule_of_the_reference_passes_its_examples() {
         wrong.extend((code != 0).then_some(said));
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-#[test]
-fn the_tutorial_prints_what_it_says() {
-    let folder = tempfile::tempdir().unwrap();
-    for (kind, file, text) in blocks(include_str!("../../docs/tutorial.md")) {
-        if kind != "console" {
-            fs::write(folder.path().join(file), text).unwrap();
-            continue;
-        }
-        let mut lines = text.lines();
-        let pieces = lines.next().unwrap().strip_prefix("$ abide ").unwrap().split('"').enumerate();
-        let arguments =
-            pieces.flat_map(|(at, piece)| if at % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
-        let (_, said) = abide(folder.path(), &arguments.collect::<Vec<_>>());
-        for line in lines {
-            assert!(said.lines().any(|printed| printed == line), "'{line}' is not in:\n{said}");
-        }
-    }
-    let model = folder.path().join("pay.md");
-    fs::write(&model, fs::read_to_string(&model).unwrap().replace("Resume at step 3", "Resume at step 2")).unwrap();
-    assert_eq!(abide(folder.path(), &["check"]).0, 0);
 }

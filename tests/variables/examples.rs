@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::cargo::cargo_bin_cmd;
-use itertools::Itertools;
 use serde_json::Value;
 
 use crate::notation;
@@ -48,18 +47,6 @@ fn the_camunda_8_application_drops_a_result() {
         "variables/never-read trackingCode book Workers.java:13",
     ];
     assert_eq!(anomalies(format!("{ROOT}/examples/camunda8")), (1, expected.map(String::from).into()));
-}
-
-#[test]
-fn the_manual_shows_what_its_commands_print() {
-    let manual = include_str!("../../docs/variables.md").replace('\r', "");
-    let sessions =
-        manual.split("```console\n$ abide ").skip(1).map(|rest| rest.split("```").next().unwrap()).collect_vec();
-    assert_eq!(sessions.len(), 2);
-    for (command, shown) in sessions.iter().map(|session| session.split_once('\n').unwrap()) {
-        let printed = run(ROOT, command).1;
-        shown.lines().for_each(|line| assert!(printed.contains(line.trim()), "not printed: {line}\n{printed}"));
-    }
 }
 
 #[test]
