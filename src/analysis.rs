@@ -7,7 +7,7 @@ use crate::compliance::{self, Subject, Understanding};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Executable;
 use crate::machine::{Callees, Conventions, Machine};
-use crate::model::{Built, Content, Model};
+use crate::model::{Built, Content, Model, admit_wording};
 use crate::rules::{Regulation, Rule};
 use crate::summary::{ModelReport, Report};
 use crate::terms::{Answers, Cast, LazyDictionary};
@@ -41,7 +41,11 @@ impl Analysis {
     pub fn check_reporting(&self, models: &[Model], advance: &(dyn Fn() + Sync)) -> Report {
         let callees = Model::callees(models);
         let reports = models.par_iter().map(|model| self.check_one(model, &callees));
-        let mut reports: Vec<_> = reports.inspect(|_| advance()).collect();
+        self.report(models, reports.inspect(|_| advance()).collect())
+    }
+
+    /// Joins what `check_one` said of each model.
+    pub fn report(&self, models: &[Model], mut reports: Vec<ModelReport>) -> Report {
         compliance::defer_to_callers(models, &mut reports);
         Report::new(reports).covering(self.regulations.iter().map(Regulation::coverage).collect())
     }
@@ -97,6 +101,9 @@ impl Analysis {
         let groups =
             self.regulations.chunk_by(|one, next| one.own_terms.is_none() && next.own_terms.is_none()).collect_vec();
         let read = |group: &[Regulation]| group.iter().flat_map(|it| &it.rules).any(Rule::reads_words) || all_words;
+        if read(&self.regulations) {
+            admit_wording(machine.steps.iter().map(|step| &*step.wording.text).filter(|text| !text.is_empty()))?;
+        }
         let understood = groups.into_par_iter().map(|group| {
             let dictionary = group[0].dictionary(&self.dictionary);
             Ok((group, Understanding::new(machine.clone(), cast, dictionary, &self.answers, read(group))?))

@@ -157,7 +157,8 @@ pub fn read_inputs(paths: &[PathBuf], settings: &Settings) -> Result<(Vec<Input>
     if !settings.covers(Area::Compliance) && inputs.iter().any(is_diagram) {
         inputs.retain(|input| input.named || is_diagram(input));
     }
-    let models = Model::read_all(&inputs, &|path| settings.unsaved.load(path));
+    let mut models = Model::read_all(&inputs, &|path| settings.unsaved.load(path));
+    project::survey(&mut models, &inputs, settings);
     if models.is_empty() {
         let message = format!("there is no model in {}", paths.iter().map(|path| path.display()).format(", "));
         return Err(

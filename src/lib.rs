@@ -65,6 +65,8 @@ pub mod diagnostic;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
 pub mod finding;
 #[doc(hidden)]
 pub mod geometry;
@@ -105,7 +107,6 @@ pub mod usecase;
 #[doc(hidden)]
 pub mod variables;
 
-mod files;
 mod likeness;
 mod summary;
 mod xml;
@@ -113,10 +114,11 @@ mod xml;
 #[doc(inline)]
 pub use self::{
     diagnostic::Diagnostic,
+    files::{Reach, Unsaved},
     finding::{Assumption, CheckResult, Finding, Provision, TraceStep, Verdict},
     job::check,
     locale::Locale,
-    project::{Area, Reach, Settings, Unsaved},
+    project::{Area, Settings},
     report::{ModelReport, Outcome, Report},
     source::Location,
 };

@@ -21,6 +21,12 @@ use crate::source::Source;
 use crate::terms::{Answers, Cast, LazyDictionary};
 use crate::{bpmn, usecase};
 
+/// The steps and notes of one model whose words are read, and the sum of their lengths.
+const MOST_PASSAGES: usize = 20_000;
+const MOST_CHARACTERS: usize = 1_000_000;
+/// Of the documents that are passed over.
+const MOST_NAMED: usize = 20;
+
 /// A file of a run.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -39,6 +45,8 @@ pub struct Model {
     pub faults: Vec<Diagnostic>,
     /// The files beside it that would be part of it if they could be read.
     pub left_out: Vec<String>,
+    /// The documents beside it in which no use case was found.
+    pub passed_over: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -124,7 +132,13 @@ impl Model {
     }
 
     fn of(input: &Input, content: Content, faults: Vec<Diagnostic>) -> Self {
-        Self { files: vec![input.path.to_string_lossy().into_owned()], content, faults, left_out: Vec::new() }
+        Self {
+            files: vec![input.path.to_string_lossy().into_owned()],
+            content,
+            faults,
+            left_out: Vec::new(),
+            passed_over: Vec::new(),
+        }
     }
 
     pub fn kind(&self) -> &'static str {
@@ -147,10 +161,12 @@ impl Model {
 
     /// What any verdict on it must admit about the files that are left out.
     pub fn omissions(&self) -> impl Iterator<Item = Assumption> {
-        self.left_out.iter().map(|file| Assumption {
-            message: tr!("The use cases in {file} are left out, because that file has errors.", file),
-            location: None,
-        })
+        let broken = |file| tr!("The use cases in {file} are left out, because that file has errors.", file);
+        let more = (self.passed_over.len() > MOST_NAMED).then_some("…");
+        let files = self.passed_over.iter().map(String::as_str).take(MOST_NAMED).chain(more).join(", ");
+        let unread = (!files.is_empty())
+            .then(|| tr!("These documents are passed over, since no use case was read in them: {files}", files));
+        self.left_out.iter().map(broken).chain(unread).map(|message| Assumption { message, location: None })
     }
 
     fn diagram(&self) -> Option<&bpmn::Document> {
@@ -191,6 +207,9 @@ impl Model {
                 Ok(Built { machine, cast: Cast::default(), outline: Some(outline) })
             }
             Content::UseCases(documents) => {
+                let use_cases = || documents.iter().flat_map(|document| &document.use_cases);
+                let steps = use_cases().flat_map(|it| &it.flows).flat_map(|flow| &flow.steps).map(|step| &*step.text);
+                admit_wording(steps.chain(use_cases().flat_map(|it| &it.asides).map(|aside| &*aside.text)))?;
                 let (machine, cast) = machine::from_use_cases(documents, dictionary.get()?, answers)?;
                 Ok(Built { machine, cast, outline: None })
             }
@@ -252,4 +271,17 @@ fn no_model(input: &Input, bytes: &[u8]) -> Diagnostic {
         ("this file holds no use case", "a use case needs a title, a heading such as \"Main flow\", and numbered steps")
     };
     Diagnostic::at(start, message).with_help(help)
+}
+
+/// Reading words takes most of the time and memory of a large model, so only so many are read.
+pub fn admit_wording<'t>(passages: impl Iterator<Item = &'t str>) -> Result<(), Vec<Diagnostic>> {
+    let (count, length) = passages.fold((0, 0), |(count, length), text| (count + 1, length + text.chars().count()));
+    if count <= MOST_PASSAGES && length <= MOST_CHARACTERS {
+        return Ok(());
+    }
+    let message = format!(
+        "this model has {count} steps and notes with {length} characters, \
+         and at most {MOST_PASSAGES} with {MOST_CHARACTERS} can be read"
+    );
+    Err(vec![Diagnostic::new(message).with_help("check it in several parts")])
 }

@@ -31,7 +31,7 @@ use crate::source::Source;
 
 pub(crate) const NAMESPACE: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
 /// Without the drawing. Checking takes over a kilobyte for each.
-const MOST_TAGS: usize = 500_000;
+const MOST_TAGS: usize = 300_000;
 
 /// Whether a file of this name may hold BPMN. Only `read` can tell for `.xml`.
 pub fn is_candidate(path: &Path) -> bool {

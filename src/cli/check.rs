@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use itertools::Itertools;
 
-use super::common::{self, Run};
-use super::{Failure, progress};
+use super::options::Selection;
+use super::{Failure, output, progress};
 use crate::diagnostic::Diagnostic;
-use crate::job::{Format, Job, Wishes};
+use crate::files::identity;
+use crate::job::{Format, Job, Wishes, read_inputs};
 use crate::locale::Locale;
-use crate::project::{self, Area, Settings, Watch};
+use crate::project::{Settings, Watch};
 use crate::report::Outcome;
 use crate::triage::Triage;
 
@@ -29,18 +30,15 @@ Exit codes: 0 nothing found, 1 a violation, 2 a wrong call or unreadable input, 
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    run: Run,
-    /// What to check [default: all]
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<Area>,
-    /// [default: text]
-    #[arg(long)]
+    selection: Selection,
+    /// The format of the report [default: as the name after -o ends, else text]
+    #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// Write the report to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The language of the report [default: en]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     lang: Option<Locale>,
     /// Fold nothing in the text report
     #[arg(short, long)]
@@ -77,20 +75,22 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         return arguments.watch();
     }
     let settings = arguments.settings()?;
-    super::threads::start(&arguments.run.paths, &settings);
+    super::threads::start(arguments.paths(), &settings);
     let checked = arguments.check(&settings)?;
     arguments.emit(&checked)?;
     Ok(checked.outcome)
 }
 
 impl Arguments {
+    fn paths(&self) -> &[PathBuf] {
+        &self.selection.run.paths
+    }
+
     fn settings(&self) -> Result<Settings, Diagnostic> {
-        let found = self.run.overrides.clone().settings(&self.run.paths)?;
+        let found = self.selection.settings()?;
         // The run that writes the first baseline cannot read it yet.
-        let is_written =
-            |file: &PathBuf| self.output.as_deref().map(project::identity) == Some(project::identity(file));
+        let is_written = |file: &PathBuf| self.output.as_deref().map(identity) == Some(identity(file));
         Ok(Settings {
-            only: if self.only.is_empty() { found.only } else { self.only.clone() },
             lang: self.lang.unwrap_or(found.lang),
             baseline: self.baseline.clone().or(found.baseline.filter(|file| !is_written(file))),
             all_findings: self.all_findings || found.all_findings,
@@ -101,7 +101,7 @@ impl Arguments {
 
     fn format(&self, settings: &Settings) -> Result<Format, Diagnostic> {
         let (None, Some(name)) = (self.format, &settings.format) else {
-            return Ok(self.format.unwrap_or(Format::Text));
+            return Ok(self.format.or_else(|| output::format_of(self.output.as_deref())).unwrap_or(Format::Text));
         };
         Format::from_str(name, true).map_err(|_| {
             let known = Format::value_variants().iter().filter_map(Format::to_possible_value);
@@ -115,10 +115,11 @@ impl Arguments {
     }
 
     fn check_in_current_language(&self, settings: &Settings) -> Result<Checked, Failure> {
-        let (paths, format, triage) = (&self.run.paths, self.format(settings)?, Triage::of(settings)?);
-        let (analysis, read) = rayon::join(|| settings.analysis(), || common::read_inputs(paths, settings));
+        let (paths, format, triage) = (self.paths(), self.format(settings)?, Triage::of(settings)?);
+        let (analysis, read) = rayon::join(|| settings.analysis(), || read_inputs(paths, settings));
         let (mut analysis, (inputs, models)) = (triage.prepare(analysis?), read?);
-        common::warn_of_conflicts(&analysis.regulations);
+        output::spare_inputs(self.output.as_deref(), &models)?;
+        output::warn(analysis.regulations.iter().flat_map(|regulation| &regulation.conflicts));
         let rule_files = analysis.rules().map(|(_, rule)| &*rule.location.file).dedup();
         let model_files = models.iter().flat_map(|model| &model.files).map(String::as_str);
         let files_read = rule_files.chain(model_files).map(PathBuf::from).collect();
@@ -141,19 +142,19 @@ impl Arguments {
     }
 
     fn emit(&self, checked: &Checked) -> Result<(), Diagnostic> {
-        common::complain(&checked.faults);
-        let emit = if checked.format == Format::Text { common::emit_styled } else { common::emit };
+        output::complain(&checked.faults);
+        let emit = if checked.format == Format::Text { output::emit_styled } else { output::emit };
         emit(&checked.text, self.output.as_deref())
     }
 
     /// Runs until it is interrupted. A fault in a file is shown, and waits for the next change like any finding.
     fn watch(&self) -> Result<Outcome, Failure> {
         let mut watch = Watch::new()?;
-        self.run.paths.iter().try_for_each(|path| watch.add(path).and_then(|()| watch.add_code_of(path)))?;
+        self.paths().iter().try_for_each(|path| watch.add(path).and_then(|()| watch.add_code_of(path)))?;
         let on_screen = self.output.is_none() && io::stdout().is_terminal();
         let mut shown = None;
         loop {
-            self.run.paths.iter().filter_map(|path| Settings::file_for(path)).try_for_each(|file| watch.add(&file))?;
+            self.paths().iter().filter_map(|path| Settings::file_for(path)).try_for_each(|file| watch.add(&file))?;
             let checked = self.settings().map_err(Failure::from).and_then(|settings| {
                 watch.add_settings(&settings)?;
                 self.check(&settings)
@@ -161,12 +162,12 @@ impl Arguments {
             // Writing the report can itself be a change, so the same report is not written twice.
             let said = checked.as_ref().map(|checked| checked.text.clone()).map_err(|Failure(faults)| faults.clone());
             if shown.replace(said.clone()) != Some(said) {
-                common::emit(if on_screen { CLEAR_SCREEN } else { "" }, None)?;
+                output::emit(if on_screen { CLEAR_SCREEN } else { "" }, None)?;
                 match &checked {
                     Ok(checked) => self.emit(checked)?,
-                    Err(Failure(faults)) => common::complain(faults),
+                    Err(Failure(faults)) => output::complain(faults),
                 }
-                common::emit(if on_screen { "Watching for changes. Ctrl-C stops.\n" } else { "" }, None)?;
+                output::emit(if on_screen { "Watching for changes. Ctrl-C stops.\n" } else { "" }, None)?;
             }
             checked.iter().flat_map(|checked| &checked.files_read).try_for_each(|file| watch.add(file))?;
             if !watch.wait() {

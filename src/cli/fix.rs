@@ -2,10 +2,10 @@
 
 use std::io::{self, IsTerminal};
 
-use super::Failure;
-use super::common::{self, Format, Run};
-use crate::job::Job;
-use crate::project::{Area, Change};
+use super::options::{Format, Selection};
+use super::{Failure, output};
+use crate::files::Change;
+use crate::job::{Job, json, read_inputs};
 use crate::repair::Scope;
 use crate::report::{Outcome, Repairs, terminal};
 
@@ -20,42 +20,36 @@ Exit codes: 0 no violation is left in the files, 1 some is, 2 a wrong call or un
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    run: Run,
-    /// What to repair [default: all]
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<Area>,
+    selection: Selection,
     /// Write the repairs into the files, instead of printing a diff
     #[arg(long)]
     apply: bool,
-    #[arg(long, default_value = "text")]
+    /// How to print it
+    #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let mut settings = arguments.run.overrides.settings(&arguments.run.paths)?;
-    if !arguments.only.is_empty() {
-        settings.only = arguments.only;
-    }
-    let paths = &arguments.run.paths;
-    let (mut analysis, (inputs, models)) = (settings.analysis()?, common::read_inputs(paths, &settings)?);
+    let (settings, paths) = (arguments.selection.settings()?, &arguments.selection.run.paths);
+    let (mut analysis, (inputs, models)) = (settings.analysis()?, read_inputs(paths, &settings)?);
     let (job, scope) =
         (Job { settings: &settings, origin: &paths[0], inputs: &inputs, models: &models }, Scope::of(&analysis));
     let (mending, report) = job.mend(&mut analysis, scope);
     job.refuse_empty(&report)?;
     if arguments.apply {
-        common::commit(&mending.revisions.iter().map(Change::from).collect::<Vec<_>>())?;
+        Change::commit(&mending.revisions.iter().map(Change::from).collect::<Vec<_>>(), &settings.unsaved)?;
     }
 
-    common::complain(report.models.iter().flat_map(|model| &model.faults));
+    output::complain(report.models.iter().flat_map(|model| &model.faults));
     let repairs = Repairs::new(&mending, &report, arguments.apply);
     match arguments.format {
-        Format::Json => common::emit(&common::json(&repairs)?, None)?,
+        Format::Json => output::emit(&json(&repairs)?, None)?,
         Format::Text if io::stdout().is_terminal() => {
-            common::emit_styled(&format!("{repairs}{}", terminal::coloured_diff(&repairs.diff)), None)?;
+            output::emit_styled(&format!("{repairs}{}", terminal::coloured_diff(&repairs.diff)), None)?;
         }
         // A diff that goes into a file or to `patch` must keep every byte.
         Format::Text => {
-            common::emit(&format!("{}{}", anstream::adapter::strip_str(&repairs.to_string()), repairs.diff), None)?
+            output::emit(&format!("{}{}", anstream::adapter::strip_str(&repairs.to_string()), repairs.diff), None)?
         }
     }
     let is_mended =

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Failure;
-use super::common::{self, Format};
+use super::options::Format;
+use super::{Failure, output};
 use crate::diagnostic::Diagnostic;
+use crate::files::load_standard_input;
 use crate::language::{self, Form, Reading, Wording};
-use crate::project;
 use crate::report::Outcome;
 use crate::report::terminal::Plain;
 use crate::source::Source;
@@ -24,7 +24,8 @@ pub struct Arguments {
     /// Read BPMN labels, such as "Scan invoice", instead of sentences
     #[arg(long)]
     label: bool,
-    #[arg(long, default_value = "text")]
+    /// How to print it
+    #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
 }
 
@@ -32,8 +33,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
     let input = match &arguments.text {
         Some(text) => Source::new("the argument", text.split_whitespace().join(" ") + "\n"),
         None => {
-            let bytes =
-                project::load_standard_input().map_err(|error| Diagnostic::unreadable("standard input", &error))?;
+            let bytes = load_standard_input().map_err(|error| Diagnostic::unreadable("standard input", &error))?;
             Source::decode("standard input", &bytes)?
         }
     };
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
         };
         output.push('\n');
     }
-    common::emit(&output, None)?;
+    output::emit(&output, None)?;
     Ok(Outcome::Clean)
 }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::{Failure, common};
+use super::{Failure, output};
 use crate::diagnostic::Diagnostic;
-use crate::project;
+use crate::files::write_atomically;
 use crate::report::Outcome;
 use crate::rules;
 
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(default_value = ".")]
     folder: PathBuf,
     /// A shipped regulation to check against as well; may be given several times
-    #[arg(long, value_name = "NAME", value_parser = rules::shipped_names().collect_vec())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = rules::shipped_names().collect_vec())]
     rules: Vec<String>,
 }
 
@@ -41,9 +41,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
         .map_err(|error| Diagnostic::new(format!("{} cannot be made: {error}", folder.display())))?;
     let is_kept = first_rules.exists();
     if !is_kept {
-        project::write_atomically(&first_rules, FIRST_RULES.as_bytes())?;
+        write_atomically(&first_rules, FIRST_RULES.as_bytes())?;
     }
-    project::write_atomically(&settings, settings_text(rules).as_bytes())?;
+    write_atomically(&settings, settings_text(rules).as_bytes())?;
     let text = format!(
         "Wrote {}, and {} {}. In that folder:\n  abide test     runs the examples in the rules\n  \
          abide check    checks the use cases and BPMN files\n  abide rules    lists the regulations\n",
@@ -51,12 +51,12 @@ pub fn run(arguments: &Arguments) -> Result<Outcome, Failure> {
         if is_kept { "kept" } else { "a first rule in" },
         first_rules.display(),
     );
-    common::emit(&text, None)?;
+    output::emit(&text, None)?;
     Ok(Outcome::Clean)
 }
 
 fn settings_text(shipped: &[String]) -> String {
-    let names = shipped.iter().map(String::as_str).chain(["house.rules"]).unique().map(|name| format!("\"{name}\""));
+    let names = shipped.iter().map(|name| name.to_lowercase()).chain(["house.rules".into()]).unique();
     format!(
         "# Rule files, and shipped regulations by name: {}.\n\
          rules = [{}]\n\n\
@@ -66,6 +66,6 @@ fn settings_text(shipped: &[String]) -> String {
          # [facts.house]\n\
          # some-fact = true\n",
         rules::shipped_names().format(", "),
-        names.format(", "),
+        names.map(|name| format!("\"{name}\"")).format(", "),
     )
 }

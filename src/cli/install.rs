@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Arguments, Failure, common};
+use super::{Arguments, Failure, output};
 use crate::diagnostic::Diagnostic;
 use crate::report::Outcome;
 
@@ -37,7 +37,7 @@ impl Completions {
         // The generator panics if it cannot write.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
-        common::emit(&String::from_utf8_lossy(&script), None)?;
+        output::emit(&String::from_utf8_lossy(&script), None)?;
         Ok(Outcome::Clean)
     }
 }

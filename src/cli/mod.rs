@@ -1,11 +1,12 @@
 //! The command line.
 
 mod check;
-mod common;
 mod fix;
 mod frames;
 mod init;
 mod install;
+mod options;
+mod output;
 mod progress;
 mod query;
 mod review;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
+use crate::files::Unwritten;
 use crate::report::Outcome;
 
 /// Checks use cases and BPMN processes against regulations, before anything is built.
@@ -34,7 +36,7 @@ struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   abide check docs/use-cases --rules appi
-  abide check order.bpmn --rules house.rules --format json -o report.json
+  abide check order.bpmn --rules house.rules -o report.html
   abide show order.bpmn --rules appi
   abide frames \"The user sends his personal information to the system\"
 
@@ -62,7 +64,7 @@ enum Command {
     Test(test::Arguments),
     /// Write abide.toml and a first rule file
     Init(init::Arguments),
-    /// Open a workbench in the browser, and offer a REST service
+    /// Serve a workbench for the browser, and a REST service
     Serve(serve::Arguments),
     /// Serve an editor over standard input and output, as a language server
     #[command(after_help = "Examples:\n  abide lsp\n\nAn editor starts this by itself, once it is given the command.")]
@@ -83,6 +85,12 @@ struct Failure(Vec<Diagnostic>);
 impl From<Diagnostic> for Failure {
     fn from(fault: Diagnostic) -> Self {
         Self(vec![fault])
+    }
+}
+
+impl From<Unwritten> for Failure {
+    fn from(cause: Unwritten) -> Self {
+        Diagnostic::from(cause).into()
     }
 }
 
@@ -110,7 +118,7 @@ pub fn run() -> ExitCode {
         Command::Lsp { .. } => return crate::lsp::serve(),
     };
     let outcome = outcome.unwrap_or_else(|Failure(faults)| {
-        common::complain(&faults);
+        output::complain(&faults);
         Outcome::Failed
     });
     ExitCode::from(outcome.exit_code())

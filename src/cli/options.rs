@@ -1,16 +1,15 @@
-//! The options, input and output that commands share.
+//! The options that several commands share.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::mem;
+use std::path::PathBuf;
 
-use itertools::Itertools;
-
+use super::output;
 use crate::diagnostic::Diagnostic;
-pub use crate::job::{json, read_inputs};
-use crate::model::{Model, tidy};
-use crate::project::{self, Change, Settings, Unsaved};
-use crate::report::terminal;
-use crate::rules::Regulation;
+use crate::project::{Area, Settings};
+use crate::rules;
+
+const ASSUMPTIONS: &str = "Assumptions";
+const LIMITS: &str = "Limits";
 
 /// What a command works on.
 #[derive(clap::Args)]
@@ -22,6 +21,33 @@ pub struct Run {
     pub overrides: Overrides,
 }
 
+/// The same, for a command that can be confined to some checks.
+#[derive(clap::Args)]
+pub struct Selection {
+    #[command(flatten)]
+    pub run: Run,
+    /// Which checks to make [default: all]
+    #[arg(long, value_name = "CHECKS", value_delimiter = ',', ignore_case = true)]
+    only: Vec<Area>,
+}
+
+impl Run {
+    pub fn settings(&self) -> Result<Settings, Diagnostic> {
+        self.overrides.clone().settings(&self.paths)
+    }
+}
+
+impl Selection {
+    pub fn settings(&self) -> Result<Settings, Diagnostic> {
+        let found = self.run.settings()?;
+        let settings = Settings { only: if self.only.is_empty() { found.only } else { self.only.clone() }, ..found };
+        if !self.run.overrides.rules.is_empty() && !settings.covers(Area::Compliance) {
+            output::warn([&Diagnostic::new("--rules has no effect").with_help("add compliance to --only")]);
+        }
+        Ok(settings)
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
     Text,
@@ -31,7 +57,7 @@ pub enum Format {
 /// Flags that override `abide.toml`.
 #[derive(Clone, clap::Args)]
 pub struct Overrides {
-    /// A shipped regulation or a .rules file; may be given several times
+    /// A .rules file, or a regulation that 'abide rules' lists, such as gdpr; may be given several times
     #[arg(long, value_name = "NAME|FILE")]
     rules: Vec<PathBuf>,
     /// A dictionary that extends the shipped one; may be given several times
@@ -44,19 +70,19 @@ pub struct Overrides {
     #[arg(long, value_name = "FILE")]
     waivers: Option<PathBuf>,
     /// Let a loop go on for ever, instead of assuming that it ends
-    #[arg(long)]
+    #[arg(long, help_heading = ASSUMPTIONS)]
     strict_loops: bool,
     /// Let a non-interrupting BPMN event fire more than once while its host runs
-    #[arg(long)]
+    #[arg(long, help_heading = ASSUMPTIONS)]
     repeat_events: bool,
     /// Let a BPMN loop or multi-instance activity run zero times
-    #[arg(long)]
+    #[arg(long, help_heading = ASSUMPTIONS)]
     skip_loops: bool,
     /// The most nodes in one BDD [default: 1000000]
-    #[arg(long, value_name = "COUNT")]
+    #[arg(long, value_name = "COUNT", help_heading = LIMITS)]
     max_nodes: Option<usize>,
     /// The longest time for one check [default: 10]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", help_heading = LIMITS)]
     max_seconds: Option<f64>,
 }
 
@@ -67,14 +93,19 @@ impl Overrides {
 
     /// The files that they name.
     pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let rules = self.rules.iter_mut().filter(|name| name.to_str().and_then(crate::rules::shipped).is_none());
+        self.rules = mem::take(&mut self.rules).into_iter().flat_map(listed_in).collect();
+        let rules = self.rules.iter_mut().filter(|name| name.to_str().and_then(rules::shipped).is_none());
         rules.chain(&mut self.dictionary).chain(&mut self.answers).chain(&mut self.waivers)
     }
 
-    pub fn over(self, found: Settings) -> Settings {
+    pub fn over(self, mut found: Settings) -> Settings {
         let or_found = |given: Vec<PathBuf>, found| if given.is_empty() { found } else { given };
+        if !self.rules.is_empty() && !found.covers(Area::Compliance) {
+            found.only.push(Area::Compliance);
+        }
         Settings {
-            rules: or_found(self.rules, found.rules),
+            rules_were_found: found.rules_were_found && self.rules.is_empty(),
+            rules: or_found(self.rules.into_iter().flat_map(listed_in).collect(), found.rules),
             dictionaries: or_found(self.dictionary, found.dictionaries),
             answers: self.answers.or(found.answers),
             waivers: self.waivers.or(found.waivers),
@@ -88,52 +119,10 @@ impl Overrides {
     }
 }
 
-/// At least one model.
-pub fn read_models(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Model>, Diagnostic> {
-    Ok(read_inputs(paths, settings)?.1)
-}
-
-/// For what can be said of only one model.
-pub fn only_model<'m>(models: &'m [Model], path: &Path) -> Result<&'m Model, Diagnostic> {
-    let holding = models.iter().find(|model| model.files.iter().any(|file| tidy(file.as_ref()) == tidy(path)));
-    holding.or_else(|| models.iter().exactly_one().ok()).ok_or_else(|| {
-        Diagnostic::new(format!("{} holds {} models", path.display(), models.len())).with_help("name one of them")
-    })
-}
-
-pub fn commit(changes: &[Change]) -> Result<(), Diagnostic> {
-    Ok(Change::commit(changes, &Unsaved::default())?)
-}
-
-/// Writes text that may hold colours, to a file or to standard output.
-pub fn emit_styled(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
-    match file {
-        Some(file) => project::write_atomically(file, anstream::adapter::strip_str(text).to_string().as_bytes()),
-        None => print(anstream::stdout(), text),
+/// Takes `gdpr,appi` for two regulations, unless there is a file of that name.
+fn listed_in(typed: PathBuf) -> Vec<PathBuf> {
+    match typed.to_str().filter(|text| text.contains(',') && !typed.exists()) {
+        Some(text) => text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from).collect(),
+        None => vec![typed],
     }
-}
-
-pub fn emit(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
-    file.map_or_else(|| print(io::stdout(), text), |file| project::write_atomically(file, text.as_bytes()))
-}
-
-/// A reader that has seen enough and closed the pipe is no error.
-fn print(mut stream: impl Write, text: &str) -> Result<(), Diagnostic> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Diagnostic::new(format!("the output cannot be written: {error}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub fn complain<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
-    // If even this fails, the exit code is all that is left.
-    let _ = print(anstream::stderr(), &faults.into_iter().map(terminal::diagnostic).join("\n"));
-}
-
-pub fn warn_of_conflicts(regulations: &[Regulation]) {
-    let conflicts = regulations.iter().flat_map(|regulation| &regulation.conflicts);
-    // The verdicts do not depend on it.
-    let _ = print(anstream::stderr(), &conflicts.map(terminal::warning).join("\n"));
 }

@@ -1,19 +1,18 @@
 //! `abide query`
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Failure;
-use super::common::{self, Format, Overrides};
-use crate::bpmn;
+use super::options::{Format, Overrides};
+use super::{Failure, output, show};
+use crate::job::{json, read_inputs};
 use crate::model::{Input, Model};
-use crate::project;
 use crate::query::{self, Published, Question};
 use crate::report::{Forms, Outcome};
+use crate::{bpmn, files, project};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +31,8 @@ pub struct Arguments {
     question: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,
-    #[arg(long, default_value = "text")]
+    /// How to print it
+    #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
 }
 
@@ -41,7 +41,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let question = match question.transpose() {
         Ok(question) => question,
         Err(fault) => {
-            common::complain([&fault]);
+            output::complain([&fault]);
             // If this fails, the exit code is all that is left.
             let _ = write!(anstream::stderr(), "\n{Forms}");
             return Ok(Outcome::Failed);
@@ -51,11 +51,8 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let mut settings = arguments.overrides.settings(&paths)?;
     settings.only.clear();
     settings.rules.clear();
-    let (analysis, mut models) = (settings.analysis()?, common::read_models(&paths, &settings)?);
-    let at = match query::uncalled(&models).into_iter().exactly_one() {
-        Ok(at) => at,
-        Err(_) => common::only_model(&models, &paths[0]).map(|_| 0)?,
-    };
+    let (analysis, mut models) = (settings.analysis()?, read_inputs(&paths, &settings)?.1);
+    let at = query::uncalled(&models).into_iter().exactly_one().or_else(|_| show::position_of(&paths[0], &models))?;
     if paths[0].is_file() && models[at].calls().next().is_some() {
         models.extend(neighbours(&paths[0]));
     }
@@ -78,16 +75,13 @@ fn print<T: Serialize + ToString>(
     content: T,
 ) -> Result<(), Failure> {
     Ok(match format {
-        Format::Text => common::emit_styled(&content.to_string(), None),
-        Format::Json => common::emit(&common::json(&Published::new(files, question, content))?, None),
+        Format::Text => output::emit_styled(&content.to_string(), None),
+        Format::Json => output::emit(&json(&Published::new(files, question, content))?, None),
     }?)
 }
 
 /// The diagrams beside a file. One that cannot be read is no callee, and the answer lists the call as not shown.
 fn neighbours(file: &Path) -> Vec<Model> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let paths = names.sorted().map(|name| file.with_file_name(name));
-    let others = paths.filter(|path| path != file && bpmn::is_candidate(path) && path.is_file());
-    Model::read_all(&others.map(|path| Input { path, named: false, group: None }).collect_vec(), &project::load)
+    let others = project::files_beside(file).into_iter().filter(|path| path != file && bpmn::is_candidate(path));
+    Model::read_all(&others.map(|path| Input { path, named: false, group: None }).collect_vec(), &files::load)
 }

@@ -5,12 +5,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::Failure;
-use super::common::{self, Run};
+use super::options::Run;
+use super::{Failure, output};
 use crate::diagnostic::{Diagnostic, nearest};
+use crate::files::{Change, Unsaved};
+use crate::job::read_inputs;
 use crate::locale::Locale;
 use crate::model::Model;
-use crate::project::{Area, Change, Settings, Unsaved};
+use crate::project::{Area, Settings};
 use crate::report::Outcome;
 use crate::report::terminal::{FAINT, Plain, STRONG};
 use crate::source::{Location, Source};
@@ -36,7 +38,7 @@ pub struct Arguments {
     #[arg(long)]
     list: bool,
     /// The language of the questions [default: en]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     lang: Option<Locale>,
 }
 
@@ -49,7 +51,7 @@ struct Question {
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let found = arguments.run.overrides.settings(&arguments.run.paths)?;
+    let found = arguments.run.settings()?;
     let settings = Settings { only: vec![Area::Compliance], lang: arguments.lang.unwrap_or(found.lang), ..found };
     if settings.rules.is_empty() {
         return Err(Diagnostic::new("there are no rules to ask about")
@@ -57,7 +59,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
             .into());
     }
     let (models, file) =
-        (common::read_models(&arguments.run.paths, &settings)?, settings.answers.clone().unwrap_or_default());
+        (read_inputs(&arguments.run.paths, &settings)?.1, settings.answers.clone().unwrap_or_default());
     let mut open = open_questions(&settings, &models)?;
     let given = arguments.yes.iter().map(|typed| (typed, true)).chain(arguments.no.iter().map(|typed| (typed, false)));
     let given: Vec<_> = given.map(|(typed, answer)| identify(typed, &open).map(|text| (text, answer))).try_collect()?;
@@ -86,8 +88,8 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
 
     let list = open.iter().enumerate().map(|(at, question)| format!("{}. {}", at + 1, describe(question))).join("");
     let closing = if open.is_empty() { "No question is open.\n" } else { "Answer with --yes NUMBER or --no NUMBER.\n" };
-    common::emit_styled(&(list + closing), None)?;
-    common::complain(models.iter().flat_map(|model| &model.faults));
+    output::emit_styled(&(list + closing), None)?;
+    output::complain(models.iter().flat_map(|model| &model.faults));
     Ok(match (models.iter().all(|model| model.faults.is_empty()), open.is_empty()) {
         (false, _) => Outcome::Failed,
         (true, false) => Outcome::Open,
@@ -139,9 +141,9 @@ enum Reply {
 }
 
 fn ask(question: &Question) -> Result<Reply, Diagnostic> {
-    common::emit_styled(&format!("\n{}", describe(question)), None)?;
+    output::emit_styled(&format!("\n{}", describe(question)), None)?;
     loop {
-        common::emit("[y]es, [n]o, [s]kip or [q]uit? ", None)?;
+        output::emit("[y]es, [n]o, [s]kip or [q]uit? ", None)?;
         let Some(line) = io::stdin().lines().next() else { return Ok(Reply::Quit) };
         match line.map_err(|error| Diagnostic::unreadable("standard input", &error))?.trim().to_lowercase().as_str() {
             "y" | "yes" => return Ok(Reply::Answer(true)),
@@ -158,6 +160,7 @@ fn save(file: &Path, answers: &[(String, bool)]) -> Result<(), Failure> {
         Answers::with_answer(&text, &Doubt::from(question.clone()), *answer)
     };
     let edit = |source: &Source| answers.iter().try_fold(source.text().to_owned(), add);
-    common::commit(&[Change::editing(file, &Unsaved::default(), edit)?])?;
-    Ok(common::emit(&format!("Saved in {}.\n", Plain(file.display())), None)?)
+    let disk = Unsaved::default();
+    Change::commit(&[Change::editing(file, &disk, edit)?], &disk)?;
+    Ok(output::emit(&format!("Saved in {}.\n", Plain(file.display())), None)?)
 }

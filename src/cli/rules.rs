@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Failure;
-use super::common::{self, Overrides};
+use super::options::Overrides;
+use super::{Failure, output};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::project::Settings;
 use crate::report::{Contents, Explanation, Listing, Outcome};
@@ -36,7 +36,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let Some(asked) = &arguments.name else {
         let others = rules::shipped_names().filter(|name| known(name).is_none());
         let others: Vec<_> = others.map(|name| load(name.as_ref())).try_collect()?;
-        common::emit_styled(&Listing { in_use: &of_project.regulations, others: &others }.to_string(), None)?;
+        output::emit_styled(&Listing { in_use: &of_project.regulations, others: &others }.to_string(), None)?;
         return Ok(Outcome::Clean);
     };
     let (name, rule) = match asked.rsplit_once('/') {
@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
         _ => (asked.as_str(), None),
     };
     let regulation = &known(name).cloned().map_or_else(|| load(name.as_ref()), Ok)?;
-    common::warn_of_conflicts(std::slice::from_ref(regulation));
+    output::warn(&regulation.conflicts);
     let text = match rule.filter(|rule| !rule.is_empty()) {
         None => Contents(regulation).to_string(),
         Some(wanted) => {
@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
             Some(texts).filter(|texts| !texts.is_empty()).ok_or_else(|| unknown_rule(regulation, name, wanted))?
         }
     };
-    common::emit_styled(&text, None)?;
+    output::emit_styled(&text, None)?;
     Ok(Outcome::Clean)
 }
 

@@ -7,11 +7,12 @@ use std::{env, thread};
 
 use clap::value_parser;
 
-use super::Failure;
-use super::common::{self, Overrides};
+use super::options::Overrides;
+use super::{Failure, output};
 use crate::diagnostic::Diagnostic;
+use crate::files::identity;
 use crate::locale::Locale;
-use crate::project::{Settings, identity};
+use crate::project::Settings;
 use crate::report::Outcome;
 use crate::server::{Options, Project, Server};
 
@@ -22,7 +23,7 @@ const EXAMPLES: &str = "\
 The options of abide check apply to the workbench. --max-seconds and --max-nodes also bound each REST request.
 
 Examples:
-  abide serve docs --rules appi
+  abide serve --rules appi
   curl --data-binary @order.bpmn 'http://127.0.0.1:7465/v1/check?name=order.bpmn&rules=gdpr'";
 
 #[derive(clap::Args)]
@@ -53,7 +54,7 @@ pub struct Arguments {
     #[arg(long, value_name = "COUNT", default_value_t = 64)]
     queue: u16,
     /// The language of the workbench [default: en]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     lang: Option<Locale>,
     #[command(flatten)]
     overrides: Overrides,
@@ -82,7 +83,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     } else {
         "Other machines can reach it. Nothing is encrypted, and the REST service asks for no token.\n"
     };
-    common::emit(&format!("{workbench}REST service: {url}/openapi.json\n{warning}Ctrl-C stops.\n"), None)?;
+    output::emit(&format!("{workbench}REST service: {url}/openapi.json\n{warning}Ctrl-C stops.\n"), None)?;
     server.run()?;
     Ok(Outcome::Clean)
 }

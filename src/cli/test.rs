@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Failure;
-use super::common::{self, Overrides};
+use super::options::Overrides;
+use super::{Failure, output};
 use crate::compliance;
 use crate::diagnostic::Diagnostic;
-use crate::project::{self, Settings};
+use crate::files;
+use crate::project::Settings;
 use crate::report::{Outcome, Rehearsal};
 use crate::rules::Regulation;
 use crate::terms::LazyDictionary;
@@ -54,12 +55,12 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let mut outcome = Outcome::Clean;
     for regulation in &regulations {
         let tried = regulation.examples.par_iter().map(|example| {
-            compliance::try_example(regulation, example, &dictionary, &project::load).map(|results| (example, results))
+            compliance::try_example(regulation, example, &dictionary, &files::load).map(|results| (example, results))
         });
         let (tried, faults): (Vec<_>, Vec<_>) = tried.collect::<Vec<_>>().into_iter().partition_result();
         let rehearsal = Rehearsal { regulation, tried: &tried };
-        common::complain(faults.iter().flatten());
-        common::emit_styled(&rehearsal.to_string(), None)?;
+        output::complain(faults.iter().flatten());
+        output::emit_styled(&rehearsal.to_string(), None)?;
         outcome = outcome.max(if faults.is_empty() { rehearsal.outcome() } else { Outcome::Failed });
     }
     Ok(outcome)

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use jiff::civil::Date;
 
-use super::Failure;
-use super::common::{self, Run};
-use crate::diagnostic::Diagnostic;
+use super::options::Run;
+use super::{Failure, output};
+use crate::files::Change;
 use crate::finding::{CheckResult, Finding, Grant, Verdict};
+use crate::job::{Job, read_inputs};
 use crate::project::Settings;
 use crate::report::Outcome;
 use crate::report::terminal::{FAINT, Plain, STRONG};
@@ -39,19 +40,18 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { run, finding: wanted, owner, reason, expires }: Arguments) -> Result<Outcome, Failure> {
-    let settings = Settings { all_findings: true, ..run.overrides.settings(&run.paths)? };
-    let (triage, models) = (Triage::waivers_of(&settings)?, common::read_models(&run.paths, &settings)?);
+    let settings = Settings { all_findings: true, ..run.settings()? };
+    let (triage, (inputs, models)) = (Triage::waivers_of(&settings)?, read_inputs(&run.paths, &settings)?);
     let mut report = triage.prepare(settings.analysis()?).check(&models);
     triage.apply(&mut report, &models);
-    common::complain(report.models.iter().flat_map(|model| &model.faults));
-    if report.outcome() != Outcome::Failed && report.results().next().is_none() {
-        return Err(Diagnostic::new("there is nothing to check")
-            .with_help("name a regulation, as in --rules appi")
-            .into());
-    }
+    output::complain(report.models.iter().flat_map(|model| &model.faults));
+    Job { settings: &settings, origin: &run.paths[0], inputs: &inputs, models: &models }.refuse_empty(&report)?;
 
     let text = if let (Some(owner), Some(reason), Some(expires)) = (owner, reason, expires) {
-        common::commit(&[triage::waive(&settings, &report, &wanted, &Grant { owner, reason, expires })?])?;
+        Change::commit(
+            &[triage::waive(&settings, &report, &wanted, &Grant { owner, reason, expires })?],
+            &settings.unsaved,
+        )?;
         let waived = report.findings().filter(|(_, finding)| wanted.contains(&finding.fingerprint)).map(describe);
         let file = settings.waivers.clone().unwrap_or_default();
         format!("{}Waived until {expires}. Saved in {}.\n", waived.format(""), Plain(file.display()))
@@ -62,7 +62,7 @@ pub fn run(Arguments { run, finding: wanted, owner, reason, expires }: Arguments
             list => list + "Waive one with --finding FINGERPRINT --owner WHO --reason WHY --expires YYYY-MM-DD.\n",
         }
     };
-    common::emit_styled(&text, None)?;
+    output::emit_styled(&text, None)?;
     Ok(if report.outcome() == Outcome::Failed { Outcome::Failed } else { Outcome::Clean })
 }
 

@@ -13,6 +13,9 @@ use crate::bpmn;
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
+/// In bytes. Once parsed, such a text takes up to seventy times as much memory.
+const LARGEST_TEXT: usize = 4 << 20;
+
 /// The default leaves every file to the disk. A copy is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Unsaved {
@@ -86,9 +89,14 @@ impl Unsaved {
         }
     }
 
+    /// Rules, dictionaries, settings, answers or waivers.
     pub fn read_text(&self, path: &Path) -> Result<Source, Diagnostic> {
-        let name = path.to_string_lossy();
-        Source::decode(&*name, &self.load(path).map_err(|error| Diagnostic::unreadable(&name, &error))?)
+        decode(path, &self.load(path).map_err(|error| Diagnostic::unreadable(&path.to_string_lossy(), &error))?)
+    }
+
+    /// The same, or `None` if there is no such file yet.
+    pub fn read_text_if_there(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
+        self.load_if_there(path)?.map(|bytes| decode(path, &bytes)).transpose()
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
@@ -137,4 +145,12 @@ impl Unsaved {
         let folder = self.identity(folder);
         self.buffers.range(folder.clone()..).map(|(file, _)| file).take_while(move |file| file.starts_with(&folder))
     }
+}
+
+fn decode(path: &Path, bytes: &[u8]) -> Result<Source, Diagnostic> {
+    let name = path.to_string_lossy();
+    if bytes.len() > LARGEST_TEXT {
+        return Err(Diagnostic::new(format!("{name} is larger than {} MB", LARGEST_TEXT >> 20)).with_help("split it"));
+    }
+    Source::decode(&*name, bytes)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gen_lsp_types::Uri;
 use url::Url;
 
-use crate::project::{Unsaved, identity};
+use crate::files::{Unsaved, identity};
 
 #[derive(Clone)]
 pub struct Buffer {

@@ -1,6 +1,5 @@
 //! What is checked for an open file.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::DiagnosticSeverity as Severity;
@@ -10,12 +9,16 @@ use rayon::prelude::*;
 use super::buffers::Buffers;
 use super::markers::{Marked, Markers};
 use super::rule_file::{RuleFile, is_rule_file};
+use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
+use crate::files::{Unsaved, identity};
+use crate::finding::Verdict;
+use crate::machine::Callees;
 use crate::model::{Input, Model};
-use crate::project::{self, Area, Settings, Unsaved, identity};
-use crate::report::Report;
+use crate::project::{self, Area, Settings};
+use crate::summary::{ModelReport, Report};
 use crate::triage::Triage;
-use crate::{bpmn, compliance, usecase};
+use crate::{bpmn, compliance, repair, usecase};
 
 const SETUP_FILES: [&str; 3] = ["abide.toml", "abide-answers.toml", "abide-waivers.toml"];
 
@@ -185,6 +188,8 @@ fn check_models(
     markers: &mut Markers<'_>,
 ) -> Result<(), Vec<Diagnostic>> {
     let settings = Settings::find_with(open, unsaved.clone()).map_err(|fault| vec![fault])?;
+    // What its callers do can settle a rule for a process.
+    let needs_others = needs_others || !settings.rules.is_empty();
     let others = if needs_others { neighbours(&open[0], &settings).map_err(|fault| vec![fault])? } else { Vec::new() };
     let files = others.into_iter().chain(open.iter().cloned()).unique_by(|file| identity(file)).sorted();
     let inputs = files.map(|path| Input { group: settings.group_of(&path), path, named: false }).collect_vec();
@@ -196,7 +201,7 @@ fn check_models(
     let triage = Triage::waivers_of(&settings)?;
     let (analysis, callees) = (triage.prepare(settings.analysis()?), Model::callees(&models));
     for (model, files) in models.iter().map(|model| (model, open_in(model))).filter(|(_, files)| !files.is_empty()) {
-        let mut run = Report::new(vec![analysis.check_one(model, &callees)]);
+        let mut run = Report::new(vec![verdicts(model, &models, &callees, &analysis)]);
         triage.apply(&mut run, &models);
         let report = &run.models[0];
         markers.findings(&files[0], report, &analysis);
@@ -219,6 +224,19 @@ fn check_models(
     Ok(())
 }
 
+/// The models that call this one are checked only if it breaks a rule by itself.
+fn verdicts(model: &Model, models: &[Model], callees: &Callees<'_>, analysis: &Analysis) -> ModelReport {
+    let own = analysis.check_one(model, callees);
+    let breaks_rule = own.results.iter().any(|it| it.verdict == Verdict::Violation && it.provision.is_some());
+    if !breaks_rule || !models.iter().flat_map(Model::calls).any(|id| model.processes().contains(&id)) {
+        return own;
+    }
+    let group =
+        repair::groups(models).into_iter().find(|group| group.iter().any(|&at| models[at].files == model.files));
+    let company = group.into_iter().flatten().map(|at| models[at].clone()).collect_vec();
+    analysis.check(&company).models.into_iter().find(|report| report.files == model.files).unwrap_or(own)
+}
+
 /// The files of the same kind that `abide check` would read in the project. Outside any project it is only those beside
 /// the file, since their folder may be one that holds everything else.
 fn neighbours(file: &Path, settings: &Settings) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -227,9 +245,9 @@ fn neighbours(file: &Path, settings: &Settings) -> Result<Vec<PathBuf>, Diagnost
             let inputs = project::find_inputs(&[folder_of(&identity(&toml)).to_owned()], settings)?;
             inputs.into_iter().map(|input| input.path).collect_vec()
         }
-        None => fs::read_dir(folder_of(file)).into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
+        None => project::files_beside(file),
     };
     let is_alike = if bpmn::is_candidate(file) { bpmn::is_candidate } else { usecase::is_candidate };
-    files.retain(|other| is_alike(other) && other.is_file());
+    files.retain(|other| is_alike(other));
     Ok(files)
 }

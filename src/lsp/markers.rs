@@ -12,8 +12,8 @@ use super::buffers::Buffers;
 use super::text::Text;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
+use crate::files::{Unsaved, identity};
 use crate::finding::{CheckResult, Finding, Grant, Verdict};
-use crate::project::{Unsaved, identity};
 use crate::report::ModelReport;
 use crate::source::Location;
 

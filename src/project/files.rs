@@ -28,13 +28,13 @@ pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>,
             inputs.push(input(path, true));
             continue;
         }
-        let mut walk = WalkBuilder::new(path);
+        let mut walk = walk(path);
         let (files, (refuse, refused)) = (settings.unsaved.clone(), mpsc::channel());
         walk.filter_entry(move |entry| {
             let is_refused = entry.path_is_symlink() && files.admit(entry.path()).is_err();
             !(is_refused && refuse.send(entry.path().to_owned()).is_ok())
         });
-        for entry in walk.follow_links(true).parents(false).git_global(false).sort_by_file_path(Path::cmp).build() {
+        for entry in walk.build() {
             match &entry {
                 Ok(entry) if may_hold_model(entry.path()) && entry.file_type().is_some_and(|kind| kind.is_file()) => {
                     inputs.push(input(entry.path(), false));
@@ -47,6 +47,19 @@ pub fn find_inputs(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Input>,
         inputs.extend(refused.try_iter().filter(|it| may_hold_model(it) || it.is_dir()).map(|it| input(&it, true)));
     }
     Ok(inputs.into_iter().unique_by(|input| input.path.clone()).collect())
+}
+
+/// The files in the folder of this one, as a walk through that folder meets them.
+pub fn files_beside(file: &Path) -> Vec<PathBuf> {
+    let entries = walk(&Path::new(".").join(file).with_file_name("")).max_depth(Some(1)).build().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    files.map(|entry| file.with_file_name(entry.file_name())).collect()
+}
+
+fn walk(folder: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(folder);
+    walk.follow_links(true).parents(false).git_global(false).sort_by_file_path(Path::cmp);
+    walk
 }
 
 /// The entry that a walk stumbled on, if a model may be missed for it. Reading it gives the error.

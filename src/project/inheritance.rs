@@ -7,8 +7,8 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use super::rules::shipped;
-use super::{Unsaved, identity};
 use crate::diagnostic::Diagnostic;
+use crate::files::{Unsaved, identity};
 use crate::source::Source;
 
 const MOST_FILES: usize = 8;

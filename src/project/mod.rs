@@ -5,11 +5,11 @@ mod inheritance;
 mod rules;
 mod settings;
 mod shelf;
+mod surroundings;
 mod watch;
 
-pub use files::{find_inputs, may_hold_model, repository};
+pub use files::{files_beside, find_inputs, may_hold_model, repository};
 pub use settings::{Area, Settings};
 pub use shelf::Shelf;
+pub use surroundings::survey;
 pub use watch::Watch;
-
-pub use crate::files::{Change, Reach, Unsaved, Unwritten, identity, load, load_standard_input, write_atomically};

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Settings, Unsaved};
+use super::Settings;
 use crate::diagnostic::{Diagnostic, nearest};
+use crate::files::Unsaved;
 use crate::rules::{self, Regulation};
 use crate::source::Source;
 use crate::terms::LazyDictionary;

@@ -9,15 +9,15 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::rules::shipped;
-use super::{Shelf, Unsaved, identity, inheritance, repository};
+use super::{Shelf, inheritance, repository};
 use crate::analysis::Analysis;
 use crate::compliance;
 use crate::consistency::{Catalogue, Checks, Configuration};
 use crate::ctl::Limits;
 use crate::diagnostic::Diagnostic;
+use crate::files::{Unsaved, identity, tidy};
 use crate::locale::Locale;
 use crate::machine::Conventions;
-use crate::model::tidy;
 use crate::rules::Regulation;
 use crate::source::Source;
 use crate::terms::{Answers, LazyDictionary};
@@ -69,6 +69,9 @@ pub struct Settings {
     /// The folder of `abide.toml`, or else the top of the Git repository.
     #[serde(skip)]
     pub root: Option<PathBuf>,
+    /// The rules are those of `abide.toml`, or none for lack of one, and not the caller's own choice.
+    #[serde(skip)]
+    pub rules_were_found: bool,
     /// What is read in place of the files that it names.
     #[serde(skip)]
     pub unsaved: Unsaved,
@@ -126,7 +129,7 @@ impl Settings {
             file.get_or_insert_with(|| above(first, name).unwrap_or_else(|| new_file(name)));
         }
         settings.root = settings.root.or_else(|| repository(first));
-        Ok(Self { unsaved, ..settings })
+        Ok(Self { unsaved, rules_were_found: true, ..settings })
     }
 
     fn read(file: &Path, unsaved: &Unsaved) -> Result<Self, Diagnostic> {
@@ -197,8 +200,9 @@ impl Settings {
             Some(shelf) => shelf.dictionary(texts)?,
             None => LazyDictionary::extended(&texts)?,
         };
-        if let Some(path) = self.answers.as_ref().filter(|path| !matches!(self.unsaved.load_if_there(path), Ok(None))) {
-            analysis.answers = Answers::parse(&self.unsaved.read_text(path).map_err(|fault| vec![fault])?)?;
+        let answers = self.answers.as_ref().map_or(Ok(None), |path| self.unsaved.read_text_if_there(path));
+        if let Some(source) = answers.map_err(|fault| vec![fault])? {
+            analysis.answers = Answers::parse(&source)?;
             analysis.dictionary.get()?.check(&analysis.answers)?;
         }
         let read = |name: &PathBuf| self.regulation(name, &analysis.dictionary);

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use ignore::gitignore::Gitignore;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Settings, identity};
+use super::Settings;
 use crate::code::BUILD_FILES;
 use crate::diagnostic::Diagnostic;
+use crate::files::identity;
 
 /// An editor saves in several steps. They count as one change once nothing has happened for this long.
 const QUIET: Duration = Duration::from_millis(40);

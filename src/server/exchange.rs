@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Diagnostic;
-use crate::project::Unwritten;
+use crate::files::Unwritten;
 use crate::source::Location;
 
 pub const JSON: &str = "application/json";

@@ -143,7 +143,7 @@ fn folder_of(waivers: &Path) -> PathBuf {
 
 /// A file that does not exist yet holds no waiver.
 fn source(path: &Path, unsaved: &Unsaved) -> Result<Source, Diagnostic> {
-    Source::decode(&*path.to_string_lossy(), &unsaved.load_if_there(path)?.unwrap_or_default())
+    Ok(unsaved.read_text_if_there(path)?.unwrap_or_else(|| Source::new(path.to_string_lossy(), "")))
 }
 
 /// For the identity of each file of the run, the index of its model and its name there.

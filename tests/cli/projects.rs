@@ -65,6 +65,86 @@ fn a_report_replaces_its_file_and_leaves_nothing_else() {
 }
 
 #[test]
+fn the_name_of_the_output_gives_its_format_unless_something_else_does() {
+    let files = folder(&[("order.md", ORDER), ("house.rules", CHECK_FIRST)]);
+    for (arguments, file, start) in [
+        ("check --rules house.rules", "a.HTML", "<!"),
+        ("check --rules house.rules", "a.json", "{"),
+        ("check --rules house.rules", "a.log", "order.md"),
+        ("check --rules house.rules --format JSON", "b.html", "{"),
+        ("show order.md", "a.smv", "MODULE"),
+    ] {
+        run(&files, &format!("{arguments} -o {file}"));
+        assert!(fs::read_to_string(files.path().join(file)).unwrap().starts_with(start), "{file}");
+    }
+}
+
+#[test]
+fn the_output_never_takes_the_place_of_an_input() {
+    let originals = [("order.md", ORDER), ("house.rules", CHECK_FIRST), ("other/a.bpmn", "drawn")];
+    let files = folder(&originals);
+    for (file, text) in originals {
+        for command in ["check", "show"] {
+            let output = run(&files, &format!("{command} order.md --rules house.rules -o ./{file}"));
+            assert!(output.code == 2 && output.err.contains("would be overwritten"), "{file}: {}", output.err);
+            assert_eq!(fs::read_to_string(files.path().join(file)).unwrap(), text);
+        }
+    }
+}
+
+#[test]
+fn rules_that_are_typed_are_checked_or_said_not_to_be() {
+    let diagram = include_str!("../../examples/shop/complying/checkout.bpmn");
+    let files = folder(&[
+        ("abide.toml", "only = [\"soundness\"]"),
+        ("order.md", ORDER),
+        ("a.bpmn", diagram),
+        ("house.rules", CHECK_FIRST),
+    ]);
+    let listed = run(&files, "check order.md --rules psd2,house.rules --format json");
+    assert_eq!(listed.checks("violation"), ["house/check-first"]);
+    assert!(listed.out.contains("psd2/"));
+    let confined = run(&files, "check --rules house.rules --only soundness");
+    assert!(confined.code == 0 && confined.err.contains("--rules has no effect"), "{}", confined.err);
+}
+
+#[test]
+fn a_project_within_the_folder_is_not_passed_without_its_rules() {
+    let files = folder(&[
+        ("abide.toml", "rules = [\"psd2\"]"),
+        ("same/abide.toml", "extends = \"../abide.toml\""),
+        ("same/order.md", ORDER),
+        ("sub/abide.toml", "rules = [\"house.rules\"]"),
+        ("sub/house.rules", CHECK_FIRST),
+        ("sub/deep/order.md", ORDER),
+    ]);
+    let output = run(&files, "check --format json");
+    assert!(output.err.contains("abide.toml names rules that this run does not check"), "{}", output.err);
+    let is_checked = |at: usize| output.json()["models"][at]["error"].is_null();
+    assert_eq!((output.code, is_checked(0), is_checked(1)), (2, true, false));
+    assert_eq!(run(&files, "check --rules psd2").code, 0);
+    assert_eq!(run(&files, "check sub").code, 1);
+    fs::write(files.path().join(".ignore"), "sub").unwrap();
+    assert_eq!(run(&files, "check").code, 0);
+}
+
+#[test]
+fn documents_that_are_passed_over_beside_use_cases_are_named() {
+    let others = ["docs/README.md", "docs/logo.png", "docs/notes.md", "docs/refund.doc"].map(|name| (name, "Hello."));
+    let files = folder(&[&others[..], &[("docs/order.md", ORDER), ("house.rules", CHECK_FIRST)]].concat());
+    let assumed = |path| {
+        let report = run(&files, &format!("check {path} --rules house.rules --format json")).json();
+        report["models"][0]["assumptions"].to_string().replace("\\\\", "/")
+    };
+    assert!(
+        assumed(".").contains("no use case was read in them: docs/notes.md, docs/refund.doc\""),
+        "{}",
+        assumed(".")
+    );
+    assert!(!assumed("docs/order.md").contains("passed over"));
+}
+
+#[test]
 fn bpmn_conventions_can_be_widened() {
     let model = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p">
         <startEvent id="s"/><task id="Open"/><task id="Review"><multiInstanceLoopCharacteristics/></task><task id="Remind"/>

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use abide::files::identity;
 use abide::locale::Locale;
-use abide::project::{Settings, identity};
+use abide::project::Settings;
 
 use crate::project::Project;
 

@@ -57,7 +57,7 @@ impl Project {
         let settings = Settings::find(&paths).map_err(|fault| shorten(fault.to_string()))?;
         let analysis = settings.analysis().map_err(|faults| shorten(faults.iter().join("\n")))?;
         let report =
-            analysis.check(&Model::read_all(&project::find_inputs(&paths, &settings).unwrap(), &project::load));
+            analysis.check(&Model::read_all(&project::find_inputs(&paths, &settings).unwrap(), &abide::files::load));
         assert_eq!(report.models.iter().flat_map(|model| &model.faults).join("\n"), "");
         Ok(report)
     }

@@ -148,6 +148,15 @@ fn a_called_process_is_found_in_the_project() {
 }
 
 #[test]
+fn a_rule_that_only_its_caller_keeps_is_a_question_in_the_called_process() {
+    let steps = r#"<task id="t" name="Approve invoice"/><callActivity id="c" calledElement="pay"/>
+        <sequenceFlow id="h" sourceRef="t" targetRef="c"/>"#;
+    let mut editor = Editor::start(&[PROJECT[0], PROJECT[1], ("settle.bpmn", &diagram("settle", steps))]);
+    editor.open("pay.bpmn", &diagram("pay", r#"<task id="t" name="Pay invoice"/>"#));
+    assert_holds(&brief(&editor.diagnostics("pay.bpmn", 1)[0]), &["warning: needs-review: "]);
+}
+
+#[test]
 fn diagrams_are_checked_for_soundness_without_any_settings() {
     let choice = r#"<exclusiveGateway id="t"/><parallelGateway id="j"/><sequenceFlow id="a" sourceRef="t" targetRef="j"/>
         <sequenceFlow id="b" sourceRef="t" targetRef="j"/><sequenceFlow id="c" sourceRef="j" targetRef="e"/>"#;

@@ -41,8 +41,8 @@ fn a_file_past_a_limit_is_refused_and_the_others_are_checked() {
     let cases: [(&str, Vec<u8>, &str); 11] = [
         (
             "a.bpmn",
-            diagram("", &"<a/>".repeat(500_000)).replace("documentation", "b").into(),
-            "more than 500000 elements",
+            diagram("", &"<a/>".repeat(300_000)).replace("documentation", "b").into(),
+            "more than 300000 elements",
         ),
         (
             "a.bpmn",
@@ -67,6 +67,30 @@ fn a_file_past_a_limit_is_refused_and_the_others_are_checked() {
             code == 2 && is_rest_checked && errors.contains(message) && errors.contains(name),
             "{message}: {errors}"
         );
+    }
+}
+
+#[test]
+fn a_model_with_too_many_words_is_refused_and_the_others_are_checked() {
+    let tasks: String = (0..20_001).map(|at| format!(r#"<task id="t{at}" name="Store it"/>"#)).collect();
+    let steps = (3..200).fold(USE_CASE.to_owned(), |text, at| format!("{text}{at}. It {}.\n", "x".repeat(9000)));
+    for (name, text) in [("a.bpmn", diagram("", "").replace("</process>", &(tasks + "</process>"))), ("a.md", steps)] {
+        let folder = project();
+        fs::create_dir(folder.path().join("large")).unwrap();
+        fs::write(folder.path().join("large").join(name), text).unwrap();
+        fs::write(folder.path().join("a.rules"), format!("{RULE} rule c {{ when erase(_) forbidden }}")).unwrap();
+        let (code, is_rest_checked, errors) = check(folder.path());
+        assert!(code == 2 && is_rest_checked && errors.contains("at most 20000 with 1000000"), "{name}: {errors}");
+    }
+}
+
+#[test]
+fn rules_settings_and_decisions_past_their_size_are_refused() {
+    for name in ["a.rules", "abide.toml", "abide-answers.toml", "abide-waivers.toml"] {
+        let folder = project();
+        fs::write(folder.path().join(name), "#".repeat(5 << 20)).unwrap();
+        let (code, _, errors) = check(folder.path());
+        assert!(code == 2 && errors.contains(&format!("{name} is larger than 4 MB")), "{errors}");
     }
 }
 

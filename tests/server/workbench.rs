@@ -59,6 +59,18 @@ fn a_model_that_did_not_change_follows_the_process_that_it_calls() {
 }
 
 #[test]
+fn a_called_process_has_the_verdict_that_check_gives_it() {
+    let rules = r#"regulation house rule approve-first { when step "pay" must step "approve" first }"#;
+    let [caller, callee] =
+        ["process1 { start > approve > call1[calls=process2] > end }", "process2 { start > pay > end }"].map(xml);
+    let files = [("abide.toml", SETTINGS), ("house.rules", rules), ("a.bpmn", &caller), ("b.bpmn", &callee)];
+    let served = Served::start(&files, &[]);
+    assert_eq!(served.state().verdict("b.bpmn", APPROVE_FIRST), "needs-review");
+    fs::remove_file(served.path("a.bpmn")).unwrap();
+    served.state_where(|state| state.verdict("b.bpmn", APPROVE_FIRST) == "violation");
+}
+
+#[test]
 fn an_answer_settles_its_question_and_can_be_taken_back() {
     let rules = HOUSE.replace("\nrule", "\nterms {\n  act approve\n    maybe: eyeball\n}\nrule");
     let pay = use_case(&["The clerk eyeballs the invoice.", PAYS]);

@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use super::RuleFile;
 use super::tokens::{part_around, tokens};
+use crate::files::identity;
 use crate::lsp::buffers::Buffers;
 use crate::lsp::text::Text;
-use crate::project::identity;
 use crate::rules::{self, Symbol, SymbolKind};
 use crate::source::Location;
 

@@ -10,10 +10,11 @@ use serde::Deserialize;
 use super::Asked;
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
+use crate::files::{Reach, Unsaved, tidy};
 use crate::job::Format;
 use crate::locale::Locale;
-use crate::model::{Input, tidy};
-use crate::project::{Area, Reach, Settings, Unsaved, may_hold_model};
+use crate::model::Input;
+use crate::project::{Area, Settings, may_hold_model};
 use crate::server::exchange::{Call, Refusal, ends_in, from_base64, is_settings, plain_path};
 
 const ANSWERS: &str = "abide-answers.toml";

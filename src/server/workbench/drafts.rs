@@ -11,7 +11,8 @@ use super::snapshot::is_setup;
 use super::{Desk, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::files::encoding;
-use crate::project::{Change, Unwritten, may_hold_model};
+use crate::files::{Change, Unwritten};
+use crate::project::may_hold_model;
 use crate::server::exchange::{Call, Handled, Refusal, Reply, ends_in, from_base64, plain_path};
 
 /// With the limit on a body, this bounds the memory that drafts take.

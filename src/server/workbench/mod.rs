@@ -21,7 +21,8 @@ use tokio::sync::watch;
 
 use super::exchange::Refusal;
 use crate::diagnostic::Diagnostic;
-use crate::project::{Change, Reach, Settings, Shelf, Unsaved, Watch, identity};
+use crate::files::{Change, Reach, Unsaved, identity};
+use crate::project::{Settings, Shelf, Watch};
 use snapshot::Snapshot;
 use state::State;
 

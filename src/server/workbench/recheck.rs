@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snapshot::is_setup;
 use crate::analysis::Analysis;
+use crate::files::Unsaved;
 use crate::finding::Verdict;
 use crate::model::{Content, Input, Model};
-use crate::project::{Settings, Unsaved};
+use crate::project::Settings;
 use crate::repair;
 use crate::report::ModelReport;
 
@@ -47,7 +48,7 @@ impl Basis {
     pub fn read(&self, inputs: &[Input], files: &Unsaved, earlier: Option<(&Memory, &[Model])>) -> Vec<Model> {
         let known = earlier.iter().flat_map(|&(memory, models)| {
             let diagrams = models.iter().filter(|model| matches!(model.content, Content::Bpmn(_)));
-            diagrams.filter(|model| self.is_unchanged(&model.files[0], &memory.basis))
+            diagrams.filter(|model| model.faults.is_empty() && self.is_unchanged(&model.files[0], &memory.basis))
         });
         let known: FxHashMap<&Path, &Model> = known.map(|model| (Path::new(&model.files[0]), model)).collect();
         let (mut models, fresh): (Vec<Model>, Vec<Input>) = inputs.iter().partition_map(|input| {
@@ -78,7 +79,8 @@ impl Basis {
         });
         let mut companies = vec![(Company::default(), false); models.len()];
         for group in repair::groups(models) {
-            let files = group.iter().flat_map(|&at| models[at].files.iter().chain(&models[at].left_out));
+            let members = group.iter().map(|&at| &models[at]);
+            let files = members.flat_map(|model| model.files.iter().chain(&model.left_out).chain(&model.passed_over));
             let company: Company = files.cloned().collect();
             let is_unchanged = earlier.is_some_and(|it| company.iter().all(|file| self.is_unchanged(file, &it.basis)));
             group.iter().for_each(|&at| companies[at] = (company.clone(), is_unchanged));

@@ -10,12 +10,12 @@ use rustc_hash::FxHashMap;
 use super::decisions::Offer;
 use super::recheck::{Basis, Memory};
 use crate::diagnostic::Diagnostic;
+use crate::files::{Unsaved, tidy};
 use crate::job::Job;
-use crate::model::{Input, Model, tidy};
-use crate::project::{self, Settings, Unsaved, may_hold_model};
+use crate::model::{Input, Model};
+use crate::project::{self, Settings, may_hold_model};
 use crate::report::Report;
 use crate::report::html::{Circumstances, Digest, Views};
-use crate::rules::Regulation;
 use crate::server::exchange::{ends_in, is_settings};
 use crate::triage::Triage;
 
@@ -58,9 +58,10 @@ impl Snapshot {
         setup.extend(settings.waivers.iter().chain(&settings.baseline).map(|file| tidy(file)));
 
         let earlier = earlier.map(|it| (&it.memory, &it.models[..]));
-        let models = basis.read(&inputs, &settings.unsaved, earlier);
+        let mut models = basis.read(&inputs, &settings.unsaved, earlier);
+        project::survey(&mut models, &inputs, &settings);
         let (memory, reports) = basis.check(&analysis, &models, listed, earlier.map(|it| it.0));
-        let mut report = Report::new(reports).covering(analysis.regulations.iter().map(Regulation::coverage).collect());
+        let mut report = analysis.report(&models, reports);
         triage.apply(&mut report, &models);
         let job = Job { settings: &settings, origin: Path::new("."), inputs: &inputs, models: &models };
         let digests = job.digests(&report, &analysis);

@@ -16,7 +16,7 @@ use super::drafts::{is_text, version};
 use super::snapshot::{Snapshot, is_setup};
 use super::{Desk, Workbench};
 use crate::diagnostic::Diagnostic;
-use crate::project::Unsaved;
+use crate::files::Unsaved;
 use crate::report::Report;
 use crate::report::html::{Circumstances, Overview, Views, Words};
 use crate::server::assets;

@@ -1,0 +1,63 @@
+//! Where results, errors and warnings go.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::ValueEnum;
+use itertools::Itertools;
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{identity, write_atomically};
+use crate::model::Model;
+use crate::report::terminal;
+
+/// The format that a file's name promises, as `report.html` does.
+pub fn format_of<T: ValueEnum>(file: Option<&Path>) -> Option<T> {
+    T::from_str(file?.extension()?.to_str()?, true).ok()
+}
+
+/// A slip such as `-o order.bpmn` must not cost the user a model or a rule file.
+pub fn spare_inputs(file: Option<&Path>, models: &[Model]) -> Result<(), Diagnostic> {
+    let Some(file) = file.filter(|file| file.is_file()) else { return Ok(()) };
+    let is_never_output = |ending: &str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    let (target, mut read) = (identity(file), models.iter().flat_map(|model| &model.files));
+    if ["bpmn", "docx", "rules", "terms", "toml"].into_iter().any(is_never_output)
+        || read.any(|name| identity(name.as_ref()) == target)
+    {
+        let message = format!("{} is an input, and would be overwritten", file.display());
+        return Err(Diagnostic::new(message).with_help("name another file after -o"));
+    }
+    Ok(())
+}
+
+/// Writes text that may hold colours, to a file or to standard output.
+pub fn emit_styled(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
+    match file {
+        Some(file) => write_atomically(file, anstream::adapter::strip_str(text).to_string().as_bytes()),
+        None => print(anstream::stdout(), text),
+    }
+}
+
+pub fn emit(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
+    file.map_or_else(|| print(io::stdout(), text), |file| write_atomically(file, text.as_bytes()))
+}
+
+/// A reader that has seen enough and closed the pipe is no error.
+fn print(mut stream: impl Write, text: &str) -> Result<(), Diagnostic> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::new(format!("the output cannot be written: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn complain<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
+    // If even this fails, the exit code is all that is left.
+    let _ = print(anstream::stderr(), &faults.into_iter().map(terminal::diagnostic).join("\n"));
+}
+
+pub fn warn<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
+    // The verdicts do not depend on it.
+    let _ = print(anstream::stderr(), &faults.into_iter().map(terminal::warning).join("\n"));
+}
