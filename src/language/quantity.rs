@@ -183,7 +183,8 @@ fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option
         ("within" | "in" | "inside" | "no_later_than" | "not_later_than", _) => Bound::Within,
         (_, "before" | "ago" | "earlier" | "prior_to" | "in_advance") => Bound::Before,
         ("at_most" | "less_than" | "under" | "no_more_than" | "up_to" | "<" | "<=", _) => Bound::Within,
-        ("after" | "more_than" | "over" | "older_than" | ">" | ">=", _) | (_, "later" | "after") => Bound::After,
+        ("after" | "more_than" | "over" | "older_than" | ">" | ">=", _)
+        | (_, "later" | "after" | "afterwards" | "afterward") => Bound::After,
         _ => Bound::For,
     };
     Some(Duration { bound, amount: amount.unwrap_or(1.0) * scale, unit })

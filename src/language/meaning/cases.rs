@@ -104,7 +104,7 @@ fn is_addressee(frame: &Frame, object: &[Mention], obliques: &[Oblique], is_pass
     let says_more = !frame.complement.is_empty() || !frame.quoted.is_empty();
     let has_topic = obliques.iter().any(|it| governs(&frame.verb, &it.preposition));
     if verb.has(Tag::Informing) {
-        !has_recipient
+        !has_recipient && (is_party || !is_thing)
     } else if verb.has(Tag::Telling) && !frame.verb.contains(' ') {
         !has_recipient
             && (is_party

@@ -75,6 +75,8 @@ pub(in crate::language) struct Discourse {
     people: Vec<Referent>,
     things: Vec<Referent>,
     time: usize,
+    /// The head noun of the first person to act who is not staff.
+    protagonist: Option<String>,
     /// The time at which the latest verb was read.
     verb_time: usize,
     /// The time at which the latest sentence began.
@@ -90,6 +92,11 @@ impl Discourse {
         self.verb_time = self.time;
     }
 
+    /// Whether the passage is about someone else than this.
+    pub(super) fn serves_another(&self, phrase: &Phrase) -> bool {
+        self.protagonist.as_ref().is_some_and(|head| *head != phrase.head)
+    }
+
     pub(super) fn note(&mut self, mention: &Mention, role: Role) {
         let is_circumstance = mention.tags.has(Tag::TimeUnit) || mention.phrase.head == "step";
         if mention.tags.has(Tag::Noun) && !is_circumstance || mention.tags.has(Tag::Party) {
@@ -100,10 +107,16 @@ impl Discourse {
     pub(super) fn note_group(&mut self, mentions: &[Mention], role: Role) {
         self.time += 1;
         let is_person = mentions.iter().all(|mention| mention.tags.has(Tag::Person));
+        if let ([person], Role::Subject, true) = (mentions, role, is_person && self.protagonist.is_none()) {
+            self.protagonist = (!person.tags.has(Tag::Staff)).then(|| person.phrase.head.clone());
+        }
         let known = if is_person { &mut self.people } else { &mut self.things };
         let same = known.iter().position(|it| it.mentions.len() == mentions.len() && it.is_among(mentions));
         let before = same.map(|at| known.remove(at));
         let gender = before.as_ref().and_then(|before| before.gender);
+        let was_staff = before.as_ref().is_some_and(|before| before.is(Tag::Staff));
+        let remembered =
+            |it: &Mention| Mention { tags: if was_staff { it.tags | Tag::Staff } else { it.tags }, ..remembered(it) };
         let (acted, addressed) = before.filter(|_| is_person).map_or((0, 0), |it| (it.acted, it.addressed));
         if known.len() == MEMORY {
             known.remove(0);
@@ -169,6 +182,7 @@ impl Discourse {
                 !it.is(Tag::MaybePerson) || it.gender.is_some(),
                 acts_here,
                 it.gender.is_some(),
+                it.mentions.iter().all(|it| !self.serves_another(&it.phrase)),
                 it.was_subject(),
                 it.time,
             )

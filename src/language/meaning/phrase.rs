@@ -206,7 +206,15 @@ impl<'a> Builder<'a> {
         }
         let mut tags = head.tags;
         // "Our shipper" is never the one served, and "a nurse" who turns to us is.
+        let is_clerical = is_subject && self.words[node.words.end].is(Tag::Clerical);
         match self.word(node).text.as_str() {
+            _ if is_clerical
+                && tags.has(Tag::Person)
+                && !SERVED.contains(&head.noun.as_str())
+                && self.discourse.serves_another(&phrase) =>
+            {
+                tags |= Tag::Staff
+            }
             "our" if tags.has(Tag::Person) && head.is(Tag::Singular) && !SERVED.contains(&head.noun.as_str()) => {
                 tags |= Tag::Staff
             }

@@ -73,7 +73,8 @@ fn weigh_listed_words(words: &mut [Word]) {
     for at in 1..words.len().saturating_sub(1) {
         let (before, word, next) = (&words[at - 1], &words[at], &words[at + 1]);
         let is_listed = before.text == "," || before.is(Tag::Conjunction);
-        let is_compound = [word, next].iter().all(|it| it.is(Tag::Thing) && it.is(Tag::Singular));
+        let is_compound = (word.is(Tag::Thing) && next.is(Tag::Thing) || word.is(Tag::Gerund) && !word.is(Tag::Action))
+            && next.is(Tag::Singular);
         let is_particular = PARTICULARS.contains(&next.noun.as_str());
         if is_listed && is_compound && has_articles {
             words[at].costs.verb += 3;

@@ -95,6 +95,8 @@ landmarks! {
     MARKETING_MATERIAL = "marketing material",
     DEPARTMENT = "department",
     CONTACT_DETAILS = "contact details",
+    ERASURE = "erasure",
+    BULK_WORD = "bulk word",
     PAPERWORK = "paperwork",
     GIST = "gist",
     TITLE = "use case title",

@@ -142,7 +142,12 @@ impl Scene<'_> {
             let named = text.term_at(self.dictionary, at..end);
             let here = cued.chain(named.map(|(term, end)| (term, end, true)));
             let here = here.filter(|it| self.dictionary.is_kind_of(it.0, TermId::CIRCUMSTANCE)).collect_vec();
-            found.extend(here.iter().map(|&(term, _, holds)| (term, is_affirmed && holds)));
+            // "Owes nothing"
+            let is_nil = |end: usize| {
+                text.words.get(end).is_some_and(|next| next == "nothing")
+                    && !text.words[at..end].iter().any(|it| DENIALS.contains(&it.as_str()))
+            };
+            found.extend(here.iter().map(|&(term, end, holds)| (term, is_affirmed && holds && !is_nil(end))));
             found.extend(self.head_counts(text, at).into_iter().map(|(term, so)| (term, so == is_affirmed)));
             is_affirmed &= here.iter().any(|&(_, end, _)| end > at + 1) || !DENIALS.contains(&text.words[at].as_str());
             at = here.iter().map(|&(_, end, _)| end).max().unwrap_or(at + 1);

@@ -59,7 +59,10 @@ fn filed_name(phrase: &Phrase) -> String {
 impl Conduct {
     pub fn new(dictionary: &Dictionary, wordings: &[&Wording], readings: &[Reading]) -> Self {
         let mut conduct = Self::default();
-        let steps = wordings.iter().zip(readings).filter(|(it, _)| matches!(it.form, Form::Sentence | Form::Activity));
+        let steps = wordings
+            .iter()
+            .zip(readings)
+            .filter(|(it, _)| matches!(it.form, Form::Sentence | Form::Activity | Form::Event));
         steps.flat_map(|(_, reading)| &reading.frames).for_each(|frame| conduct.note(dictionary, frame));
         Self { highest: conduct.scores.values().copied().max().unwrap_or(0), ..conduct }
     }
@@ -99,6 +102,13 @@ impl Conduct {
         let does = |names: &[&str]| class.is_some_and(|it| names.contains(&it.name.as_str()));
         let is_notice = |it: &Phrase| is(it, TermId::PRIVACY_NOTICE);
         let is_right = |it: &Phrase| is(it, TermId::DATA_SUBJECT_REQUEST) && it.owner.is_none();
+        let is_remedy =
+            |it: &Phrase| is(it, TermId::ERASURE) || term(it).is_some_and(|it| dictionary.is_listed(it, TermId::WISH));
+        if does(&["request"]) && targets.is_empty() && !is_ours(actor) && objects.iter().any(is_remedy)
+            || does(&["withdraw"]) && objects.iter().any(|it| is(it, TermId::CONSENT)) && !is_ours(actor)
+        {
+            return self.add(actor, -2);
+        }
         if does(&["get", "read"]) && objects.iter().any(is_notice) || does(&["submit"]) && objects.iter().any(is_right)
         {
             return self.add(actor, -2);

@@ -1,19 +1,23 @@
-//! Parties whose side the model gives away: "The fitter is a separate firm", "sells the list to a marketer".
+//! Parties whose side or country the model gives away: "The fitter is a separate firm", "sells the list to a marketer".
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::{is_indefinite, name_of, starts_with};
 use super::sides::is_outside;
 use super::survey::frames;
 use crate::language::{Case, Frame, Phrase, Reading};
 use crate::terms::dictionary::{Dictionary, TermId};
+use crate::terms::wordnet::{self, Sort};
 
 #[derive(Debug, Default)]
 pub struct Declared {
     /// What a party is said to be.
     said: FxHashMap<String, TermId>,
     /// Those to whom data is sold, or may go only with consent.
-    takers: Vec<String>,
+    takers: FxHashSet<String>,
+    /// Where a party is said to be: "a supplier in Turkey".
+    countries: FxHashMap<String, Vec<TermId>>,
 }
 
 impl Declared {
@@ -23,8 +27,18 @@ impl Declared {
             declared.said.extend(reading.states.iter().filter_map(|state| statement(dictionary, state)));
             let takers = frames(reading).into_iter().flat_map(|frame| takers(dictionary, frame));
             declared.takers.extend(takers.filter(|it| !starts_with(it, &["our"])).map(name_of));
+            for (party, country) in frames(reading).into_iter().filter_map(|frame| whereabouts(dictionary, frame)) {
+                declared.countries.entry(name_of(party)).or_default().push(country);
+            }
         }
+        // "A supplier in Spain" and "a supplier in Chile" leave open where "the supplier" is.
+        declared.countries.retain(|_, countries| countries.iter().all_equal());
         declared
+    }
+
+    pub fn countries_of(&self, phrase: &Phrase) -> impl Iterator<Item = TermId> {
+        let is_known = !self.countries.is_empty() && !is_indefinite(phrase) && !starts_with(phrase, &["another"]);
+        is_known.then(|| self.countries.get(&name_of(phrase))?.first().copied()).flatten().into_iter()
     }
 
     /// `listed` are the sides that the dictionary has for the phrase.
@@ -49,6 +63,15 @@ fn statement(dictionary: &Dictionary, state: &Frame) -> Option<(String, TermId)>
     (state.verb == "be" && !state.negated && is_named && !is_person).then(|| (name_of(party), side))
 }
 
+fn whereabouts<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Option<(&'f Phrase, TermId)> {
+    let term = |phrase: &Phrase, broad| dictionary.named(phrase).term.filter(|&it| dictionary.is_kind_of(it, broad));
+    let country = frame.case(Case::Place).iter().find_map(|it| term(it, TermId::COUNTRY)).filter(|_| !frame.negated)?;
+    let nearest = [Case::Target, Case::Source, Case::Instrument, Case::Object].into_iter();
+    let mut phrases =
+        nearest.chain((frame.verb == "be").then_some(Case::Actor)).flat_map(|case| frame.case(case).last());
+    Some((phrases.find(|it| term(it, TermId::PARTY).is_some() || frame.case(Case::Target).contains(it))?, country))
+}
+
 fn takers<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
     let is = |frame: &Frame, classes: &[&str]| {
         dictionary.class_called(&frame.verb).is_some_and(|it| classes.contains(&dictionary.class(it).name.as_str()))
@@ -67,6 +90,12 @@ fn takers<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
         .case(Case::Target)
         .iter()
         .filter(|it| is(frame, &["sell"]) || is(frame, &["disclose"]) && is_indefinite(it) && !it.modifiers.is_empty());
+    // Nobody calls a part of their own firm "a lodge".
+    let is_some_body = |it: &&Phrase| {
+        let is_body = wordnet::noun(&it.head).is_some_and(|entry| entry.sort == Sort::Group);
+        is(frame, &["send"]) && is_indefinite(it) && (is_body || whereabouts(dictionary, frame).is_some())
+    };
+    let shared = shared.chain(frame.case(Case::Target).iter().filter(is_some_body));
     let parties = shared.filter(|_| has_data(frame)).chain(asked.flat_map(|it| it.case(Case::Target)));
     parties.filter(|it| !is_inner(it)).collect()
 }

@@ -217,10 +217,11 @@ impl Fitter<'_> {
         let is_blanket = case == Case::Object
             && class.has(Trait::Reply)
             && sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::PERSON));
+        let is_by_party = sense.cases[Case::Actor].iter().all(|it| it.head.is_empty() || it.is(TermId::TOPIC));
         if !is_free && !is_blanket {
             // One guess on top of another is not worth a question.
             if sense.grounds.doubts.iter().any(|it| !self.choices.iter().flatten().contains(it))
-                || !self.has_candidate(value, class.has(Trait::Addressed) && sense.is_by_business())
+                || !self.has_candidate(value, class.has(Trait::Addressed) && sense.is_by_business() && is_by_party)
             {
                 return None;
             }

@@ -238,6 +238,15 @@ impl Scene<'_> {
                     true
                 }
                 (Link::IfPersonal, _) if is_bare && mention.is_vague && came_up(&reach, usize::MAX) => is_personal,
+                // "The list", just after a word of personal data.
+                (Link::IfPersonal, _)
+                    if is_bare
+                        && is_personal
+                        && (is_listed(TermId::BULK_WORD) || phrase.head == "profile")
+                        && came_up(&reach, RECENT + 1) =>
+                {
+                    true
+                }
                 (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => {
                     is_volunteered && !is_listed(TermId::MESSAGE) && !is_listed(TermId::CONTAINER)
                 }

@@ -19,7 +19,12 @@ impl Scene<'_> {
             self.apply_setting(sense);
         }
         for &(case, side) in &class.usually {
-            if sense.cases[case].is_empty() {
+            if sense.cases[case].is_empty()
+                && is_done
+                && let Some(firm) = self.firm_at_hand(sense, case)
+            {
+                sense.cases[case].push(firm);
+            } else if sense.cases[case].is_empty() {
                 let mut fillers = self.usual(sense, case, side);
                 let is_by_business = sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
                 let others = class.perhaps.iter().filter(|&&(other, _)| other == case && is_by_business);
@@ -46,6 +51,20 @@ impl Scene<'_> {
         if sense.cases[Case::About].is_empty() {
             sense.cases[Case::About] = self.data_subjects(sense);
         }
+    }
+
+    /// After a word of a print shop, "hands over the customer list" hands it to that shop, and to no customer.
+    fn firm_at_hand(&self, sense: &Sense, case: Case) -> Option<Arc<Mention>> {
+        let firm = self.memory.outsider.as_ref().filter(|_| sense.is_by_business())?;
+        let is_bulk = |it: &Arc<Mention>| {
+            it.is(TermId::PERSONAL_INFORMATION) && self.dictionary.is_word_listed(&it.head, TermId::BULK_WORD)
+        };
+        let class = self.dictionary.class(sense.class);
+        let is_far_end = class.usually.iter().any(|&(other, side)| other == case && side != TermId::BUSINESS)
+            && [Case::Target, Case::Source].contains(&case);
+        let is_asked = self.memory.has_been_asked_by_person;
+        (is_far_end && !is_asked && !class.has(Trait::OnScreen) && sense.cases[Case::Object].iter().any(is_bulk))
+            .then(|| Arc::new(Mention { origin: Origin::Implied, ..Mention::clone(firm) }))
     }
 
     /// "The answer" that is given or kept, after the business has asked for data, is that data.

@@ -40,6 +40,9 @@ impl Scene<'_> {
             return Mention { organisation: Some(self.world.business()), ..thing };
         }
         let mut party = self.party_on(phrase, sides);
+        if party.is(TermId::RECIPIENT) || party.is(TermId::SYSTEM) {
+            self.world.survey.declared.countries_of(phrase).for_each(|country| self.add_term(&mut party, country));
+        }
         if party.is(TermId::REACH_POINT) {
             party.about = phrase.owner.as_deref().map(|owner| Arc::new(self.party(owner)));
         }
@@ -142,7 +145,11 @@ impl Scene<'_> {
                 mention.add(Kind {
                     term: reach.term,
                     basis: Basis::Context,
-                    question: (!is_certain(reach.term)).then_some(side),
+                    question: if reach.link.is_sure() {
+                        (!is_certain(reach.term)).then_some(side)
+                    } else {
+                        Some(reach.first)
+                    },
                 });
             }
         }

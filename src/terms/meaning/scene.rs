@@ -64,10 +64,13 @@ pub struct Memory {
     certain: FxHashSet<(ClassId, bool)>,
     /// Who last handed over personal information.
     pub source: Mentions,
+    /// The outside firm that was last named.
+    pub outsider: Option<Arc<Mention>>,
     /// The topics of what the business last told a person.
     pub told: Mentions,
     /// The member of staff who last did a step.
     pub staff: Option<Arc<Mention>>,
+    pub has_been_asked_by_person: bool,
     /// The last step was a person's.
     pub is_persons_turn: bool,
 }
@@ -130,6 +133,7 @@ impl Memory {
             let kinds = objects.iter().flat_map(|object| &object.kinds).filter(|kind| kind.question.is_none());
             self.seen.extend(kinds.map(|kind| (kind.term, self.steps)));
             if Some(sense.class) == request {
+                self.has_been_asked_by_person |= sense.cases[Case::Actor].iter().any(|it| it.is(TermId::PERSON));
                 let asked = &mut self.asked[usize::from(!sense.is_by_business())];
                 if std::mem::take(&mut is_first_request) {
                     asked.clear();
@@ -147,6 +151,11 @@ impl Memory {
             {
                 self.source = sources.clone();
             }
+        }
+        let is_firm =
+            |it: &&Arc<Mention>| it.origin == Origin::Phrase && it.is(TermId::RECIPIENT) && !it.is(TermId::AUTHORITY);
+        if let Some(firm) = step.literal.iter().flat_map(Sense::mentions).filter(is_firm).last() {
+            self.outsider = Some(firm.clone());
         }
         let actor = step.literal.last().and_then(|it| it.cases[Case::Actor].first());
         if let Some(actor) = actor.filter(|it| step.form == Form::Sentence && it.origin == Origin::Phrase) {

@@ -14,7 +14,7 @@ use crate::terms::spelling::key;
 /// A step with one of these is about the person herself.
 const SINGLING_OUT: [&str; 6] = ["she", "he", "her", "him", "his", "you"];
 /// These stand for whichever list there is.
-const THOSE_ON_IT: [&str; 4] = ["listed", "remaining", "rest", "left"];
+const THOSE_ON_IT: [&str; 5] = ["listed", "selected", "remaining", "rest", "left"];
 const REMOVING: [&str; 3] = ["erase", "ignore", "stop"];
 const ADDING: [&str; 2] = ["add", "subscribe"];
 const OBJECTING: [&str; 3] = ["object", "refuse", "withdraw"];

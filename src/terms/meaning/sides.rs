@@ -71,7 +71,9 @@ impl Survey {
         let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
         let acts = self.hosts.contains(&name_of(phrase)) && !self.lanes.contains(&name_of(phrase));
         let is_served = self.conduct.of(phrase) < -i32::from(self.serves_someone);
-        (is_human && acts && is_served && listed.first().is_some_and(|&side| side != PERSON)).then_some(PERSON)
+        let is_alone = !self.serves_someone && self.conduct.of(phrase) < -1 && !listed.contains(&TermId::AUTHORITY);
+        ((is_human && !listed.is_empty() || is_alone) && acts && is_served && listed.first() != Some(&PERSON))
+            .then_some(PERSON)
     }
 
     /// A word for staff, a system or an organisation, which may be someone else's.

@@ -146,7 +146,10 @@ impl Scene<'_> {
                 [Link::Purpose, Link::Background].map(|link| linked(main, link).map(|it| it.frame).collect());
             let own = own.map(|own| Clause { aims, asides, ..own });
             clauses.extend(linked(main, Link::Condition).chain(linked(main, Link::Earlier)));
-            clauses.extend(own.into_iter().chain(linked(main, Link::Means)).chain(linked(main, Link::Later)));
+            // The condition "she objects before the file is sent" sends no file.
+            let later =
+                linked(main, Link::Later).filter(|_| !matches!(self.wording.form, Form::Condition | Form::State));
+            clauses.extend(own.into_iter().chain(linked(main, Link::Means)).chain(later));
         }
         clauses
     }
@@ -291,6 +294,9 @@ impl Scene<'_> {
     fn opposite(&self, denied: &[Sense]) -> Option<Sense> {
         // Where the business does not do what is only guessed at, it refuses nothing.
         let denied = denied.iter().filter(|it| it.is_certain() || !it.is_by_business());
+        // Nor is it a refusal that no contract is signed.
+        let is_own_choice = |it: &Sense| !it.is_by_business() && self.wording.form != Form::State;
+        let denied = denied.filter(|it| self.dictionary.class(it.class).has(Trait::Reply) || is_own_choice(it));
         let with_opposite = denied.filter_map(|it| Some((it, self.dictionary.class(it.class).negated?)));
         let (sense, opposite) = with_opposite.min_by_key(|(sense, _)| sense.grounds.doubts.len())?;
         let class = self.dictionary.class(sense.class);

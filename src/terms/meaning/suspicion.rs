@@ -14,6 +14,8 @@ use crate::terms::dictionary::{Case, TermId, Trait};
 
 /// Acts that have a breach as their object only once there is one.
 const HANDLING: [&str; 7] = ["assess", "check", "contain", "report", "notify", "record", "detect"];
+/// To change or approve the purpose is not to tell anyone of it.
+const INWARD: [&str; 5] = ["change", "decide", "approve", "ignore", "assess"];
 /// What a person can ask to have done to her data.
 const REMEDIES: [&str; 3] = ["erase", "correct", "restrict"];
 
@@ -103,8 +105,10 @@ impl Scene<'_> {
             return None;
         }
         let said = step.acts.iter().find_map(|act| act.literal.as_ref()).filter(|_| step.denied.is_empty())?;
-        // To change the purpose is not to tell anyone of it.
-        if said.is_certain() && said.is_by_business() && Some(said.class) == self.dictionary.class_called("change") {
+        if said.is_certain()
+            && said.is_by_business()
+            && INWARD.contains(&self.dictionary.class(said.class).name.as_str())
+        {
             return None;
         }
         let mut cases = Cases::default();
