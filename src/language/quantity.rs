@@ -154,6 +154,11 @@ fn vague_wait(before: &[&Word], word: &Word, after: &[&Word]) -> Option<(Bound, 
 fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option<Duration> {
     let (mut amount, name) = fused(word).unwrap_or((None, &word.noun));
     let (mut unit, scale) = unit(name).filter(|_| amount.is_some() || word.is(Tag::TimeUnit))?;
+    // "on day 20"
+    if let (Some(day), Unit::Day, "on" | "by") = (number(text(after.first())), unit, text(before.last())) {
+        let bound = if text(before.last()) == "by" { Bound::Within } else { Bound::After };
+        return Some(Duration { bound, amount: day, unit });
+    }
     let is_calendar = text(after.first()) == "of" && after.get(2).is_some_and(|word| word.is(Tag::TimeUnit));
     if is_calendar || matches!(text(after.first()), "old" | "'s") || text(after.get(1)) == "age" {
         return None;

@@ -149,6 +149,7 @@ fn stated(wording: &Wording) -> Option<Timing> {
             Bound::Within => Some(Timing::AtMost(seconds)),
             Bound::After | Bound::For if WAITING.contains(&verb) => Some(Timing::Wait(seconds)),
             Bound::After if says(&["after", "afterwards", "later", "next", "following"]) => Some(Timing::Wait(seconds)),
+            Bound::After if text.contains("on day ") => Some(Timing::Wait(seconds)),
             Bound::For if is_missed => Some(Timing::Wait(seconds)),
             Bound::After if is_missed && is_branch => Some(Timing::Wait(seconds)),
             Bound::For if says(&["for"]) && !KEEPING.contains(&verb) => Some(asked()),

@@ -27,6 +27,10 @@ impl<'a> Builder<'a> {
             return;
         }
         let parts = node.all(Role::Phrase).collect_vec();
+        // "With no password or key" denies both.
+        if node.role == Role::Pp && parts.first().is_some_and(|first| self.word(first).text == "no") {
+            return;
+        }
         let (tied, indices) = (self.disjunctions(&parts), (0..parts.len()).collect_vec());
         for choice in indices.chunk_by(|_, &next| tied[next]).filter(|choice| choice.len() > 1) {
             // What follows a noun is said of all so far, and ends the choice: "name or address *to a firm* or a club".

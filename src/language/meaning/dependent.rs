@@ -25,6 +25,22 @@ impl Builder<'_> {
         attached.dependents.extend(acts.into_iter().map(|act| (link, act)));
     }
 
+    /// In "writes to her mother, who says yes", the story goes on. Any other relative clause only describes.
+    pub(super) fn link_of_relative(&self, node: &Node) -> Link {
+        let is_set_off = node.words.start.checked_sub(1).is_some_and(|at| self.words[at].text == ",");
+        let has_doer =
+            self.word(node).text == "who" || self.word(node).text == "which" && node.first(Role::Subject).is_some();
+        let verb = node.first(Role::Predicate).map(|predicate| self.word(predicate));
+        let is_present = verb
+            .is_some_and(|it| it.is(Tag::Action) && !it.is(Tag::Past) || ["will", "shall"].contains(&it.text.as_str()));
+        let is_last = self.words[node.words.end].is(Tag::End);
+        if node.role == Role::Relative && is_set_off && has_doer && is_present && is_last {
+            Link::Later
+        } else {
+            Link::Background
+        }
+    }
+
     fn oblique(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
         let preposition = self.child_word(node, Role::Link).map_or("during", |word| &word.text).to_owned();
         let (at, was_negated) = (attached.obliques.len(), attached.negated);

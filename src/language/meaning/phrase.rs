@@ -262,13 +262,14 @@ impl<'a> Builder<'a> {
             _ => return,
         };
         let has_gap = part.first(Role::Subject).is_some() && part.first(Role::Link).is_none();
+        let link = self.link_of_relative(part);
         for mut act in acts {
             if has_gap {
                 cases::fill_gap(&mut act.frame, std::slice::from_ref(&*mention));
             } else if matches!(act.frame.verb.as_str(), "contain" | "include" | "comprise") && !act.frame.negated {
                 mention.phrase.of.extend_from_slice(act.frame.case(Case::Object));
             }
-            attached.dependents.push((Link::Background, act));
+            attached.dependents.push((if act.is_state { Link::Background } else { link }, act));
         }
     }
 }

@@ -9,6 +9,7 @@ use super::token::{Token, tokens};
 
 /// How many words may stand between a verb and its particle: "turns the old camera off".
 const PARTICLE_REACH: usize = 7;
+const LOCATING: [&str; 5] = ["from", "to", "into", "onto", "with"];
 /// These end compounds: "file number", "transfer date".
 const PARTICULARS: [&str; 9] = ["number", "date", "detail", "form", "status", "type", "id", "link", "right"];
 
@@ -62,31 +63,49 @@ pub fn words(text: &str) -> Vec<Word> {
         }
         words.push(word);
     }
-    weigh_listed_words(&mut words);
+    weigh_in_context(&mut words);
     words
 }
 
-/// Where objects have articles, "and telephone number" goes on with a list. Where they have none, "and sign contract"
-/// is a new act.
-fn weigh_listed_words(words: &mut [Word]) {
+/// Weighs a word that may be a noun or a verb by its neighbours.
+fn weigh_in_context(words: &mut [Word]) {
     let has_articles = words.iter().any(|word| word.is(Tag::Determiner) || word.is(Tag::Possessive));
     for at in 1..words.len().saturating_sub(1) {
         let (before, word, next) = (&words[at - 1], &words[at], &words[at + 1]);
         let is_listed = before.text == "," || before.is(Tag::Conjunction);
-        let is_compound = (word.is(Tag::Thing) && next.is(Tag::Thing) || word.is(Tag::Gerund) && !word.is(Tag::Action))
-            && next.is(Tag::Singular);
-        let is_particular = PARTICULARS.contains(&next.noun.as_str());
-        if is_listed && is_compound && has_articles {
-            words[at].costs.verb += 3;
-        } else if before.text == "and"
+        let ends_compound = next.is(Tag::Singular) && !next.is_closed();
+        let is_rare_verb =
+            word.is(Tag::Noun) && !word.is(Tag::Action) && !word.is(Tag::Intransitive) && !word.is(Tag::Saying);
+        let is_noun = match (is_listed, word.is(Tag::Gerund)) {
+            // "and driving behaviour"
+            (true, true) => has_articles && ends_compound && !word.is(Tag::Action),
+            // "and telephone number", "his profile and rides in a file"
+            (true, false) => {
+                has_articles && ends_compound && word.is(Tag::Thing) && next.is(Tag::Thing)
+                    || is_rare_verb && word.is(Tag::Plural) && next.is(Tag::Preposition) && !next.is(Tag::Particle)
+            }
+            // "from mailing list"
+            (false, true) => {
+                LOCATING.contains(&before.text.as_str())
+                    && ends_compound
+                    && next.is(Tag::Thing)
+                    && !next.is(Tag::Plural)
+            }
+            (false, false) => false,
+        };
+        // Where objects have no articles, "and sign contract" is a new act.
+        let is_verb = !has_articles
+            && before.text == "and"
             && word.is(Tag::Resuming)
             && word.is(Tag::Base)
             && !next.is_closed()
-            && !has_articles
-            && !is_particular
-        {
-            words[at].costs.noun += 4;
-            words[at].costs.adjective += 4;
+            && !PARTICULARS.contains(&next.noun.as_str());
+        let costs = &mut words[at].costs;
+        if is_noun {
+            costs.verb += 4;
+        } else if is_verb {
+            costs.noun += 4;
+            costs.adjective += 4;
         }
     }
 }

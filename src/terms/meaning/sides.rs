@@ -34,10 +34,11 @@ impl Survey {
         let words = words_of(phrase);
         // "Customer" is not the business because "Customer Portal" is, but "Acme Contacts" is no group of people.
         let is_person = listed.contains(&PERSON) && !self.own_names.iter().any(|(_, own)| *own == words);
-        if !is_person && self.is_own_name(&words) && !is_indefinite(phrase) {
+        let served = self.served(phrase, &listed);
+        if !is_person && served.is_none() && self.is_own_name(&words) && !is_indefinite(phrase) {
             return vec![BUSINESS];
         }
-        if let Some(side) = self.declared.side_of(phrase, &listed).or_else(|| self.served(phrase, &listed)) {
+        if let Some(side) = self.declared.side_of(phrase, &listed).or(served) {
             return vec![side];
         }
         if let Some(side) = self.side_of_firm(dictionary, phrase) {
@@ -71,7 +72,10 @@ impl Survey {
         let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
         let acts = self.hosts.contains(&name_of(phrase)) && !self.lanes.contains(&name_of(phrase));
         let is_served = self.conduct.of(phrase) < -i32::from(self.serves_someone);
-        let is_alone = !self.serves_someone && self.conduct.of(phrase) < -1 && !listed.contains(&TermId::AUTHORITY);
+        let is_alone = !self.serves_someone
+            && self.conduct.of(phrase) < -1
+            && !listed.contains(&TermId::AUTHORITY)
+            && !listed.contains(&BUSINESS);
         ((is_human && !listed.is_empty() || is_alone) && acts && is_served && listed.first() != Some(&PERSON))
             .then_some(PERSON)
     }

@@ -232,7 +232,8 @@ impl Scene<'_> {
             let from = clause.words.as_ref().map_or(0, |words| words.start + 1);
             let words = self.text.find_verb(&frame.verb, from).map(|start| start..self.text.words.len());
             let said = Clause::new(&frame, words);
-            if self.has_trait(&said, Trait::Speech) && self.has_trait(&said, Trait::Addressed) {
+            if self.has_trait(&said, Trait::Speech) && (self.has_trait(&said, Trait::Addressed) || frame.verb == "say")
+            {
                 self.perform(&said, step);
             }
         }

@@ -54,7 +54,10 @@ impl Scene<'_> {
         let bystanders =
             circumstances.flatten().filter(|it| it.is(TermId::RECIPIENT) && !step.senses().any(is_exchange));
         // The parse may have lost the party altogether.
-        let is_lost = |term: &TermId| self.is_led_to(*term) && mentions.iter().all(|it| it.kind(*term).is_none());
+        let is_other = |it: &Mention, term: TermId| {
+            it.kind(term).is_none() && !it.name.ends_with(&self.dictionary.term(term).name)
+        };
+        let is_lost = |term: &TermId| self.is_led_to(*term) && mentions.iter().all(|it| is_other(it, *term));
         let lost = self.text.terms(self.dictionary).into_iter().filter(is_lost);
         let lost = lost.map(|term| Arc::new(self.party(&bare(&self.dictionary.term(term).name))));
         let lost = lost.filter(|party| party.is(TermId::RECIPIENT));
