@@ -31,8 +31,10 @@ impl Builder<'_> {
         let has_doer =
             self.word(node).text == "who" || self.word(node).text == "which" && node.first(Role::Subject).is_some();
         let verb = node.first(Role::Predicate).map(|predicate| self.word(predicate));
-        let is_present = verb
-            .is_some_and(|it| it.is(Tag::Action) && !it.is(Tag::Past) || ["will", "shall"].contains(&it.text.as_str()));
+        let is_present = verb.is_some_and(|it| {
+            it.is(Tag::Third) && !it.is(Tag::Modal) && !it.is(Tag::Be) && !it.is(Tag::Have)
+                || ["will", "shall"].contains(&it.text.as_str())
+        });
         let is_last = self.words[node.words.end].is(Tag::End);
         if node.role == Role::Relative && is_set_off && has_doer && is_present && is_last {
             Link::Later
