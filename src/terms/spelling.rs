@@ -1,5 +1,6 @@
 //! Keys under which different spellings of the same words meet.
 
+use itertools::Either;
 use unicode_normalization::UnicodeNormalization;
 
 /// Words that never tell one term from another.
@@ -8,6 +9,9 @@ const DETERMINERS: [&str; 13] =
 
 /// The words of a text in lower case, without punctuation or possessive endings. A `*` counts as a word.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return Either::Left(std::iter::once(text.to_owned()));
+    }
     // Only its capitals tell the country from the pronoun.
     let country = (text.contains("US") && text.contains(char::is_lowercase)).then(|| {
         let spelt_out = text.split_inclusive(|letter: char| !letter.is_alphanumeric());
@@ -33,7 +37,7 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
             _ => found.push(word.to_owned()),
         }
     }
-    found.into_iter()
+    Either::Right(found.into_iter())
 }
 
 pub fn is_determiner(word: &str) -> bool {
@@ -42,17 +46,22 @@ pub fn is_determiner(word: &str) -> bool {
 
 /// Evens out regular plurals and British endings in a lower-case word. The result need not be a word.
 pub fn fold(mut word: String) -> String {
+    fold_from(&mut word, 0);
+    word
+}
+
+/// Folds the last word of a text, which begins at `start`.
+fn fold_from(word: &mut String, start: usize) {
     let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    if word.len() > 3 && word.ends_with('s') && !ends(&["ss", "us", "sis"]) {
+    if word.len() > start + 3 && word.ends_with('s') && !ends(&["ss", "us", "sis"]) {
         let cut = if ends(&["sses", "xes", "ches", "shes"]) { 2 } else { 1 };
         word.truncate(word.len() - cut);
     }
     for (ending, even) in [("ie", "y"), ("isation", "ization"), ("ise", "ize"), ("ised", "ized"), ("ence", "ense")] {
-        if word.len() > ending.len() + 1 && word.ends_with(ending) {
+        if word.len() > start + ending.len() + 1 && word.ends_with(ending) {
             word.replace_range(word.len() - ending.len().., even);
         }
     }
-    word
 }
 
 /// The folded words of a text, without determiners.
@@ -64,14 +73,20 @@ pub fn key_words(text: &str) -> impl Iterator<Item = String> {
 pub fn key(text: &str) -> String {
     // Most entries are plain lower-case words, and loading is on the path of every run.
     if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ') && !text.split(' ').any(|word| word == "e") {
-        let plain = text.split_ascii_whitespace().filter(|word| !is_determiner(word));
-        return joined(plain.map(|word| fold(word.to_owned())));
+        return folded(text.split_ascii_whitespace(), text.len());
     }
-    joined(key_words(text))
+    folded(words(text), text.len())
 }
 
-fn joined(words: impl Iterator<Item = String>) -> String {
-    words.reduce(|all, word| all + " " + &word).unwrap_or_default()
+fn folded(words: impl Iterator<Item: AsRef<str>>, room: usize) -> String {
+    let mut key = String::with_capacity(room);
+    for word in words.filter(|word| !is_determiner(word.as_ref())) {
+        key.extend((!key.is_empty()).then_some(' '));
+        let start = key.len();
+        key.push_str(word.as_ref());
+        fold_from(&mut key, start);
+    }
+    key
 }
 
 #[cfg(test)]

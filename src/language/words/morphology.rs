@@ -1,10 +1,16 @@
 //! Takes inflections off nouns and verbs.
 
+use std::sync::LazyLock;
+
+use quick_cache::sync::Cache;
+
 use super::lexicon::{self, entry};
 use super::tag::{Tag, Tags};
 
 /// The weight of a word that only the curated lists know.
 const CURATED_WEIGHT: u8 = 3;
+/// How many words keep their lemmas.
+const REMEMBERED: usize = 8192;
 const VERB_PREFIXES: [&str; 10] = ["re", "un", "pre", "de", "auto", "over", "under", "mis", "co", "post"];
 
 /// One way to read a word form.
@@ -23,9 +29,14 @@ pub fn noun_lemma(word: &str) -> String {
 
 /// The lower-case base form of a verb. A particle stays: "logged in" gives "log in".
 pub fn verb_lemma(word: &str) -> String {
-    let lower = word.to_lowercase();
-    let (form, particle) = lower.split_at(lower.find(' ').unwrap_or(lower.len()));
-    verb(form).unwrap_or_else(|| guess_verb(form)).lemma + particle
+    static RECENT: LazyLock<Cache<String, String>> = LazyLock::new(|| Cache::new(REMEMBERED));
+    RECENT.get(word).unwrap_or_else(|| {
+        let lower = word.to_lowercase();
+        let (form, particle) = lower.split_at(lower.find(' ').unwrap_or(lower.len()));
+        let lemma = verb(form).unwrap_or_else(|| guess_verb(form)).lemma + particle;
+        RECENT.insert(word.to_owned(), lemma.clone());
+        lemma
+    })
 }
 
 pub fn noun(form: &str) -> Option<Analysis> {

@@ -77,6 +77,7 @@ impl Dictionary {
             }
         }
         self.initials.take();
+        self.slips.take();
         self.terms.iter_mut().for_each(|term| drop(term.reach.take()));
         faults.sort_by(|a, b| a.location.cmp(&b.location));
         if faults.is_empty() { Ok(()) } else { Err(faults) }

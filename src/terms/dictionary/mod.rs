@@ -10,9 +10,10 @@ mod vocabulary;
 use std::ops::Range;
 
 use itertools::Itertools;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
+use quick_cache::sync::Cache;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use acts::{Class, ClassId, LastingFact, Rewrite, Saying, Trait};
@@ -58,6 +59,8 @@ const SHIPPED: [(&str, &str); 24] = embedded![
     "countries.terms"
 ];
 
+const REMEMBERED_SLIPS: usize = 8192;
+
 /// The verbs and terms that rules may use, and the ways in which models say them.
 #[derive(Clone, Debug, Default)]
 pub struct Dictionary {
@@ -68,6 +71,8 @@ pub struct Dictionary {
     term_keys: IndexMap<String, TermId, FxBuildHasher>,
     /// The positions of those keys by their first byte, sorted out on first use.
     initials: OnceLock<FxHashMap<u8, Vec<usize>>>,
+    /// The terms that recent keys were found to be misspellings of.
+    slips: OnceLock<Arc<Cache<String, Option<TermId>>>>,
     pub(super) cues: cues::Cues,
     /// A model that mentions the first term may mean the second by a vaguer word.
     pub(super) hints: Vec<(TermId, TermId)>,
@@ -135,6 +140,16 @@ impl Dictionary {
         });
         let positions = key.bytes().next().and_then(|initial| initials.get(&initial)).into_iter().flatten();
         positions.filter_map(|&at| Some(self.term_keys.get_index(at)?.0.as_str()))
+    }
+
+    /// The term that `find` takes a key to be a misspelling of. Finding it is slow, and the same keys recur.
+    pub(super) fn recall_slip(&self, key: &str, find: impl FnOnce() -> Option<TermId>) -> Option<TermId> {
+        let recent = self.slips.get_or_init(|| Cache::new(REMEMBERED_SLIPS).into());
+        recent.get(key).unwrap_or_else(|| {
+            let found = find();
+            recent.insert(key.to_owned(), found);
+            found
+        })
     }
 
     pub(super) fn verb_keys(&self) -> impl Iterator<Item = &str> {

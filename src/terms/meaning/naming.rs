@@ -89,9 +89,9 @@ impl Dictionary {
         let last_unknown = written.iter().rposition(|word| !is_word(word))?;
         let endings = (written.len().saturating_sub(LONGEST_NAME)..=last_unknown)
             .map(|start| written[start..].iter().map(|word| key(word)).collect::<Vec<_>>());
-        endings
-            .map(|ending| ending.join(" "))
-            .find_map(|typed| self.term_with_key(similar(&typed, self.term_keys_like(&typed))?))
+        endings.map(|ending| ending.join(" ")).find_map(|typed| {
+            self.recall_slip(&typed, || self.term_with_key(similar(&typed, self.term_keys_like(&typed))?))
+        })
     }
 }
 

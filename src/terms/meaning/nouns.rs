@@ -110,7 +110,8 @@ impl Scene<'_> {
     fn takes_part(&self, phrase: &Phrase) -> bool {
         let survey = &self.world.survey;
         let parties = [&survey.hosts, &survey.addressed, &survey.data_owners, &survey.pools, &survey.primary_actors];
-        parties.iter().any(|names| names.contains(&name_of(phrase)))
+        let name = name_of(phrase);
+        parties.iter().any(|names| names.contains(&name))
     }
 
     pub fn thing(&self, phrase: &Phrase, company: Company) -> Mention {

@@ -131,7 +131,7 @@ impl Survey {
             _ => None,
         });
         let texts = wordings.iter().map(|wording| &wording.text).chain(questions).chain(labels);
-        let texts = texts.map(|text| Text::new(text)).collect_vec();
+        let texts = texts.unique().map(|text| Text::new(text)).collect_vec();
         let with_broader = |terms: Vec<TermId>| {
             let reached = terms.into_iter().unique().flat_map(|term| dictionary.broader(term));
             reached.filter(|it| it.link.is_sure()).map(|it| it.term).collect()
