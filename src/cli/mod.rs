@@ -43,6 +43,7 @@ Examples:
 Exit codes: 0 nothing found, 1 a violation, 2 a wrong call or unreadable input, 3 a question or a limit.";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check files and folders
     Check(check::Arguments),

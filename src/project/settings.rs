@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::rules::shipped;
@@ -206,7 +207,12 @@ impl Settings {
             analysis.dictionary.get()?.check(&analysis.answers)?;
         }
         let read = |name: &PathBuf| self.regulation(name, &analysis.dictionary);
-        let (regulations, faults): (Vec<Regulation>, Vec<_>) = self.rules.iter().unique().map(read).partition_result();
+        let names = self.rules.iter().unique().collect_vec();
+        // A shipped regulation will want the dictionary as soon as it is parsed.
+        let needs_words = names.iter().any(|name| shipped(name).is_some());
+        let load_words = || needs_words.then(|| analysis.dictionary.get().is_ok());
+        let (_, read): (_, Vec<_>) = rayon::join(load_words, || names.into_par_iter().map(read).collect());
+        let (regulations, faults): (Vec<Regulation>, Vec<_>) = read.into_iter().partition_result();
         let mut faults = faults.concat();
         faults.extend(regulations.iter().duplicates_by(|regulation| &regulation.name).map(|second| {
             Diagnostic::at(
