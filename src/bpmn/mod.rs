@@ -67,7 +67,7 @@ fn promises_bpmn(lower_case_name: &str) -> bool {
 
 fn is_other_xml(name: &str, bytes: &[u8]) -> bool {
     let name = name.to_lowercase();
-    name.ends_with(".xml") && !promises_bpmn(&name) && !UTF_8.decode(bytes).0.contains(NAMESPACE)
+    name.ends_with(".xml") && !promises_bpmn(&name) && !UTF_8.decode(bytes).0.contains("omg.org/spec/BPMN/")
 }
 
 pub(crate) fn declared_encoding(bytes: &[u8]) -> &'static Encoding {
