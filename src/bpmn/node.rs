@@ -97,7 +97,7 @@ pub enum Position {
 pub struct Definition {
     pub trigger: Trigger,
     pub subject: Subject,
-    /// A timer's duration or cycle, as written.
+    /// A timer's duration, cycle or date, as written.
     pub time: String,
 }
 

@@ -115,7 +115,10 @@ impl<'a> Declarations<'a> {
             "terminate" => (Trigger::Terminate, ""),
             _ => return None,
         };
-        let time = tag.child("timeDuration").or_else(|| tag.child("timeCycle")).map_or("", Tag::text);
+        let time = ["timeDuration", "timeCycle", "timeDate"]
+            .into_iter()
+            .find_map(|name| tag.child(name))
+            .map_or("", Tag::text);
         Some(Definition { trigger, subject: self.subject(reference), time: time.to_owned() })
     }
 }

@@ -80,7 +80,8 @@ impl Inquiry<'_, '_> {
             }
             let unread = trigger.filter(|&step| !instance.unread_doubts(step).is_empty());
             match unread {
-                Some(_) if self.asked >= MOST_UNREAD || !instance.rule.is_binding() => continue,
+                Some(_) if self.asked >= MOST_UNREAD && !self.options.all_findings => continue,
+                Some(_) if !instance.rule.is_binding() => continue,
                 Some(step) if unread::is_largely_unread(instance.subject) && !self.trial.is_plainly_kept(trigger) => {
                     self.ask_about(step)?;
                 }

@@ -75,9 +75,25 @@ pub fn describe<R: Ord>(
 
 /// `step "..."` is exact, so a slip in it would quietly switch the rule off.
 pub fn misspelt_steps(subject: &Subject<'_>, rule: &Rule) -> Vec<Assumption> {
-    let missing = rule.acts.iter().filter_map(|act| act.label()).filter(|name| subject.steps_named(name).is_empty());
+    let labels = || rule.acts.iter().filter_map(|act| act.label());
+    let idle = labels().filter_map(|name| {
+        let named = subject.steps_named(name);
+        let &step = named.first().filter(|_| named.iter().all(|&step| subject.moves_of(step).is_empty()))?;
+        let message = tr!(
+            "Rule {rule} names \"{name}\", which is no step of any run, so it never happens.",
+            rule = rule.name,
+            name
+        );
+        Some(Assumption { message, location: Some(subject.machine[step].location.clone()) })
+    });
+    let missing = labels().filter(|name| subject.steps_named(name).is_empty());
     let near_miss = |name: &str| {
-        let likeness = |label: &str| likeness::likeness(&name.to_lowercase(), &label.to_lowercase());
+        let wanted = name.to_lowercase();
+        let likeness = |label: &str| match label.to_lowercase() {
+            // A clause of a longer step.
+            label if wanted.contains(' ') && label.contains(&wanted) => MISSPELLING,
+            label => likeness::likeness(&wanted, &label),
+        };
         // "Task 3" is another step than "Task 4", not a slip.
         let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
         let steps = subject.machine.steps.iter().filter(|step| digits(&step.label) == digits(name));
@@ -91,5 +107,5 @@ pub fn misspelt_steps(subject: &Subject<'_>, rule: &Rule) -> Vec<Assumption> {
         );
         Some(Assumption { message, location: Some(step.location.clone()) })
     };
-    missing.filter_map(near_miss).collect()
+    missing.filter_map(near_miss).chain(idle).collect()
 }

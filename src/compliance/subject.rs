@@ -9,6 +9,7 @@ use super::Understanding;
 use super::deadline::Timings;
 use super::extent::Supply;
 use super::memory::Memory;
+use crate::language::Form;
 use crate::machine::{Duty, Machine, Marking, MoveId, PlaceId, PlaceKind, StepId, Wiring};
 use crate::terms::{Answers, Doubt, Meaning};
 
@@ -50,7 +51,9 @@ impl<'a> Subject<'a> {
         }
         let mut named: FxHashMap<String, Vec<StepId>> = FxHashMap::default();
         for (at, step) in machine.steps.iter().enumerate() {
-            for name in [name_key(&step.label), name_key(&step.element)].into_iter().dedup() {
+            // A run passes a decision by taking one of its branches.
+            let decision = if let Form::Answer { question } = &step.wording.form { question.as_str() } else { "" };
+            for name in [&step.element, &step.label, decision].map(name_key).into_iter().dedup() {
                 named.entry(name).or_default().push(StepId::new(at));
             }
         }
@@ -133,12 +136,13 @@ impl<'a> Subject<'a> {
     /// A test for the steps that share a use case or a pool with one of these. A use case includes its parts.
     pub(super) fn alongside(&self, steps: &[StepId]) -> impl Fn(StepId) -> bool + use<'_, 'a> {
         let passage = |step: StepId| self.machine[step].wording.passage;
-        let launches = |steps: &[StepId]| match self.machine.turn {
-            Some(_) => self.launches_of(steps.iter().flat_map(|&step| self.moves_of(step)).copied()),
-            None => FxHashSet::default(),
+        let launches = |step: StepId| {
+            let moves = self.moves_of(step).iter().filter(|_| self.machine.turn.is_some());
+            moves.flat_map(|&id| self.starters(id))
         };
-        let (passages, wholes): (FxHashSet<u32>, _) = (steps.iter().copied().map(passage).collect(), launches(steps));
-        move |step| passages.contains(&passage(step)) || (!wholes.is_empty() && !launches(&[step]).is_disjoint(&wholes))
+        let passages: FxHashSet<u32> = steps.iter().copied().map(passage).collect();
+        let wholes: FxHashSet<_> = steps.iter().copied().flat_map(launches).collect();
+        move |step| passages.contains(&passage(step)) || launches(step).any(|launch| wholes.contains(launch))
     }
 
     /// The launches of the use cases or pools that these moves are part of.

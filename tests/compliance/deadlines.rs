@@ -17,6 +17,10 @@ fn timers() {
             (Satisfied, "start > catch1[timer=P9D] > S > A > catch2[timer=P9D] > end"),
             (Violation, "start > S > catch1[timer,name=Wait_one_week] > A > end"),
             (NeedsReview, "start > S > catch1[timer] > A > end"),
+            (NeedsReview, "start > S > catch1[timer,name=Wait_at_least_2_days] > A > end"),
+            (NeedsReview, "start > S > catch1[timer,name=1_day_before_the_fair] > A > end"),
+            (NeedsReview, "start > S > catch1[timer=2099-01-01T00:00:00Z,name=Wait_1_day] > A > end"),
+            (NeedsReview, "start > S > catch1[timer=R/2099-01-01T00:00:00Z/P1D] > A > end"),
             (Violation, "start > S > catch1[timer=P1D] > end"),
         ]),
         ("waits in a row add up, and concurrent ones overlap", IN_THREE_DAYS, &[

@@ -1,6 +1,8 @@
 //! What a finding says.
 
-use crate::harness::check;
+use abide::finding::Verdict;
+
+use crate::harness::{analysis, check, first, report};
 use crate::words::PURPOSE;
 
 #[test]
@@ -49,4 +51,37 @@ fn steps_elsewhere_are_marked_and_the_nearest_comes_first() {
     let finding = check(PURPOSE, model).findings.remove(0);
     let shown: Vec<_> = finding.matches.iter().map(|it| (&it.label[..12], it.elsewhere)).collect();
     assert_eq!(shown, [("The customer", false), ("The clerk no", true), ("The system n", true)]);
+}
+
+#[test]
+fn a_name_that_switches_a_rule_off_is_pointed_out() {
+    let cases = [
+        ("must not @xor1", "start > xor1 yes> A > end  xor1 no> end", "names \"xor1\", which is no step of any run"),
+        ("must not step \"the clerk pays\"", "1. The clerk checks the bill. Then the clerk pays it.", "Did it mean"),
+    ];
+    for (rule, model, note) in cases {
+        let assumptions = report(&analysis(rule), model).models.remove(0).assumptions;
+        assert!(assumptions.iter().any(|it| it.message.contains(note)), "{rule}: {assumptions:?}");
+    }
+}
+
+#[test]
+fn a_decision_and_the_instances_of_a_task_are_steps_of_the_run() {
+    let cases = [
+        ("must not step \"Approved?\"", "start > xor1[name=Approved?] yes> A > end  xor1 no> end"),
+        ("when @A must not @A", "start > A[parallel] > end"),
+    ];
+    for (rule, model) in cases {
+        assert_eq!(check(rule, model).verdict, Verdict::Violation, "{rule}");
+    }
+}
+
+#[test]
+fn every_unread_step_is_asked_about_where_all_findings_are_wanted() {
+    let steps: Vec<_> = (1..=3).map(|at| format!("{at}. Der Kunde nennt seine Anschrift zum {at}. Mal.")).collect();
+    let mut analysis = analysis("when get(_, personal information) must @B");
+    for (all_findings, count) in [(false, 2), (true, 3)] {
+        analysis.options.all_findings = all_findings;
+        assert_eq!(first(report(&analysis, &steps.join("|"))).findings.len(), count);
+    }
 }

@@ -41,6 +41,8 @@ const KEEPING: [&str; 17] = [
     "store", "keep", "retain", "save", "archive", "cache", "remember", "block", "lock", "suspend", "ban", "reserve",
     "book", "grant", "extend", "be", "have",
 ];
+/// With these, the label of a timer gives no upper bound.
+const OPEN_ENDED: [&str; 7] = ["at least", "more than", "longer than", "or more", "or longer", "minimum", "earliest"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Timing {
@@ -73,10 +75,8 @@ impl Timings {
             };
             Some((StepId::new(at), timing))
         });
-        let timers = machine.timers.iter().map(|(step, time)| {
-            let parts = Duration::from_iso(time).unwrap_or_else(|| language::durations(&machine[*step].label));
-            (*step, Timing::Timer(parts.into_iter().map(Duration::seconds).sum1()))
-        });
+        let timers =
+            machine.timers.iter().map(|(step, time)| (*step, Timing::Timer(wait(time, &machine[*step].label))));
         let steps: FxHashMap<_, _> = stated.chain(timers).collect();
         let mut moves = machine.move_ids().filter_map(|id| Some((machine[id].origin?, id))).into_group_map();
         let overseen = machine.timers.iter().map(|&(timer, _)| {
@@ -96,6 +96,22 @@ impl Timings {
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }
+}
+
+/// How long a timer waits, by its time or else by its label. A date or a lower bound does not tell.
+fn wait(time: &str, label: &str) -> Option<u64> {
+    let is_date = |part: &str| {
+        part.split_once('-').is_some_and(|(year, _)| year.len() == 4 && year.bytes().all(|it| it.is_ascii_digit()))
+    };
+    if time.split(['/', '"', ' ']).any(is_date) {
+        return None;
+    }
+    let parts = Duration::from_iso(time).or_else(|| {
+        let (label, parts) = (label.to_lowercase(), language::durations(label));
+        let is_open = OPEN_ENDED.iter().any(|words| label.contains(words));
+        (!is_open && parts.iter().all(|part| part.bound != Bound::Before)).then_some(parts)
+    })?;
+    parts.into_iter().map(Duration::seconds).sum1()
 }
 
 /// The finish that would stop a timer, and the moves inside what it interrupts or watches.

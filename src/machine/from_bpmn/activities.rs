@@ -5,7 +5,7 @@ use super::builder::Builder;
 use super::messages::or_at_once;
 use super::part::{Part, product};
 use super::places::{Area, Role, Site};
-use super::plan::UnitId;
+use super::plan::{Unit, UnitId};
 use crate::bpmn::{Repeat, Trigger};
 use crate::machine::{Guard, Phase, PlaceId};
 
@@ -82,9 +82,11 @@ impl Builder<'_> {
     }
 
     fn repeat(&self, unit: UnitId) -> Repeat {
-        let node = self.plan[unit].node;
+        let Unit { node, inner, sends, receives, .. } = &self.plan[unit];
         match node.activity().filter(|_| !node.is_event_subprocess()).map_or(Repeat::Once, |activity| activity.repeat) {
             Repeat::OnceOrMore | Repeat::Parallel if self.conventions.skip_loops => Repeat::ZeroOrMore,
+            // The instances of a task that exchanges no message cannot be told from rounds.
+            Repeat::Parallel if inner.is_none() && sends.is_empty() && receives.is_empty() => Repeat::OnceOrMore,
             drawn => drawn,
         }
     }
