@@ -16,4 +16,5 @@ mod meaning;
 mod notation;
 mod provisions;
 mod shortcuts;
+mod timed_runs;
 mod words;
