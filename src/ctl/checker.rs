@@ -1,7 +1,7 @@
 //! Decides formulas on the slice that they need.
 //!
-//! A slice with few states has them listed. Any other is encoded in BDDs, whose registers are widened only until a
-//! formula's two bounds agree.
+//! A slice first has its states listed, or as many as are worth it. If that leaves a formula open, the slice is encoded
+//! in BDDs, whose registers are widened only until the formula's two bounds agree.
 
 use super::encoding::{MOST_TOKENS, Widths};
 use super::evaluator::Evaluator;

@@ -1,6 +1,7 @@
 //! The meaning of each operator, as sets of states.
 //!
-//! While some place runs out of room, the states are not all known. Each formula then has a lower and an upper bound.
+//! Where a place runs out of room or a list is cut short, the states are not all known.
+//! Each formula then has a lower and an upper bound.
 
 use std::rc::Rc;
 
@@ -57,7 +58,7 @@ impl<S: Space> Evaluator<S> {
     }
 
     fn bound(&mut self, view: &View<'_>, formula: &Formula<Atom>, side: Side) -> Result<Rc<S::Set>, Limit> {
-        let side = if self.space.cramped().is_empty() { Side::Surely } else { side };
+        let side = if self.space.is_exact() { Side::Surely } else { side };
         if let Some(set) = self.known[side as usize].get(formula) {
             return Ok(set.clone());
         }

@@ -2,6 +2,7 @@
 //!
 //! Most slices have a few dozen states, and one BDD operation costs as much as listing them all. A place counts up to
 //! `FULL`, which stands for that many tokens or more, so taking from a full place leads to either of two states.
+//! Of too many states, those nearest to the start often settle a formula all the same.
 
 use std::ops::Range;
 
@@ -13,11 +14,15 @@ use smallvec::{SmallVec, smallvec};
 
 use super::space::{Filter, Probe, Side, Space, State};
 use super::{Instants, Limit, Limits};
-use crate::machine::{Label, Machine, MoveId, PlaceId, Wiring};
+use crate::machine::{Label, MoveId, PlaceId, Wiring};
 
 const FULL: usize = 3;
 /// Past this many states, and `STATES_PER_MOVE` more for each move, BDDs are likely to be quicker.
-const MOST_STATES: usize = 8000;
+const MOST_STATES: usize = 20_000;
+/// The same once a place has been full.
+const MOST_PILING_STATES: usize = 8000;
+/// The same for a slice that is not worth BDDs.
+const MOST_STATES_IN_HASTE: usize = 1500;
 const STATES_PER_MOVE: usize = 16;
 /// A move that takes from more full places than this has too many outcomes to list.
 const MOST_FULL_TAKES: usize = 4;
@@ -26,11 +31,13 @@ pub struct Listing {
     states: IndexSet<State, FxBuildHasher>,
     edges: Vec<Edge>,
     targets: Vec<u32>,
-    /// Pairs of a state and an edge that may lead to it, sorted.
-    arrivals: Vec<(u32, u32)>,
-    /// For each state, where its pairs begin in `arrivals`; then their end.
+    /// The edges that may lead to each state, state by state.
+    arrivals: Vec<u32>,
+    /// For each state, where its edges begin in `arrivals`; then their end.
     first_arrival: Vec<u32>,
     all: FixedBitSet,
+    /// The states whose moves were not tried.
+    frontier: Vec<usize>,
     cramped: Vec<PlaceId>,
     limits: Limits,
 }
@@ -44,52 +51,54 @@ struct Edge {
 }
 
 impl Listing {
-    /// `None` if there are too many states.
+    /// Lists the states nearest to the start. If there are too many, the last are its frontier. `None` if a slice that
+    /// is too long for `limits.moves` has too many, or a move has too many outcomes.
     pub fn explore(net: &Wiring<'_>, labels: &[Option<Label>], instants: &Instants, limits: Limits) -> Option<Self> {
         let machine = net.machine;
-        let (spare, per_move) =
-            if machine.moves.len() > limits.moves { (0, STATES_PER_MOVE / 2) } else { (MOST_STATES, STATES_PER_MOVE) };
-        let most = (spare + per_move * machine.moves.len()).min(limits.nodes);
-        let sources = machine.move_ids().filter(|&id| machine[id].takes.is_empty()).collect_vec();
+        let is_too_long = machine.moves.len() > limits.moves;
         let mut states = IndexSet::<_, FxBuildHasher>::from_iter([capped(State::initial(machine, instants))]);
-        let (mut edges, mut targets, mut cramped) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut from, mut occupied) = (0, FixedBitSet::with_capacity(machine.zones.len()));
+        let (mut edges, mut targets, mut frontier) = (Vec::new(), Vec::new(), Vec::new());
+        let mut occupied = FixedBitSet::with_capacity(machine.zones.len());
+        let mut cramped = FixedBitSet::with_capacity(machine.places.len());
+        let (mut from, mut is_made, mut made) = (0, FixedBitSet::with_capacity(machine.moves.len()), 0);
         while let Some(state) = states.get_index(from as usize).cloned() {
+            // Where tokens pile up, a long slice is no reason to expect an end.
+            let most = match (is_too_long, cramped.is_clear()) {
+                (true, _) => MOST_STATES_IN_HASTE + STATES_PER_MOVE / 2 * made,
+                (false, false) => MOST_PILING_STATES + STATES_PER_MOVE * made,
+                (false, true) => MOST_STATES + STATES_PER_MOVE * machine.moves.len(),
+            };
+            let is_full = !frontier.is_empty() || states.len() > most.min(limits.nodes);
             let mut add = |of, outcomes: SmallVec<[State; 1]>| {
                 let first = targets.len() as u32;
                 targets.extend(outcomes.into_iter().map(|next| states.insert_full(next).0 as u32));
                 edges.push(Edge { from, of, to: first..targets.len() as u32 });
             };
-            let held = || state.marking.tokens().chunk_by(PartialEq::eq);
-            cramped.extend(held().filter(|tokens| tokens.len() == FULL).map(|tokens| tokens[0]));
-            if state.instant != 0 {
+            let tokens = state.marking.tokens();
+            cramped.extend(tokens.windows(FULL).filter(|run| run[0] == run[FULL - 1]).map(|run| run[0].index()));
+            if is_full && is_too_long {
+                return None;
+            } else if state.instant != 0 {
                 add(None, smallvec![state.after_instant(instants)]);
+            } else if is_full {
+                frontier.push(from as usize);
             } else {
-                let waiting = held().flat_map(|tokens| {
-                    net.consumers(tokens[0]).iter().filter(|&&id| machine[id].takes[0] == tokens[0])
-                });
                 occupied.clear();
-                occupied.extend(held().flat_map(|tokens| net.zones(tokens[0])).map(|zone| zone.index()));
-                let is_enabled = |&&id: &&MoveId| {
-                    machine[id].takes.iter().all(|&place| state.marking.has(place))
-                        && machine[id].guard.holds(&|zone| occupied.contains(zone.index()))
-                };
-                for &id in waiting.chain(&sources).filter(is_enabled) {
-                    add(Some(id), outcomes(machine, &state, id, labels[id.index()])?);
+                occupied.extend(tokens.iter().flat_map(|&place| net.zones(place)).map(|zone| zone.index()));
+                let is_let = |&id: &MoveId| machine[id].guard.holds(&|zone| occupied.contains(zone.index()));
+                for id in state.marking.supplied(net).filter(is_let) {
+                    made += usize::from(!is_made.put(id.index()));
+                    add(Some(id), outcomes(net, &state, id, labels[id.index()])?);
                 }
             }
             from += 1;
-            (states.len() <= most).then_some(())?;
         }
 
-        let pairs = |(edge, at): (&Edge, u32)| edge.to.clone().map(move |target| (target, at));
-        let arrivals = edges.iter().zip(0..).flat_map(pairs).map(|(target, at)| (targets[target as usize], at));
-        let arrivals = arrivals.sorted_unstable().collect_vec();
-        let first_arrival = (0..=from).map(|state| arrivals.partition_point(|pair| pair.0 < state) as u32).collect();
+        let (arrivals, first_arrival) = arrivals(&edges, &targets, states.len());
         let mut all = FixedBitSet::with_capacity(states.len());
         all.insert_range(..);
-        let cramped = cramped.into_iter().sorted_unstable().dedup().collect();
-        Some(Self { states, edges, targets, arrivals, first_arrival, all, cramped, limits })
+        let cramped = cramped.ones().map(PlaceId::new).collect();
+        Some(Self { states, edges, targets, arrivals, first_arrival, all, frontier, cramped, limits })
     }
 
     fn leads_into(&self, edge: &Edge, set: &FixedBitSet, moves: Filter<'_>, side: Side) -> bool {
@@ -105,19 +114,32 @@ impl Listing {
     }
 }
 
+/// `Listing::arrivals` and `Listing::first_arrival`, by a counting sort.
+fn arrivals(edges: &[Edge], targets: &[u32], states: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut first = vec![0; states + 1];
+    targets.iter().for_each(|&target| first[target as usize] += 1);
+    (0..states).for_each(|state| first[state + 1] += first[state]);
+    let mut arrivals = vec![0; targets.len()];
+    for (at, edge) in edges.iter().enumerate() {
+        for target in edge.to.clone().map(|target| targets[target as usize] as usize) {
+            first[target] -= 1;
+            arrivals[first[target] as usize] = at as u32;
+        }
+    }
+    (arrivals, first)
+}
+
 fn capped(mut state: State) -> State {
     state.marking.cap(FULL);
     state
 }
 
 /// The states that a move may lead to. `None` if there are too many.
-fn outcomes(net: &Machine, from: &State, id: MoveId, label: Option<Label>) -> Option<SmallVec<[State; 1]>> {
-    let step = &net[id];
+fn outcomes(net: &Wiring<'_>, from: &State, id: MoveId, label: Option<Label>) -> Option<SmallVec<[State; 1]>> {
+    let step = &net.machine[id];
     let mut outcomes: SmallVec<[State; 1]> = smallvec![capped(from.after_move(net, id, label))];
     let may_stay_full = |place: &&PlaceId| {
-        from.marking.count(**place) == FULL
-            && !step.gives.contains(place)
-            && !step.clears.iter().any(|&zone| net[zone].places.contains(place))
+        from.marking.count(**place) == FULL && !step.gives.contains(place) && !net.is_cleared_by(**place, id)
     };
     for &place in step.takes.iter().filter(may_stay_full) {
         (outcomes.len() < 1 << MOST_FULL_TAKES).then_some(())?;
@@ -140,7 +162,11 @@ impl Space for Listing {
     }
 
     fn frontier(&self) -> FixedBitSet {
-        self.none()
+        self.set_of(self.frontier.iter().copied())
+    }
+
+    fn is_exact(&self) -> bool {
+        self.frontier.is_empty() && self.cramped.is_empty()
     }
 
     fn cramped(&self) -> &[PlaceId] {
@@ -180,7 +206,7 @@ impl Space for Listing {
 
     fn at_rest(&self, is_bound: Filter<'_>) -> Result<FixedBitSet, Limit> {
         let moving = self.edges.iter().filter(|edge| edge.of.is_none_or(is_bound));
-        self.minus(&self.all, &self.set_of(moving.map(|edge| edge.from as usize)))
+        self.minus(&self.all, &self.set_of(moving.map(|edge| edge.from as usize).chain(self.frontier.iter().copied())))
     }
 
     fn before(&self, set: &FixedBitSet, moves: Filter<'_>, side: Side) -> Result<FixedBitSet, Limit> {
@@ -200,7 +226,7 @@ impl Space for Listing {
         let mut pending = set.ones().collect_vec();
         while let Some(state) = pending.pop() {
             let arrivals = &self.arrivals[self.first_arrival[state] as usize..self.first_arrival[state + 1] as usize];
-            for edge in arrivals.iter().map(|&(_, edge)| &self.edges[edge as usize]) {
+            for edge in arrivals.iter().map(|&edge| &self.edges[edge as usize]) {
                 let from = edge.from as usize;
                 if stay.contains(from) && !set.contains(from) && self.leads_into(edge, &set, moves, side) {
                     set.insert(from);

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{Instants, Limit};
-use crate::machine::{Label, Machine, Marking, MoveId, PlaceId};
+use crate::machine::{Label, Machine, Marking, MoveId, PlaceId, Wiring};
 
 /// One concrete state of a slice.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct State {
     pub instant: Label,
     pub history: SmallVec<[bool; 16]>,
@@ -38,10 +38,12 @@ pub trait Space {
 
     fn all(&self) -> &Self::Set;
     fn none(&self) -> Self::Set;
-    /// The states with a move that finds no room. What follows them is not known.
+    /// The states of which it is not known what follows them, such as those with a move that finds no room.
     fn frontier(&self) -> Self::Set;
-    /// The places that can run out of room. Without any, the space is exact.
+    /// The places that can run out of room.
     fn cramped(&self) -> &[PlaceId];
+    /// Whether it has each state as it is, so that the two sides agree.
+    fn is_exact(&self) -> bool;
 
     fn is_empty(&self, set: &Self::Set) -> bool;
     fn contains(&self, set: &Self::Set, state: &State) -> bool;
@@ -71,6 +73,13 @@ pub trait Space {
     }
 }
 
+impl Clone for State {
+    /// Much quicker than the derived one, which copies bit by bit.
+    fn clone(&self) -> Self {
+        Self { instant: self.instant, history: SmallVec::from_slice(&self.history), marking: self.marking.clone() }
+    }
+}
+
 impl State {
     pub fn initial(net: &Machine, instants: &Instants) -> Self {
         let history = SmallVec::from_elem(false, instants.history_count());
@@ -85,9 +94,9 @@ impl State {
     }
 
     /// The state after an enabled move, which has this label if it is watched.
-    pub fn after_move(&self, net: &Machine, id: MoveId, label: Option<Label>) -> Self {
+    pub fn after_move(&self, net: &Wiring<'_>, id: MoveId, label: Option<Label>) -> Self {
         let mut next = Self { instant: label.unwrap_or(0), ..self.clone() };
-        next.marking.fire(net, &net[id]);
+        next.marking.fire_in(net, id);
         next
     }
 }

@@ -93,6 +93,10 @@ impl Space for Symbolic {
         &self.cramped
     }
 
+    fn is_exact(&self) -> bool {
+        self.cramped.is_empty()
+    }
+
     fn is_empty(&self, set: &Bdd) -> bool {
         set.is_false()
     }

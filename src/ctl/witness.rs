@@ -14,7 +14,7 @@ use super::evaluator::Evaluator;
 use super::space::{Side, Space, State};
 use super::view::View;
 use super::{Atom, Formula, Limit};
-use crate::machine::{Expander, Marking, MoveId, Stretch};
+use crate::machine::{Expander, Marking, MoveId, Stretch, Wiring};
 
 /// How many points the exact search may look at.
 const MOST_NODES: usize = 2000;
@@ -44,6 +44,8 @@ struct Node<'f> {
 
 struct Search<'c, 'f, S: Space> {
     view: &'c View<'c>,
+    /// That of the slice.
+    net: Wiring<'c>,
     sets: &'c mut Evaluator<S>,
     nodes: Vec<Node<'f>>,
     /// For an "until", the states that are at most 0, 1, 2... transitions from its goal.
@@ -54,7 +56,8 @@ pub fn find<S: Space>(view: &View<'_>, sets: &mut Evaluator<S>, formula: &Formul
     let stretch = Stretch { moves: Vec::new(), end: Marking::initial(view.wiring.machine), cost: 0 };
     let state = view.initial.clone();
     let root = Node { parent: None, claim: Some(formula), state, stretch, is_milestone: false };
-    let mut search = Search { view, sets, nodes: vec![root], rings: FxHashMap::default() };
+    let mut search =
+        Search { view, net: Wiring::new(&view.slice.net), sets, nodes: vec![root], rings: FxHashMap::default() };
     let last = match search.exact()? {
         Some(last) => last,
         None => search.guided()?,
@@ -198,10 +201,10 @@ impl<'f, S: Space> Search<'_, 'f, S> {
             let next = self.pass_instant(at, claim);
             return Ok(space.contains(targets, &next.state).then_some(next).into_iter().collect());
         }
-        let (net, expander) = (&view.slice.net, Expander::new(view.wiring, &view.slice));
+        let (net, expander) = (&self.net, Expander::new(view.wiring, &view.slice));
         let routes = expander.routes(&from.stretch.end);
         let mut next = Vec::new();
-        for id in net.move_ids().filter(|&id| from.state.marking.enables(net, &net[id])) {
+        for id in from.state.marking.enabled(net) {
             let state = from.state.after_move(net, id, view.slice.labels[id.index()]);
             if (bound && !view.is_bound(id)) || !space.contains(targets, &state) {
                 continue;

@@ -93,4 +93,34 @@ impl Marking {
         }
         next.gives.iter().for_each(|&place| self.add(place));
     }
+
+    /// As `fire`, but in time that does not grow with the zones that it clears.
+    pub fn fire_in(&mut self, net: &Wiring<'_>, id: MoveId) {
+        let next = &net.machine[id];
+        next.takes.iter().for_each(|&place| self.remove(place));
+        if !next.clears.is_empty() {
+            self.0.retain(|token| !net.is_cleared_by(*token, id));
+        }
+        next.gives.iter().for_each(|&place| self.add(place));
+    }
+
+    /// The moves that find their tokens, whatever their guards say.
+    pub fn supplied<'a>(&'a self, net: &'a Wiring<'_>) -> impl Iterator<Item = MoveId> + 'a {
+        let waiting = self.0.chunk_by(PartialEq::eq).flat_map(move |tokens| {
+            net.consumers(tokens[0]).iter().filter(move |&&id| {
+                let takes = &net.machine[id].takes;
+                takes[0] == tokens[0] && takes[1..].iter().all(|&place| self.has(place))
+            })
+        });
+        waiting.chain(net.sources()).copied()
+    }
+
+    /// The moves that can be made, sorted.
+    pub fn enabled(&self, net: &Wiring<'_>) -> Vec<MoveId> {
+        let is_let = |&id: &MoveId| net.machine[id].guard.holds(&|zone| self.occupies_in(net, zone));
+        let mut enabled: Vec<_> = self.supplied(net).filter(is_let).collect();
+        enabled.sort_unstable();
+        enabled.dedup();
+        enabled
+    }
 }

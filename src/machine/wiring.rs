@@ -2,13 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::{Machine, MoveId, PlaceId, ZoneId};
+use super::{Machine, Marking, MoveId, PlaceId, ZoneId};
 
 #[derive(Debug)]
 pub struct Wiring<'m> {
     pub machine: &'m Machine,
     ports: Vec<Ports>,
     clearers: Vec<Vec<MoveId>>,
+    sources: Vec<MoveId>,
+    start: Marking,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +32,12 @@ impl<'m> Wiring<'m> {
         for (at, zone) in machine.zones.iter().enumerate() {
             zone.places.iter().for_each(|place| ports[place.index()].zones.push(ZoneId::new(at)));
         }
-        Self { machine, ports, clearers }
+        let sources = machine.move_ids().filter(|&id| machine[id].takes.is_empty()).collect();
+        Self { machine, ports, clearers, sources, start: Marking::initial(machine) }
+    }
+
+    pub fn start(&self) -> &Marking {
+        &self.start
     }
 
     pub fn producers(&self, place: PlaceId) -> &[MoveId] {
@@ -47,5 +54,14 @@ impl<'m> Wiring<'m> {
 
     pub fn clearers(&self, zone: ZoneId) -> &[MoveId] {
         &self.clearers[zone.index()]
+    }
+
+    pub fn is_cleared_by(&self, place: PlaceId, id: MoveId) -> bool {
+        self.zones(place).iter().any(|zone| self.machine[id].clears.contains(zone))
+    }
+
+    /// The moves that take no token.
+    pub fn sources(&self) -> &[MoveId] {
+        &self.sources
     }
 }

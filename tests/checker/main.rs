@@ -61,6 +61,30 @@ fn every_operator_agrees_with_enumeration_and_every_witness_replays() {
 }
 
 #[test]
+fn a_list_of_states_that_is_cut_short_gives_the_right_answer_or_none() {
+    let mut answered = 0;
+    for (seed, mut rng, machine, vocabulary) in cases() {
+        let wiring = Wiring::new(&machine);
+        for operator in random::OPERATORS {
+            let ctl = vocabulary.formula_around(&mut rng, operator);
+            let Some(graph) = Graph::explore(&machine, &ctl, false) else { break };
+            let mut options = Options::default();
+            options.limits.nodes = rng.usize(1..12);
+            let formula = ctl.to_formula();
+            let mut checker = Checker::new(&wiring, &[&formula], &options).unwrap();
+            let is_cut_short = !checker.is_complete();
+            let Ok(holds) = checker.holds(&formula) else { continue };
+            assert_eq!(holds, graph.holds(&ctl), "seed {seed}: {ctl:?}");
+            if let Ok(Some(run)) = checker.witness(&formula) {
+                assert!(graph.shows(&run, &ctl), "seed {seed}: {run:?} does not show {ctl:?}");
+            }
+            answered += usize::from(is_cut_short);
+        }
+    }
+    assert!(answered > 100, "too few cases: {answered}");
+}
+
+#[test]
 fn a_witness_has_the_fewest_steps_on_a_sequential_machine() {
     let mut compared = 0;
     for seed in 0..300 {
@@ -176,10 +200,11 @@ fn an_unbounded_machine_gets_the_answers_that_a_finite_part_proves_and_no_other(
 #[test]
 fn a_limit_on_nodes_is_reported_and_gives_no_answer() {
     let (machine, [_, drain]) = random::pump();
-    let (wiring, formula) = (Wiring::new(&machine), Event::of_moves([drain]).now().ef());
+    let (wiring, formula) = (Wiring::new(&machine), Event::of_moves([drain]).now().ef().ag());
     let mut options = Options::default();
     options.limits.nodes = 2;
-    assert_eq!(Checker::new(&wiring, &[&formula], &options).err(), Some(Limit::Nodes(2)));
+    let mut checker = Checker::new(&wiring, &[&formula], &options).unwrap();
+    assert_eq!(checker.holds(&formula), Err(Limit::Nodes(2)));
 }
 
 #[test]

@@ -45,7 +45,7 @@ impl Goal<'_> {
             let Some(needed) = self.needed(marking, &slice, &net, &stubborn) else {
                 return found(tree.path_to(at), at);
             };
-            for id in stubborn.around(marking, &needed, &[], usize::MAX).unwrap_or_default() {
+            for id in stubborn.around(marking, &needed) {
                 if slice.labels[id.index()].is_some() {
                     return found([tree.path_to(at), vec![id]].concat(), at);
                 }

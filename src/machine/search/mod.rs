@@ -68,7 +68,7 @@ impl<'a> Tree<'a> {
     /// The number of the state that a move leads to.
     fn follow(&mut self, from: usize, id: MoveId) -> usize {
         let mut next = self.state(from).clone();
-        next.fire(self.net.machine, &self.net.machine[id]);
+        next.fire_in(self.net, id);
         self.spent.iter_mut().for_each(|spent| spent.forget(&mut next));
         let (at, is_new) = self.states.insert_full(next);
         self.parents.extend(is_new.then_some(Some((from, id))));

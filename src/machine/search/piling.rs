@@ -1,6 +1,5 @@
 //! Looks for a loop that leaves more tokens behind each time round.
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::machine::{Marking, MoveId, Wiring};
@@ -10,12 +9,9 @@ const MOST_STATES: usize = 1000;
 
 /// True only if some run puts more than `most` tokens on a place.
 pub fn can_pile_up(wiring: &Wiring<'_>, most: usize) -> bool {
-    let machine = wiring.machine;
-    let enabled =
-        |marking: &Marking| machine.move_ids().filter(|&id| marking.enables(machine, &machine[id])).collect_vec();
-    let start = Marking::initial(machine);
+    let start = Marking::initial(wiring.machine);
     let mut seen = FxHashSet::from_iter([start.clone()]);
-    let (mut path, mut run) = (vec![(enabled(&start), start)], Vec::new());
+    let (mut path, mut run) = (vec![(start.enabled(wiring), start)], Vec::new());
     while let Some((untried, marking)) = path.last_mut().filter(|_| seen.len() < MOST_STATES) {
         // Moves that are early in the flow go first: they make tokens, and later ones use them up.
         let Some(id) = (!untried.is_empty()).then(|| untried.remove(0)) else {
@@ -24,7 +20,7 @@ pub fn can_pile_up(wiring: &Wiring<'_>, most: usize) -> bool {
             continue;
         };
         let mut next = marking.clone();
-        next.fire(machine, &machine[id]);
+        next.fire_in(wiring, id);
         if seen.insert(next.clone()) {
             run.push(id);
             let smaller = path
@@ -34,17 +30,16 @@ pub fn can_pile_up(wiring: &Wiring<'_>, most: usize) -> bool {
             if smaller.is_some_and(|from| overflows(wiring, next.clone(), &run[from..], most)) {
                 return true;
             }
-            path.push((enabled(&next), next));
+            path.push((next.enabled(wiring), next));
         }
     }
     false
 }
 
 fn overflows(wiring: &Wiring<'_>, mut marking: Marking, round: &[MoveId], most: usize) -> bool {
-    let machine = wiring.machine;
     let is_run = round.iter().cycle().take(round.len() * most).all(|&id| {
-        let is_enabled = marking.enables(machine, &machine[id]);
-        marking.fire(machine, &machine[id]);
+        let is_enabled = marking.enables_in(wiring, id);
+        marking.fire_in(wiring, id);
         is_enabled
     });
     is_run && marking.tokens().chunk_by(PartialEq::eq).any(|tokens| tokens.len() > most)

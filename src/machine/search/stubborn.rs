@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use crate::machine::{Guard, Marking, MoveId, PlaceId, Wiring, ZoneId};
+use crate::machine::{Marking, MoveId, PlaceId, Wiring, ZoneId};
 
 pub struct Stubborn<'a> {
     net: &'a Wiring<'a>,
@@ -15,6 +15,10 @@ pub struct Stubborn<'a> {
     entangled: Vec<Vec<MoveId>>,
     /// For each move, the last closure that it was part of.
     member: Vec<u32>,
+    /// For each place, the last closure in whose state it held a token.
+    marked: Vec<u32>,
+    /// For each zone, the last closure that took in its crossers.
+    crossed: Vec<u32>,
     closure: u32,
     pending: Vec<MoveId>,
 }
@@ -48,49 +52,79 @@ impl<'a> Stubborn<'a> {
             others.sort_unstable();
             others.dedup();
         }
-        Self { net, crossers, entangled, member: vec![0; machine.moves.len()], closure: 0, pending: Vec::new() }
+        let [member, marked, crossed] =
+            [machine.moves.len(), machine.places.len(), machine.zones.len()].map(|count| vec![0; count]);
+        Self { net, crossers, entangled, member, marked, crossed, closure: 0, pending: Vec::new() }
     }
 
     pub fn crossers(&self, zone: ZoneId) -> &[MoveId] {
         &self.crossers[zone.index()]
     }
 
-    /// The enabled moves of a stubborn set that holds `seeds`, or `None` once there are more than `most`.
+    /// The enabled moves of a stubborn set that holds `seeds`.
+    pub fn around(&mut self, marking: &Marking, seeds: &[MoveId]) -> Vec<MoveId> {
+        let enabled = marking.enabled(self.net);
+        self.close(marking, seeds, &[], |_, count| count == enabled.len()).unwrap_or(enabled)
+    }
+
+    /// The enabled moves of the smallest stubborn set that is found; none only if no move is enabled.
     /// No token leaves a place of `lingering` while another could still join it there.
-    pub fn around(
+    pub fn fewest(&mut self, marking: &Marking, lingering: &[bool]) -> Vec<MoveId> {
+        let enabled = marking.enabled(self.net);
+        let mut best = enabled.clone();
+        for seed in enabled {
+            if best.len() > 1 {
+                // A set that takes in an earlier seed would go on to take in all that the seed's own set did.
+                let is_no_better = |id: MoveId, count: usize| id < seed || count >= best.len();
+                best = self.close(marking, &[seed], lingering, is_no_better).unwrap_or(best);
+            }
+        }
+        best
+    }
+
+    /// `gives_up` is told of each enabled move, and how many the set has with it.
+    fn close(
         &mut self,
         marking: &Marking,
         seeds: &[MoveId],
         lingering: &[bool],
-        most: usize,
+        gives_up: impl Fn(MoveId, usize) -> bool,
     ) -> Option<Vec<MoveId>> {
-        let (net, mut enabled) = (self.net, Vec::new());
-        self.closure += 1;
-        self.pending.clear();
-        self.pending.extend(seeds);
-        while let Some(id) = self.pending.pop() {
-            if std::mem::replace(&mut self.member[id.index()], self.closure) == self.closure {
+        let Self { net, crossers, entangled, member, closure, pending, marked, crossed } = self;
+        *closure += 1;
+        marking.tokens().iter().for_each(|place| marked[place.index()] = *closure);
+        pending.clear();
+        pending.extend(seeds);
+        let mut enabled = Vec::new();
+        while let Some(id) = pending.pop() {
+            if std::mem::replace(&mut member[id.index()], *closure) == *closure {
                 continue;
             }
             let step = &net.machine[id];
-            let newcomers = |&place: &PlaceId| {
-                net.producers(place).iter().filter(|other| self.member[other.index()] != self.closure).count()
-            };
-            if let Some(missing) = step.takes.iter().copied().filter(|&place| !marking.has(place)).min_by_key(newcomers)
-            {
-                self.pending.extend(net.producers(missing));
-            } else if step.guard != Guard::Always && !marking.enables_in(net, id) {
-                step.guard.for_each_zone(&mut |zone| self.pending.extend(&self.crossers[zone.index()]));
+            let is_new = |other: &&MoveId| member[other.index()] != *closure;
+            let newcomers = |place: PlaceId| net.producers(place).iter().filter(is_new);
+            let missing = step.takes.iter().copied().filter(|place| marked[place.index()] != *closure);
+            let cheaper = |one, other| std::cmp::min_by_key(one, other, |&place| newcomers(place).count());
+            if let Some(missing) = missing.reduce(cheaper) {
+                pending.extend(newcomers(missing));
+            } else if !step.guard.holds(&|zone| marking.occupies_in(net, zone)) {
+                step.guard.for_each_zone(&mut |zone| {
+                    if std::mem::replace(&mut crossed[zone.index()], *closure) != *closure {
+                        pending.extend(crossers[zone.index()].iter().filter(is_new));
+                    }
+                });
             } else {
                 enabled.push(id);
-                if enabled.len() > most {
+                if gives_up(id, enabled.len()) {
                     return None;
                 }
                 for &place in &step.takes {
-                    let joining = lingering.get(place.index()).is_some_and(|&lingers| lingers);
-                    self.pending.extend(net.producers(place).iter().filter(|_| joining).chain(net.consumers(place)));
+                    if lingering.get(place.index()).is_some_and(|&lingers| lingers) {
+                        pending.extend(newcomers(place));
+                    }
+                    pending.extend(net.consumers(place).iter().filter(is_new));
                 }
-                self.pending.extend(&self.entangled[id.index()]);
+                pending.extend(entangled[id.index()].iter().filter(is_new));
             }
         }
         Some(enabled)

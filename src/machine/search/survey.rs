@@ -6,7 +6,7 @@
 use super::spent::Spent;
 use super::stubborn::Stubborn;
 use super::{MANY_STATES, Spend, Tree};
-use crate::machine::{Expander, Focus, Interest, Marking, MoveId, PlaceId, Slice, Wiring};
+use crate::machine::{Expander, Focus, Interest, MoveId, PlaceId, Slice, Wiring};
 
 #[derive(Debug)]
 pub struct Survey {
@@ -53,7 +53,7 @@ impl Survey {
                 (tree.is_whole, tree.most_states) = (false, tree.most_states.min(at + MANY_STATES));
                 continue;
             }
-            let moves = fewest(&mut stubborn, &net, marking, &is_counted);
+            let moves = stubborn.fewest(marking, &is_counted);
             terminal.extend(moves.is_empty().then_some(at));
             edges.extend(moves.into_iter().map(|id| (tree.follow(at, id), at)));
         }
@@ -74,18 +74,6 @@ impl Survey {
         }
         Self { coverage, suspects: slice.origins(crowded, counted), standstills }
     }
-}
-
-/// The enabled moves of the smallest stubborn set that is found; none only if no move is enabled.
-fn fewest(stubborn: &mut Stubborn<'_>, net: &Wiring<'_>, marking: &Marking, lingering: &[bool]) -> Vec<MoveId> {
-    let mut best: Vec<MoveId> = Vec::new();
-    for id in net.machine.move_ids() {
-        if best.len() != 1 && !best.contains(&id) && marking.enables_in(net, id) {
-            let most = best.len().wrapping_sub(1);
-            best = stubborn.around(marking, &[id], lingering, most).unwrap_or(best);
-        }
-    }
-    best
 }
 
 /// Whether every state leads to one of `goals`. `edges` are pairs of target and source.

@@ -1,7 +1,7 @@
 //! The cone of influence: the moves and places that can affect what a question looks at.
 
 use super::{Depth, Focus};
-use crate::machine::{Marking, MoveId, PlaceId, Wiring, ZoneId};
+use crate::machine::{MoveId, PlaceId, Wiring};
 
 #[derive(Debug)]
 pub struct Cone {
@@ -11,76 +11,86 @@ pub struct Cone {
     pub tested: Vec<bool>,
 }
 
-enum Item {
-    Move(MoveId),
-    Place(PlaceId),
-    /// A zone that holds a place of the cone, so that clearing it matters.
-    Holder(ZoneId),
+/// What has been taken into a cone, and what of it has not been looked at yet.
+struct Taken<T> {
+    is_in: Vec<bool>,
+    pending: Vec<T>,
+}
+
+impl<T> Taken<T> {
+    fn new(count: usize) -> Self {
+        Self { is_in: vec![false; count], pending: Vec::new() }
+    }
+
+    fn add(&mut self, id: T, index: usize) {
+        if is_new(&mut self.is_in[index]) {
+            self.pending.push(id);
+        }
+    }
 }
 
 impl Cone {
     pub fn new(wiring: &Wiring<'_>, focus: &Focus) -> Self {
-        let machine = wiring.machine;
-        let mut cone = Self {
-            moves: vec![false; machine.moves.len()],
-            places: vec![false; machine.places.len()],
-            tested: vec![false; machine.zones.len()],
+        let (machine, possible) = (wiring.machine, possible(wiring, &focus.excluded));
+        let (mut moves, mut places) = (Taken::new(machine.moves.len()), Taken::new(machine.places.len()));
+        let add_moves = |moves: &mut Taken<MoveId>, ids: &[MoveId]| {
+            let is_possible = |id: &&MoveId| possible.as_ref().is_none_or(|possible| possible[id.index()]);
+            ids.iter().filter(is_possible).for_each(|&id| moves.add(id, id.index()));
         };
-        let mut holders = vec![false; machine.zones.len()];
-        let mut pending: Vec<Item> = match focus.depth {
-            Depth::Full => focus.watched.iter().map(|&(id, _)| Item::Move(id)).collect(),
-            Depth::KeepDivergence | Depth::Unreduced => machine.move_ids().map(Item::Move).collect(),
-        };
-        pending.extend(focus.observed.iter().flat_map(|(places, _)| places).copied().map(Item::Place));
+        let add_places =
+            |places: &mut Taken<PlaceId>, ids: &[PlaceId]| ids.iter().for_each(|&id| places.add(id, id.index()));
+        match focus.depth {
+            Depth::Full => focus.watched.iter().for_each(|&(id, _)| add_moves(&mut moves, &[id])),
+            Depth::KeepDivergence | Depth::Unreduced => machine.move_ids().for_each(|id| add_moves(&mut moves, &[id])),
+        }
+        focus.observed.iter().for_each(|(observed, _)| add_places(&mut places, observed));
 
-        // Marked for the duration of the search, so that it never enters them.
-        let impossible = impossible(wiring, &focus.excluded);
-        impossible.iter().for_each(|id| cone.moves[id.index()] = true);
-        while let Some(item) = pending.pop() {
-            match item {
-                Item::Move(id) if is_new(&mut cone.moves[id.index()]) => {
-                    pending.extend(machine[id].takes.iter().copied().map(Item::Place));
-                    machine[id].guard.for_each_zone(&mut |zone| {
-                        if is_new(&mut cone.tested[zone.index()]) {
-                            pending.extend(machine[zone].places.iter().copied().map(Item::Place));
-                        }
-                    });
+        // Clearing a zone matters if it holds a place of the cone.
+        let (mut tested, mut holders) = (vec![false; machine.zones.len()], vec![false; machine.zones.len()]);
+        loop {
+            if let Some(id) = moves.pending.pop() {
+                add_places(&mut places, &machine[id].takes);
+                machine[id].guard.for_each_zone(&mut |zone| {
+                    if is_new(&mut tested[zone.index()]) {
+                        add_places(&mut places, &machine[zone].places);
+                    }
+                });
+            } else if let Some(place) = places.pending.pop() {
+                add_moves(&mut moves, wiring.producers(place));
+                add_moves(&mut moves, wiring.consumers(place));
+                for &zone in wiring.zones(place).iter().filter(|zone| is_new(&mut holders[zone.index()])) {
+                    add_moves(&mut moves, wiring.clearers(zone));
                 }
-                Item::Place(place) if is_new(&mut cone.places[place.index()]) => {
-                    let neighbours = wiring.producers(place).iter().chain(wiring.consumers(place));
-                    pending.extend(neighbours.copied().map(Item::Move));
-                    pending.extend(wiring.zones(place).iter().copied().map(Item::Holder));
-                }
-                Item::Holder(zone) if is_new(&mut holders[zone.index()]) => {
-                    pending.extend(wiring.clearers(zone).iter().copied().map(Item::Move));
-                }
-                _ => {}
+            } else {
+                return Self { moves: moves.is_in, places: places.is_in, tested };
             }
         }
-        impossible.iter().for_each(|id| cone.moves[id.index()] = false);
-        cone
     }
 }
 
-/// The excluded moves, and those that no token can reach without them.
-fn impossible(wiring: &Wiring<'_>, excluded: &[MoveId]) -> Vec<MoveId> {
-    if excluded.is_empty() {
-        return Vec::new();
-    }
+/// For each move, whether tokens can reach it without the excluded ones. `None` if none is excluded.
+fn possible(wiring: &Wiring<'_>, excluded: &[MoveId]) -> Option<Vec<bool>> {
+    const NEVER: u32 = u32::MAX / 2;
+    excluded.first()?;
     let machine = wiring.machine;
-    let mut lacking: Vec<usize> = machine.moves.iter().map(|step| step.takes.len()).collect();
-    excluded.iter().for_each(|id| lacking[id.index()] = usize::MAX);
-    let mut pending = Marking::initial(machine).tokens().to_vec();
-    pending.extend(machine.move_ids().filter(|id| lacking[id.index()] == 0).flat_map(|id| &machine[id].gives));
+    let (mut arrived, mut possible) = (vec![0; machine.moves.len()], vec![false; machine.moves.len()]);
+    excluded.iter().for_each(|id| arrived[id.index()] = NEVER);
+    let mut pending = wiring.start().tokens().to_vec();
+    let mut arrive = |id: MoveId, tokens: u32, pending: &mut Vec<PlaceId>| {
+        arrived[id.index()] += tokens;
+        if arrived[id.index()] as usize == machine[id].takes.len() {
+            possible[id.index()] = true;
+            pending.extend(&machine[id].gives);
+        }
+    };
+    wiring.sources().iter().for_each(|&id| arrive(id, 0, &mut pending));
     let mut reached = vec![false; machine.places.len()];
     while let Some(place) = pending.pop() {
-        for &id in wiring.consumers(place).iter().filter(|_| !reached[place.index()]) {
-            lacking[id.index()] -= 1;
-            pending.extend(machine[id].gives.iter().filter(|_| lacking[id.index()] == 0));
+        if is_new(&mut reached[place.index()]) {
+            wiring.consumers(place).iter().for_each(|&id| arrive(id, 1, &mut pending));
         }
-        reached[place.index()] = true;
     }
-    machine.move_ids().filter(|id| lacking[id.index()] > 0).collect()
+    Some(possible)
 }
 
 fn is_new(seen: &mut bool) -> bool {

@@ -32,9 +32,14 @@ pub fn growth(graph: &Graph<'_>, id: u32) -> Option<usize> {
 
 /// Whether moving tokens from `takes` to `gives` goes unnoticed by every zone.
 pub fn is_unseen(graph: &Graph<'_>, takes: &[u32], gives: &[u32]) -> bool {
-    let mut zones: Ids = takes.iter().chain(gives).flat_map(|&place| &graph.place(place).zones).copied().collect();
-    zones.sort_unstable();
-    zones.dedup();
+    let mut zones = Ids::new();
+    for own in takes.iter().chain(gives).map(|&place| &graph.place(place).zones) {
+        if zones != *own {
+            zones.extend_from_slice(own);
+            zones.sort_unstable();
+            zones.dedup();
+        }
+    }
     zones.into_iter().all(|zone| {
         let inside = |places: &[u32]| places.iter().filter(|&&place| graph.place(place).zones.contains(&zone)).count();
         let (taken, given, role) = (inside(takes), inside(gives), graph.roles[zone as usize]);

@@ -50,12 +50,12 @@ fn classes(graph: &Graph<'_>, places: &[u32]) -> Option<Vec<u32>> {
     let mut hidden: DiGraphMap<u32, (), FxBuildHasher> = DiGraphMap::default();
     // Places of separate tracks stay apart: their tokens would have to be counted.
     let mut tracks = UnionFind::new(graph.places.len());
-    let (mut kinds, mut kind_of) = (FxHashMap::default(), FxHashMap::default());
+    let (mut kinds, mut kind_of) = (FxHashMap::default(), vec![0; graph.moves.len()]);
     for &place in places {
         hidden.add_node(place);
         for &id in &graph.place(place).consumers {
             let (edge, original) = (graph.edge(id), graph.original(id));
-            kind_of.insert(id, number(&mut kinds, (edge.label, edge.duty, &original.guard, &original.clears)));
+            kind_of[id as usize] = number(&mut kinds, (edge.label, edge.duty, &original.guard, &original.clears));
             if let [next] = edge.gives[..]
                 && places.binary_search(&next).is_ok()
             {
@@ -75,28 +75,32 @@ fn classes(graph: &Graph<'_>, places: &[u32]) -> Option<Vec<u32>> {
             first_class + number(&mut starts, (tracks.find_mut(place), &graph.place(place).zones));
     }
     let (mut count, mut work) = (starts.len(), 0);
+    let (mut moves, mut signatures) = (FxHashMap::default(), vec![Vec::new(); graph.places.len()]);
     while count < places.len() && work < MOST_WORK {
-        let (mut moves, mut signatures) = (FxHashMap::default(), FxHashMap::<u32, Vec<u32>>::default());
+        moves.clear();
         for &place in order.iter().rev() {
-            let mut signature = Vec::new();
+            let mut signature = std::mem::take(&mut signatures[place as usize]);
+            signature.clear();
             for &id in &graph.place(place).consumers {
                 let edge = graph.edge(id);
-                let targets: Ids = edge.gives.iter().map(|&given| classes[given as usize]).sorted().collect();
+                let mut targets = Ids::from_slice(&edge.gives);
+                targets.iter_mut().for_each(|target| *target = classes[*target as usize]);
+                targets.sort_unstable();
                 if edge.plain && targets[..] == [classes[place as usize]] {
-                    signature.extend(&signatures[&edge.gives[0]]);
+                    signature.extend_from_slice(&signatures[edge.gives[0] as usize]);
                 } else {
-                    signature.push(number(&mut moves, (kind_of[&id], targets)));
+                    signature.push(number(&mut moves, (kind_of[id as usize], targets)));
                 }
             }
             signature.sort_unstable();
             signature.dedup();
             work += signature.len() + 1;
-            signatures.insert(place, signature);
+            signatures[place as usize] = signature;
         }
-        let mut refined = FxHashMap::default();
+        let mut refined = FxHashMap::with_capacity_and_hasher(2 * count, FxBuildHasher);
         for &place in places {
             classes[place as usize] =
-                first_class + number(&mut refined, (classes[place as usize], &signatures[&place]));
+                first_class + number(&mut refined, (classes[place as usize], &signatures[place as usize]));
         }
         if std::mem::replace(&mut count, refined.len()) == count {
             return Some(classes);
