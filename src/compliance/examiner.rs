@@ -8,6 +8,7 @@ use super::Subject;
 use super::bystanders::bystanders;
 use super::extent::{self, Extent, FEW_LAUNCHES};
 use super::memory::Manner;
+use super::weakening::weakened;
 use crate::ctl::{self, Atom, Checker, Formula, Instants, Limit, Limits, Run};
 use crate::machine::{Cone, Focus, MoveId, Wiring};
 
@@ -36,13 +37,20 @@ impl<'a> Examiner<'a> {
             return Ok(*holds);
         }
         let manner = Manner { serial: manner.serial && self.subject.can_overlap(), ..manner };
-        let truths = &self.subject.memory.truths;
-        truths.recall((claim.clone(), manner), |_| Ok(self.proof(claim, manner)?.is_some()))
+        let (truths, moves) = (&self.subject.memory.truths, self.limits.moves);
+        truths.recall((claim.clone(), manner, moves), || {
+            let proof = self.proof(claim, manner)?;
+            if !manner.serial && proof.as_ref().is_some_and(|question| question.serial) {
+                truths.note((claim.clone(), Manner { serial: true, ..manner }, moves), Ok(true));
+            }
+            Ok(proof.is_some())
+        })
     }
 
     /// A run that shows the claim, if it holds.
     pub fn witness(&mut self, claim: &Formula<Atom>, manner: Manner) -> Result<Option<Run>, Limit> {
-        self.subject.memory.runs.recall((claim.clone(), manner), |_| match self.proof(claim, manner)? {
+        let key = (claim.clone(), manner, self.limits.moves);
+        self.subject.memory.runs.recall(key, || match self.proof(claim, manner)? {
             Some(question) => self.checker(question, manner)?.witness(claim),
             None => Ok(None),
         })
@@ -51,22 +59,49 @@ impl<'a> Examiner<'a> {
     /// The question whose answer shows that the claim holds, if it does.
     fn proof(&mut self, claim: &Formula<Atom>, manner: Manner) -> Result<Option<Question>, Limit> {
         let subject = self.subject;
-        let is_bracketed = subject.unconditional.is_some() && extent::is_about_one_run(claim);
-        let brackets = [Extent::Unconditional, Extent::Fewest].into_iter().filter(|_| is_bracketed);
-        for extent in brackets.chain([Extent::Whole]) {
-            let question = self.question(claim, manner, extent);
-            let is_left_out = |id: &&MoveId| question.excluded.binary_search(id).is_ok();
-            let started = subject.launches.len() - subject.launches.iter().filter(is_left_out).count();
-            if extent == Extent::Unconditional && started > FEW_LAUNCHES {
-                continue;
-            }
-            match (extent, self.checker(question.clone(), manner)?.holds(claim)?) {
-                (Extent::Fewest | Extent::Whole, true) => return Ok(Some(question)),
-                (Extent::Unconditional, false) => break,
-                _ => {}
+        if subject.unconditional.is_none() {
+            return self.affirmed(self.question(claim, manner, Extent::Whole), manner);
+        }
+        // A run of use cases in turn is also one of use cases that may overlap, and has far fewer states beside it.
+        let (is_bracketed, in_turn) = (extent::is_about_one_run(claim), Manner { serial: true, ..manner });
+        if is_bracketed && let Ok(Some(proof)) = self.affirmed(self.question(claim, in_turn, Extent::Fewest), manner) {
+            return Ok(Some(proof));
+        }
+        let whole = self.question(claim, manner, Extent::Whole);
+        let weaker = weakened(subject, claim, manner.flows);
+        if self.started(&whole) > 1 && weaker != *claim && self.holds(&weaker, manner) == Ok(false) {
+            return Ok(None);
+        }
+        if !is_bracketed {
+            return self.affirmed(whole, manner);
+        }
+        let unconditional = self.question(claim, manner, Extent::Unconditional);
+        // One use case alone is quicker still than several in turn.
+        if self.started(&unconditional) > 1 && self.started(&whole) <= FEW_LAUNCHES {
+            let in_turn = Question { serial: subject.can_overlap(), ..whole.clone() };
+            let is_final = in_turn == whole;
+            let proof = self.affirmed(in_turn, manner);
+            if is_final || matches!(proof, Ok(Some(_))) {
+                return proof;
             }
         }
-        Ok(None)
+        if self.started(&unconditional) <= FEW_LAUNCHES && self.affirmed(unconditional, manner)?.is_none() {
+            return Ok(None);
+        }
+        match self.affirmed(self.question(claim, manner, Extent::Fewest), manner)? {
+            None => self.affirmed(whole, manner),
+            proof => Ok(proof),
+        }
+    }
+
+    /// How many use cases or pools can start.
+    fn started(&self, question: &Question) -> usize {
+        self.subject.launches.iter().filter(|id| question.excluded.binary_search(id).is_err()).count()
+    }
+
+    /// The question, if its answer is yes.
+    fn affirmed(&mut self, question: Question, manner: Manner) -> Result<Option<Question>, Limit> {
+        Ok(self.checker(question.clone(), manner)?.holds(&question.claim)?.then_some(question))
     }
 
     fn question(&self, claim: &Formula<Atom>, manner: Manner, extent: Extent) -> Question {

@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use crate::ctl::{Atom, Formula};
+use crate::ctl::{Atom, Event, Formula};
 use crate::machine::{Duty, Guard, Machine, Marking, MoveId, PlaceId, Wiring, ZoneId};
 
 /// With no more use cases or pools than this, every check is cheap.
@@ -87,13 +87,18 @@ impl Supply {
         supply
     }
 
+    /// The move that can bring an event about soonest.
+    pub fn soonest(&self, event: &Event) -> Option<MoveId> {
+        let turns = event.moments().iter().filter_map(|it| Some((self.turns[it.during.index()]?, it.during)));
+        turns.min().map(|(_, id)| id)
+    }
+
     /// The launches that are not on the quickest way to any event that the claim wants to happen.
     pub fn needless(&self, launches: &[MoveId], claim: &Formula<Atom>) -> Vec<MoveId> {
         let mut wanted = Vec::new();
         claim.substitute(&mut |atom, positive| {
             if let (Atom::Now(event) | Atom::Once { event, .. }, true) = (atom, positive) {
-                let turns = event.moments().iter().filter_map(|it| Some((self.turns[it.during.index()]?, it.during)));
-                wanted.extend(turns.min().map(|(_, id)| id));
+                wanted.extend(self.soonest(event));
             }
             Formula::Atom(())
         });

@@ -1,6 +1,5 @@
 //! What the checker has said about one model. Many rules, and many readings of one rule, ask the same.
 
-use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -21,32 +20,37 @@ impl Manner {
     pub const ASSUMED: Self = Self { serial: false, flows: Some(true), relies_on_outside: false };
 }
 
+/// A claim, how it is asked, and `Limits::moves`.
+type Key = (Formula<Atom>, Manner, usize);
+
 #[derive(Default)]
 pub struct Memory {
-    pub truths: Memo<(Formula<Atom>, Manner), bool>,
-    pub runs: Memo<(Formula<Atom>, Manner), Option<Run>>,
+    pub truths: Memo<bool>,
+    pub runs: Memo<Option<Run>>,
 }
 
-pub struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
+#[derive(Default)]
+pub struct Memo<V>(Mutex<FxHashMap<Key, Result<V, Limit>>>);
 
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+impl<V: Clone> Memo<V> {
     /// Other threads go on while `find` runs, so two may find the same.
-    pub fn recall(&self, key: K, find: impl FnOnce(&K) -> Result<V, Limit>) -> Result<V, Limit> {
+    pub fn recall(&self, key: Key, find: impl FnOnce() -> Result<V, Limit>) -> Result<V, Limit> {
         if let Some(known) = self.entries().get(&key) {
-            return Ok(known.clone());
+            return known.clone();
         }
-        let found = find(&key)?;
-        self.entries().insert(key, found.clone());
-        Ok(found)
+        let found = find();
+        // Any other limit would be reached again, but the next to ask may have more time.
+        if !matches!(found, Err(Limit::Time(_))) {
+            self.note(key, found.clone());
+        }
+        found
     }
 
-    fn entries(&self) -> MutexGuard<'_, FxHashMap<K, V>> {
+    pub fn note(&self, key: Key, found: Result<V, Limit>) {
+        self.entries().insert(key, found);
+    }
+
+    fn entries(&self) -> MutexGuard<'_, FxHashMap<Key, Result<V, Limit>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

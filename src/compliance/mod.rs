@@ -30,6 +30,7 @@ mod trial;
 mod understanding;
 mod unread;
 mod verdict;
+mod weakening;
 
 pub use called::defer_to_callers;
 pub use evidence::{misspelt_steps, performers};
