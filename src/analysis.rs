@@ -3,10 +3,12 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use crate::bpmn::Document;
 use crate::compliance::{self, Subject, Understanding};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Executable;
-use crate::machine::{Callees, Conventions, Machine};
+use crate::finding::{Assumption, CheckResult};
+use crate::machine::{Callees, Conventions, Machine, Outline};
 use crate::model::{Built, Content, Model, admit_wording};
 use crate::rules::{Regulation, Rule};
 use crate::summary::{ModelReport, Report};
@@ -40,7 +42,7 @@ impl Analysis {
     /// `advance` is called as each model is done.
     pub fn check_reporting(&self, models: &[Model], advance: &(dyn Fn() + Sync)) -> Report {
         let callees = Model::callees(models);
-        let reports = models.par_iter().map(|model| self.check_one(model, &callees));
+        let reports = models.par_iter().with_max_len(1).map(|model| self.check_one(model, &callees));
         self.report(models, reports.inspect(|_| advance()).collect())
     }
 
@@ -149,24 +151,41 @@ impl Analysis {
                 accesses.executions().attach_to(&mut machine);
             }
         }
-        if let Some((document, outline)) = bpmn.zip(outline).filter(|_| self.soundness) {
-            let own = if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() };
-            let behaviour = if self.all_soundness_faults { soundness::behaviour_in_full } else { soundness::behaviour };
-            let results = [soundness::structure(document), behaviour(document, own, &outline, self.options.limits)];
-            report.results.splice(..0, results.into_iter().flatten());
-        }
-        let mut results = Vec::new();
-        for (regulations, understanding) in &self.readings(&machine, &cast, false)? {
+        let diagram = bpmn.zip(outline.as_ref()).filter(|_| self.soundness);
+        let own =
+            diagram.map(|_| if self.regulations.is_empty() { std::mem::take(&mut machine) } else { machine.clone() });
+        let soundness =
+            || diagram.zip(own).map(|((document, outline), own)| self.check_soundness(document, own, outline));
+        let (sound, lawful) = rayon::join(soundness, || self.check_rules(&machine, &cast));
+        let (results, assumptions) = lawful?;
+        report.results.splice(..0, results.into_iter().chain(sound.into_iter().flatten()));
+        report.assumptions.extend(assumptions);
+        Ok(())
+    }
+
+    fn check_soundness(&self, document: &Document, machine: Machine, outline: &Outline) -> Vec<CheckResult> {
+        let behaviour = if self.all_soundness_faults { soundness::behaviour_in_full } else { soundness::behaviour };
+        let mut results = soundness::structure(document);
+        results.extend(behaviour(document, machine, outline, self.options.limits));
+        results
+    }
+
+    fn check_rules(
+        &self,
+        machine: &Machine,
+        cast: &Cast,
+    ) -> Result<(Vec<CheckResult>, Vec<Assumption>), Vec<Diagnostic>> {
+        let (mut results, mut assumptions) = (Vec::new(), Vec::new());
+        for (regulations, understanding) in &self.readings(machine, cast, false)? {
             let (subject, rules) = (Subject::new(understanding), rules_of(regulations).collect_vec());
             results.par_extend(
                 rules
                     .par_iter()
                     .map(|(regulation, rule)| compliance::check(&subject, regulation, rule, self.options_from_now())),
             );
-            report.assumptions.extend(rules.iter().flat_map(|(_, rule)| compliance::misspelt_steps(&subject, rule)));
+            assumptions.extend(rules.iter().flat_map(|(_, rule)| compliance::misspelt_steps(&subject, rule)));
         }
-        report.results.splice(..0, results);
-        Ok(())
+        Ok((results, assumptions))
     }
 }
 

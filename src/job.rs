@@ -22,6 +22,8 @@ use crate::triage::Triage;
 /// Each repair that is tried takes a new check, so they must be asked for once the violations of a run
 /// times its steps are more than this.
 const MOST_MENDING: usize = 3000;
+/// Room enough for most JSON reports, which then need not be copied as they grow.
+const BYTES_PER_RESULT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -74,7 +76,7 @@ impl Job<'_> {
         let files = &self.settings.unsaved;
         let text = match wishes.format {
             Format::Text => Text { report: &report, is_verbose: wishes.is_verbose }.to_string(),
-            Format::Json => json(&report)?,
+            Format::Json => json_within(&report, report.results().count() * BYTES_PER_RESULT)?,
             Format::Sarif => {
                 let repository = files.has_disk().then(|| project::repository(self.origin)).flatten();
                 json(&report::sarif(&report, &repository.unwrap_or_else(|| files.identity(Path::new("."))), files))?
@@ -169,7 +171,14 @@ pub fn read_inputs(paths: &[PathBuf], settings: &Settings) -> Result<(Vec<Input>
 }
 
 pub fn json(value: &impl Serialize) -> Result<String, Diagnostic> {
-    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|error| Diagnostic::new(error.to_string()))
+    json_within(value, 0)
+}
+
+fn json_within(value: &impl Serialize, expected_bytes: usize) -> Result<String, Diagnostic> {
+    let mut text = Vec::with_capacity(expected_bytes);
+    serde_json::to_writer_pretty(&mut text, value).map_err(|error| Diagnostic::new(error.to_string()))?;
+    text.push(b'\n');
+    String::from_utf8(text).map_err(|error| Diagnostic::new(error.to_string()))
 }
 
 fn unwritable(error: io::Error) -> Diagnostic {
