@@ -11,7 +11,7 @@ use crate::rules;
 const ASSUMPTIONS: &str = "Assumptions";
 const LIMITS: &str = "Limits";
 
-/// What a command works on.
+// What a command works on. A doc comment on any of these structs would replace the summary of each command that has it.
 #[derive(clap::Args)]
 pub struct Run {
     /// BPMN files, use case documents and folders
@@ -21,7 +21,7 @@ pub struct Run {
     pub overrides: Overrides,
 }
 
-/// The same, for a command that can be confined to some checks.
+// The same, for a command that can be confined to some checks.
 #[derive(clap::Args)]
 pub struct Selection {
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub enum Format {
     Json,
 }
 
-/// Flags that override `abide.toml`.
+// Flags that override `abide.toml`.
 #[derive(Clone, clap::Args)]
 pub struct Overrides {
     /// A .rules file, or a regulation that 'abide rules' lists, such as gdpr; may be given several times

@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod examples;
+mod help;
 mod manual;
 mod projects;
 
