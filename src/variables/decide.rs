@@ -3,16 +3,19 @@
 //! Most models have few states, and one graph serves all their variables. Otherwise each variable gets the slice of
 //! the moves that touch it. If many parallel branches read it, the readers are taken one at a time, which is exact
 //! because a read changes nothing. If many run code that cannot be seen, that is passed over, at the price of certainty.
-//! Where nothing is small, a sample of runs still finds faults, and the variable counts as undecided.
+//! Where nothing is small, an estimate says which faults there may be, and a sample of runs which of them are real.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::flow::{self, Seen};
+use super::estimate::estimate;
+use super::flow;
 use super::graph::{Bounds, Graph, TooLarge};
 use super::index::{Index, Moves};
+use super::overlap::{self, Firing};
 use super::program::{Program, Supplier};
+use super::seen::Seen;
 use crate::ctl::Limits;
 use crate::machine::{Machine, MoveId, Wiring};
 
@@ -25,6 +28,8 @@ const MOST_SPARE_STATES: usize = 10_000;
 #[derive(Default)]
 pub(super) struct Observations<'p> {
     pub seen: BTreeMap<&'p str, Seen>,
+    /// For the variables that were only estimated: `seen` with the faults that were neither shown nor ruled out.
+    pub feared: BTreeMap<&'p str, Seen>,
     /// The variables for which a limit was reached.
     pub undecided: Vec<&'p str>,
     /// Runs were left out that put more tokens than this in one place.
@@ -43,6 +48,7 @@ struct Observer<'a> {
     /// No slice is small that shows what is unseen.
     has_much_unseen: bool,
     /// Made once slices have failed.
+    firings: Option<Vec<Firing<'a>>>,
     sample: Option<Graph<'a>>,
 }
 
@@ -57,12 +63,14 @@ pub(super) fn observe<'p>(machine: &Machine, program: &'p Program, limits: Limit
     let mut observer = Observer::new(&wiring, program, limits);
     for variable in variables {
         let moves = index.moves(variable);
-        let exact = observer.exactly(variable, &moves);
-        let is_exact = exact.is_some();
-        let seen = exact.or_else(|| observer.by_sample(variable, &moves));
-        // Of a variable that nothing is seen to write, a sample tells all that there is.
-        observations.undecided.extend((!is_exact && (moves.is_written || seen.is_none())).then_some(variable));
-        observations.seen.extend(seen.map(|seen| (variable, seen)));
+        if let Some(seen) = observer.exactly(variable, &moves) {
+            observations.seen.insert(variable, seen);
+        } else if let Some([best, worst]) = observer.bracketed(variable, &moves) {
+            observations.seen.insert(variable, best);
+            observations.feared.insert(variable, worst);
+        } else {
+            observations.undecided.push(variable);
+        }
     }
     observations.cut_above = observer.is_cut.then_some(observer.most_tokens);
     observations
@@ -75,12 +83,22 @@ impl<'a> Observer<'a> {
             Err(TooLarge { is_unsafe: true }) => (Graph::whole(wiring, bounds(1)).ok(), 1),
             other => (other.ok(), MOST_TOKENS),
         };
-        Self { wiring, program, limits, whole, most_tokens, is_cut: false, has_much_unseen: false, sample: None }
+        Self {
+            wiring,
+            program,
+            limits,
+            whole,
+            most_tokens,
+            is_cut: false,
+            has_much_unseen: false,
+            firings: None,
+            sample: None,
+        }
     }
 
     fn exactly(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
         // No slice tames tokens that pile up.
-        if self.sample.is_some() || (self.whole.is_none() && self.most_tokens < MOST_TOKENS) {
+        if self.firings.is_some() || (self.whole.is_none() && self.most_tokens < MOST_TOKENS) {
             return None;
         }
         self.by_graphs(variable, moves).or_else(|| {
@@ -91,16 +109,19 @@ impl<'a> Observer<'a> {
         })
     }
 
-    /// Whatever other runs could make good counts as made good, so only what really happens is reported.
-    fn by_sample(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {
+    /// What happens to the variable at best, and at worst.
+    fn bracketed(&mut self, variable: &str, moves: &Moves) -> Option<[Seen; 2]> {
         self.limits.check_time().ok()?;
-        let bounds = Bounds { tokens: self.most_tokens, spare_states: SPARE_STATES };
-        let sample = self.sample.get_or_insert_with(|| Graph::sampled(self.wiring, bounds));
-        let mut seen =
-            flow::follow(sample, self.program, variable, &union(&[&moves.changing, &moves.reading, &moves.unseen]))?;
-        seen.met.values_mut().for_each(|met| met.is_set |= met.unset.is_some() && moves.may_be_set);
-        seen.written.values_mut().for_each(|it| it.is_used |= !(moves.reading.is_empty() && moves.unseen.is_empty()));
-        Some(seen)
+        let (machine, touching) = (self.wiring.machine, union(&[&moves.changing, &moves.reading, &moves.unseen]));
+        let firings = self.firings.get_or_insert_with(|| overlap::firings(machine));
+        let possible = estimate(machine, firings, self.program, variable, &touching)?;
+        let mut real = Seen::default();
+        if possible.has_fault(self.program) {
+            let bounds = Bounds { tokens: self.most_tokens, spare_states: SPARE_STATES };
+            let sample = self.sample.get_or_insert_with(|| Graph::sampled(self.wiring, bounds));
+            real = flow::follow(sample, self.program, variable, &touching)?;
+        }
+        Some([possible.at_best(&real), possible.at_worst(&real)])
     }
 
     fn by_graphs(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {

@@ -6,9 +6,12 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::machine::{Expander, Focus, Guard, Machine, Marking, MoveId, Slice, Wiring, ZoneId};
+use super::overlap::demanded;
+use crate::machine::{Expander, Focus, Machine, Marking, MoveId, Slice, Wiring, ZoneId};
 
 const SAMPLES_PER_MOVE: usize = 4;
+/// Up to this many states, a sample also has the first move of each way that its runs pass by.
+const MOST_GLIMPSES: usize = 20_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -30,7 +33,8 @@ pub(super) struct Graph<'w> {
     pub edges: Vec<Vec<Edge>>,
     /// Some state was left out for its tokens.
     pub is_cut: bool,
-    pub is_sample: bool,
+    /// Only a sample has them, since its edges alone do not show all that can follow.
+    markings: Vec<Marking>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +49,7 @@ pub(super) struct Edge {
 impl<'w> Graph<'w> {
     pub fn whole(wiring: &'w Wiring<'w>, bounds: Bounds) -> Result<Self, TooLarge> {
         let (edges, is_cut) = explore(wiring, Some, bounds)?;
-        Ok(Self { wiring, slice: None, edges, is_cut, is_sample: false })
+        Ok(Self { wiring, slice: None, edges, is_cut, markings: Vec::new() })
     }
 
     /// It shows only the order of the watched moves, on the runs that make none of the excluded ones.
@@ -60,7 +64,7 @@ impl<'w> Graph<'w> {
             Slice::new(wiring, &Focus { watched: labelled.collect(), excluded: excluded.to_vec(), ..Focus::default() });
         let performed = |id: MoveId| slice.labels[id.index()].map(|label| watched[label as usize]);
         let (edges, is_cut) = explore(&Wiring::new(&slice.net), performed, bounds)?;
-        Ok(Self { wiring, slice: Some(slice), edges, is_cut, is_sample: false })
+        Ok(Self { wiring, slice: Some(slice), edges, is_cut, markings: Vec::new() })
     }
 
     /// Only some runs, which together try to make every move. What they show does happen, but they prove no absence.
@@ -73,27 +77,34 @@ impl<'w> Graph<'w> {
             let rank = |(by, _): &(MoveId, Marking)| {
                 (uses[by.index()].saturating_add(1).ilog2(), FxBuildHasher.hash_one((step, *by)))
             };
-            let Some((by, next)) =
-                space.successors(at).into_iter().min_by_key(rank).filter(|_| length < machine.moves.len())
-            else {
+            let mut ways = space.successors(at);
+            ways.sort_by_cached_key(rank);
+            ways.truncate(if space.states.len() < MOST_GLIMPSES { usize::MAX } else { 1 });
+            let edge = |(by, next)| Edge { by, performs: Some(by), to: space.states.insert_full(next).0 };
+            let ways = ways.into_iter().map(edge).collect_vec();
+            edges.resize(space.states.len(), Vec::new());
+            edges[at] = edges[at].iter().chain(&ways).copied().unique_by(|edge| edge.by).collect();
+            let Some(&Edge { by, to, .. }) = ways.first().filter(|_| length < machine.moves.len()) else {
                 (at, length) = (0, 0);
                 continue;
             };
-            let to = space.states.insert_full(next).0;
-            edges.resize(space.states.len(), Vec::new());
-            if edges[at].iter().all(|edge| edge.by != by) {
-                edges[at].push(Edge { by, performs: Some(by), to });
-            }
             uses[by.index()] += 1;
             (at, length) = (to, length + 1);
         }
-        Self { wiring, slice: None, edges, is_cut: false, is_sample: true }
+        Self { wiring, slice: None, edges, is_cut: false, markings: space.states.into_iter().collect() }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        !self.markings.is_empty()
     }
 
     /// Whether two ways out of one state belong to different tokens, so that they can come in either order.
     pub fn are_concurrent(&self, one: Edge, other: Edge) -> bool {
         let net: &Machine = self.slice.as_ref().map_or(self.wiring.machine, |slice| &slice.net);
-        let follows = |first: Edge, second: Edge| self.edges[first.to].iter().any(|edge| edge.by == second.by);
+        let follows = |first: Edge, second: Edge| match self.markings.get(first.to) {
+            Some(marking) => marking.enables_in(self.wiring, second.by),
+            None => self.edges[first.to].iter().any(|edge| edge.by == second.by),
+        };
         !net[one.by].takes.iter().any(|place| net[other.by].takes.contains(place))
             && follows(one, other)
             && follows(other, one)
@@ -122,7 +133,7 @@ impl<'a> Space<'a> {
     fn new(net: &'a Wiring<'a>, bounds: Bounds) -> Self {
         let mut unprompted = FxHashMap::<_, Vec<_>>::default();
         for id in net.machine.move_ids().filter(|&id| net.machine[id].takes.is_empty()) {
-            unprompted.entry(needed_zone(&net.machine[id].guard)).or_default().push(id);
+            unprompted.entry(demanded(&net.machine[id].guard, true).first().copied()).or_default().push(id);
         }
         let states = IndexSet::from_iter([Marking::initial(net.machine)]);
         Self { net, most_tokens: bounds.tokens, unprompted, states, is_cut: false }
@@ -149,14 +160,6 @@ impl<'a> Space<'a> {
             }
         }
         found
-    }
-}
-
-fn needed_zone(guard: &Guard) -> Option<ZoneId> {
-    match guard {
-        Guard::Occupied(zone) => Some(*zone),
-        Guard::All(parts) => parts.iter().find_map(needed_zone),
-        Guard::Always | Guard::Not(_) | Guard::Any(_) => None,
     }
 }
 

@@ -28,9 +28,6 @@ pub(super) struct Moves {
     pub unseen: Vec<MoveId>,
     /// Those of `unseen` that may set the variable.
     pub supplying: Vec<(MoveId, SiteId)>,
-    pub is_written: bool,
-    /// By a write, or by anything unseen.
-    pub may_be_set: bool,
 }
 
 impl<'p> Index<'p> {
@@ -83,19 +80,18 @@ impl<'p> Index<'p> {
         for &(id, at, site) in self.named[variable].iter().chain(unnamed) {
             let is_read = matches!(site.kind, Kind::Read(_));
             let is_start = matches!(site.kind, Kind::Supply(Supplier::Starter | Supplier::Caller, _));
-            let list = match site.names {
-                Names::StartingWith(_) if !is_start => &mut moves.unseen,
-                _ if is_read => &mut moves.reading,
-                _ => &mut moves.changing,
+            let is_unseen = site.names.one().is_none() && !is_start && site.kind != Kind::Remove;
+            let list = match (is_unseen, is_read) {
+                (true, _) => &mut moves.unseen,
+                (false, true) => &mut moves.reading,
+                (false, false) => &mut moves.changing,
             };
             list.push(id);
             list.extend(clears(site.scope).filter(|_| site.is_local && !is_read));
             if site.kind == Kind::Write(Purpose::Transient) {
                 list.extend(&self.waits);
             }
-            moves.is_written |= matches!(site.kind, Kind::Write(_));
-            moves.may_be_set |= matches!(site.kind, Kind::Write(_) | Kind::Supply(..));
-            moves.supplying.extend((site.names.one().is_none() && !is_read && !is_start).then_some((id, at)));
+            moves.supplying.extend((is_unseen && !is_read).then_some((id, at)));
         }
         moves
     }

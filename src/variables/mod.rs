@@ -1,15 +1,19 @@
 //! Process variables: who reads, writes and removes them, and what can go wrong on the model's real runs.
 //!
 //! `translate` gives each move of the machine a `program` of accesses, from the model and its code. `decide` follows
-//! one variable at a time over a `graph` of the machine's states, with `store` as the rules of scope, and `verdict`
-//! turns what was seen into findings.
+//! one variable at a time over a `graph` of the machine's states, with `store` as the rules of scope. Where the states
+//! are too many, it makes an `estimate`. `verdict` turns what was `seen` into findings.
 
 mod decide;
 mod declared;
+mod estimate;
 mod flow;
 mod graph;
 mod index;
+mod overlap;
 mod program;
+mod record;
+mod seen;
 mod steps;
 mod store;
 mod table;

@@ -1,6 +1,7 @@
 //! The anomalies of seeded random models equal those of plain enumeration, and every trace is a run that shows its fault.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 
 use abide::bpmn;
 use abide::finding::Verdict;
@@ -170,20 +171,26 @@ fn is_run(machine: &Machine, steps: &[&str]) -> bool {
     false
 }
 
-/// `padding` adds parallel branches that touch no variable, so that the checker must slice.
-fn compare(seed: u64, padding: usize) -> BTreeSet<String> {
+/// Parallel branches that touch no variable, so that the checker must slice.
+fn padding() -> String {
+    (0..12).map(|at| format!("\nstart > P{at} > endP{at}\nP{at}: c:expression=\"${{1}}\"")).join("")
+}
+
+/// The anomalies that are reported, those that enumeration finds, and the checks that are undecided.
+fn examine(seed: u64, padding: &str) -> [BTreeSet<String>; 3] {
     let model = Generator::model(seed);
     let text = model.lines.join("\n");
     let machine_of =
         |xml: &str| from_bpmn(&bpmn::read("a.bpmn", xml.as_bytes()).unwrap().unwrap(), &Callees::default()).unwrap().0;
     let machine = machine_of(&notation::xml("a", &text));
-    let branches =
-        (0..padding).map(|at| format!("\nstart > P{at} > endP{at}\nP{at}: c:expression=\"${{1}}\"")).join("");
-    let report = check(&Project::from([("a.bpmn".into(), notation::xml("a", &(text.clone() + &branches)))]));
+    let report = check(&Project::from([("a.bpmn".into(), notation::xml("a", &(text.clone() + padding)))]));
 
-    let mut found = BTreeSet::new();
+    let (mut found, mut undecided) = (BTreeSet::new(), BTreeSet::new());
     for (verdict, check, finding) in findings(&report) {
-        assert_ne!(verdict, Verdict::Unknown, "seed {seed}");
+        if verdict == Verdict::Unknown {
+            undecided.insert(check.to_owned());
+            continue;
+        }
         let variable = finding.variable.as_deref().unwrap();
         found.insert(match check {
             "race" => format!("race {variable}"),
@@ -200,25 +207,51 @@ fn compare(seed: u64, padding: usize) -> BTreeSet<String> {
             assert_eq!(steps.last().copied(), finding.element.as_deref(), "seed {seed}");
         }
     }
-    assert_eq!(found, expected(&enumerate(&machine, &model), &model), "seed {seed}:\n{text}");
-    found
+    [found, expected(&enumerate(&machine, &model), &model), undecided]
 }
 
-fn compare_many(usual: u64, padding: usize) {
-    let cases = std::env::var("ABIDE_CASES").map_or(usual, |count| count.parse().unwrap());
-    let found = (0..cases).flat_map(|seed| compare(seed, padding));
+fn seeds(usual: u64) -> Range<u64> {
+    0..std::env::var("ABIDE_CASES").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn compare_many(usual: u64, padding: &str) {
+    let found = seeds(usual).flat_map(|seed| {
+        let [found, expected, undecided] = examine(seed, padding);
+        assert_eq!((&found, undecided.len()), (&expected, 0), "seed {seed}");
+        found
+    });
     let kinds: BTreeSet<_> = found.map(|anomaly| anomaly.split(' ').next().unwrap().to_owned()).collect();
     assert_eq!(kinds.len(), 6, "the models are too tame: {kinds:?}");
 }
 
 #[test]
 fn the_whole_graph_agrees_with_enumeration() {
-    compare_many(300, 0);
+    compare_many(300, "");
 }
 
 #[test]
 fn slices_agree_with_enumeration() {
-    compare_many(60, 12);
+    compare_many(60, &padding());
+}
+
+/// With a loop that piles up tokens, no slice is small.
+#[test]
+fn an_estimate_misses_no_fault_and_invents_none() {
+    let (padding, mut undecided_models) = (padding() + "\nstart > Ploop > Ploop > P0\nPloop: c:expression=\"${1}\"", 0);
+    for seed in seeds(60) {
+        let [found, expected, undecided] = examine(seed, &padding);
+        for missed in expected.difference(&found) {
+            let check = missed.split(' ').next().unwrap();
+            assert!(undecided.contains(check) || ["lost", "never-read"].contains(&check), "seed {seed}: {missed}");
+        }
+        // A run that the sample lacks can make a fault look milder than it is.
+        let graver = |it: &str| it.replace("maybe-unset", "never-set").replace("never-read", "lost");
+        for extra in found.difference(&expected) {
+            assert!(expected.contains(&graver(extra)), "seed {seed}: {extra}");
+        }
+        undecided_models += u64::from(!undecided.is_empty());
+    }
+    assert!(undecided_models * 2 < seeds(60).end, "{undecided_models} models are undecided");
 }
 
 #[test]
@@ -239,7 +272,7 @@ fn many_parallel_readers_and_unseen_workers_are_decided() {
 }
 
 #[test]
-fn a_sample_still_finds_a_typo_and_never_passes() {
+fn an_estimate_finds_a_typo_and_a_race_among_many_writers() {
     let branch = |at| format!("and1 > W{at} > and2\nW{at}: c:expression=\"${{1}}\" c:resultVariable=\"total\"\n");
     let model = "start > and1\nand2 > B > end\nstart: | <timerEventDefinition/>\nB: c:expression=\"${total + totl}\"\n";
     let report = check(&Project::from([(
@@ -247,8 +280,7 @@ fn a_sample_still_finds_a_typo_and_never_passes() {
         notation::xml("a", &(model.to_owned() + &(0..16).map(branch).join(""))),
     )]));
     let verdict = |check: &str| report.results.iter().find(|result| result.check == check).unwrap().verdict;
-    assert_eq!(
-        [verdict("variables/never-set"), verdict("variables/maybe-unset")],
-        [Verdict::Violation, Verdict::Unknown]
-    );
+    let verdicts = ["variables/never-set", "variables/maybe-unset"].map(verdict);
+    assert_eq!(verdicts, [Verdict::Violation, Verdict::Satisfied]);
+    assert!(findings(&report).iter().any(|(verdict, check, _)| (*verdict, *check) == (Verdict::Warning, "race")));
 }

@@ -11,13 +11,13 @@ mod notation;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use abide::analysis::Analysis;
 use abide::finding::{Finding, Verdict};
 use abide::model::{Input, Model};
 use abide::report::ModelReport;
 use abide::variables::Settings;
+use abide::{Reach, Unsaved};
 
 /// Texts by path. The first model in the order of the paths is the one that is checked.
 type Project = BTreeMap<PathBuf, String>;
@@ -28,8 +28,9 @@ fn check(project: &Project) -> ModelReport {
     let models = Model::read_all(&inputs, &|path| Ok(project[path].clone().into_bytes()));
     let settings: Settings =
         project.get(Path::new("app/settings")).map(|it| toml::from_str(it).unwrap()).unwrap_or_default();
-    let analysis =
-        Analysis { variables: Some(settings.context(Arc::new(project.clone()), None)), ..Analysis::default() };
+    let mut files = Unsaved::new(Reach::Nowhere);
+    project.iter().for_each(|(path, text)| files.insert_text(path, text));
+    let analysis = Analysis { variables: Some(settings.context(files, None)), ..Analysis::default() };
     let report = analysis.check_one(&models[0], &Model::callees(&models));
     assert_eq!(report.faults, []);
     report

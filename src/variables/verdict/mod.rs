@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::decide::Observations;
 use super::program::{Kind, Program, SiteId, Supplier};
+use super::seen::Seen;
 use crate::finding::{Assumption, CheckResult, Finding, Verdict, capitalised};
 use crate::machine::{Machine, MoveId, Trace};
 
@@ -57,12 +58,17 @@ pub(super) fn judge(
     program: &Program,
     observations: &Observations<'_>,
 ) -> (Vec<CheckResult>, Vec<Assumption>) {
-    let mut judge = Judge { machine, program, observations, findings: BTreeMap::new() };
     let names = similar::Names::of(program);
-    for (variable, seen) in &observations.seen {
-        judge.reads(variable, seen, &names);
-        judge.changes(variable, seen);
-    }
+    let judged = |all: &BTreeMap<&str, Seen>| {
+        let mut judge = Judge { machine, program, observations, findings: BTreeMap::new() };
+        for (variable, seen) in all {
+            judge.reads(variable, seen, &names);
+            judge.changes(variable, seen);
+        }
+        judge
+    };
+    let (mut judge, feared) = (judged(&observations.seen), judged(&observations.feared));
+    CHECKS.iter().for_each(|&(check, _)| judge.admit_undecided(check, &feared));
     let mut assumptions = judge.assumptions();
     let results = CHECKS.map(|(check, name)| judge.result(check, name, &mut assumptions));
     (results.into(), assumptions)
@@ -107,15 +113,25 @@ impl Judge<'_> {
         }
     }
 
+    /// A check is undecided for a variable if it has a fault at worst that it does not have at best.
+    fn admit_undecided(&mut self, check: Check, feared: &Self) {
+        let found = self.findings.entry(check).or_default();
+        let is_shown = |finding: &Finding| {
+            found.iter().any(|(.., it)| (&it.element, &it.variable) == (&finding.element, &finding.variable))
+        };
+        let faults = feared.findings.get(&check).into_iter().flatten().filter(|(verdict, ..)| verdict.is_fault());
+        let open = faults.filter(|(.., it)| !is_shown(it)).filter_map(|(.., it)| it.variable.as_deref());
+        let undecided = self.observations.undecided.iter().copied().chain(open).unique().collect_vec();
+        if !undecided.is_empty() {
+            let message = tr!("The model has too many states to follow {variables}.", variables = listed(&undecided));
+            found.push((Verdict::Unknown, 0, Finding { message, ..Finding::default() }));
+        }
+    }
+
     fn result(&mut self, check: Check, name: &str, assumptions: &mut Vec<Assumption>) -> CheckResult {
         let found = self.findings.remove(&check).unwrap_or_default().into_iter();
         let found = found.sorted_by_key(|&(verdict, rank, _)| (verdict, rank));
         let mut found = found.unique_by(|(_, _, it)| (it.element.clone(), it.particulars.clone())).collect_vec();
-        let undecided = &self.observations.undecided;
-        if !undecided.is_empty() {
-            let message = tr!("The model has too many states to follow {variables}.", variables = listed(undecided));
-            found.push((Verdict::Unknown, 0, Finding { message, ..Finding::default() }));
-        }
         let otherwise = if self.observations.is_empty { Verdict::NotTriggered } else { Verdict::Satisfied };
         let verdict = found.iter().map(|found| found.0).min().unwrap_or(otherwise);
         // What merely cannot be checked must not pass for a fault beside real ones.
@@ -143,7 +159,13 @@ impl Judge<'_> {
             message: tr!("Variables are not followed on runs that put {count} tokens in one place.", count = count + 1),
             location: None,
         });
-        unseen.filter(|_| !self.observations.seen.is_empty()).chain(cut).collect()
+        let estimated = (!self.observations.feared.is_empty()).then(|| Assumption {
+            message: tr!(
+                "The model has so many states that a value counts as read if a later or parallel step reads it."
+            ),
+            location: None,
+        });
+        unseen.filter(|_| !self.observations.seen.is_empty()).chain(cut).chain(estimated).collect()
     }
 }
 

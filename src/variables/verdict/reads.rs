@@ -6,8 +6,8 @@
 use super::similar::Names;
 use super::{Check, Judge};
 use crate::finding::{Finding, Verdict};
-use crate::variables::flow::{Met, Run, Seen};
 use crate::variables::program::{Kind, Need, Purpose, SiteId, Supplier};
+use crate::variables::seen::{Met, Run, Seen};
 
 impl Judge<'_> {
     pub(super) fn reads(&mut self, variable: &str, seen: &Seen, names: &Names<'_>) {

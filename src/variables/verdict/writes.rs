@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Check, Judge};
 use crate::finding::{Finding, Verdict};
-use crate::variables::flow::{Run, Seen};
 use crate::variables::program::{Kind, Purpose, SiteId};
+use crate::variables::seen::{Run, Seen};
 
 impl Judge<'_> {
     /// What happens wholly within another file is left to the check of that file.
