@@ -72,6 +72,7 @@ pub enum Scope {
 pub struct Unknown {
     pub reads: bool,
     pub writes: bool,
+    /// It is there to remove variables. Other unknown code is trusted not to.
     pub removes: bool,
     /// A clause for the user, such as "the variable's name is computed".
     pub reason: String,
@@ -129,8 +130,8 @@ impl Effect {
 }
 
 impl Unknown {
-    /// Code that could do anything.
+    /// Code that could read and write anything.
     pub fn anything(reason: impl Into<String>, location: Location) -> Self {
-        Self { reads: true, writes: true, removes: true, reason: reason.into(), prefix: String::new(), location }
+        Self { reads: true, writes: true, removes: false, reason: reason.into(), prefix: String::new(), location }
     }
 }

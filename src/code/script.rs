@@ -13,7 +13,7 @@ pub fn read(view: View<'_>, language: &str, text: &str, start: &Location) -> Scr
     let unknown = |reason: String| Effect::Unknown(Unknown::anything(reason, start.clone()));
     let format = language.trim().to_lowercase();
     let (name, parsed) = match format.rsplit(['/', '-']).next().unwrap_or_default() {
-        "groovy" => ("Groovy", groovy::parse(text)),
+        "groovy" => ("Groovy", groovy::parse(&text.replace("\r\n", " \n").replace('\r', "\n"))),
         format if JAVASCRIPT.contains(&format) => ("JavaScript", javascript::parse(text).map(|it| (it, Vec::new()))),
         _ => return Script { effect: unknown(tr!("scripts in '{language}' are not read", language)), fault: None },
     };

@@ -171,7 +171,7 @@ fn unread_requests(file: &File) -> Vec<Request> {
     let request = |(kind, words): (RequestKind, &[&str])| {
         let location = file.location(words.iter().find_map(|word| file.text().find(word))?);
         let unknown = Unknown::anything(tr!("only Java sources are read"), location.clone());
-        let effect = Effect::Unknown(Unknown { reads: false, removes: false, ..unknown });
+        let effect = Effect::Unknown(Unknown { reads: false, ..unknown });
         Some(Request { kind, name: None, effect, location, in_test: file.in_test })
     };
     signs.into_iter().filter_map(request).collect()

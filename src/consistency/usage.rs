@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Application, Fault, Faults, Part};
-use crate::code::{Class, Effect, Injection, Lookup, Role, Setup, Worker, WorkerKind};
+use crate::code::{Class, Effect, Lookup, Role, Setup, Worker, WorkerKind};
 use crate::engine::{self, Expression, Field, Implementation, Listener, Mention};
 
 /// One implementation: a part's own, that of a listener, or the variable mapping of a call.
@@ -76,12 +76,8 @@ impl<'p> Usage<'p> {
     pub fn effect(&self, application: &Application<'_>) -> Option<Effect> {
         match self.implementation {
             Implementation::Class(_) | Implementation::Delegate(_) => {
-                let injection = |field: &Field| Injection {
-                    field: field.name.name.clone(),
-                    text: field.value.fixed().map(str::to_owned),
-                };
                 let setup = Setup {
-                    fields: self.fields.iter().map(injection).collect(),
+                    fields: self.fields.iter().map(Field::injection).collect(),
                     event: self.listener.map(|listener| listener.event.clone()),
                     element: Some(self.part.element.id.clone()),
                 };

@@ -66,7 +66,7 @@ fn formula(tag: Tag<'_>, written: Written<'_>) -> Expression {
         Expression::juel(text, location)
     } else if language.is_empty() || language == "juel" {
         Expression::juel(&format!("${{{text}}}"), location)
-    } else if language.contains("feel") {
+    } else if language.contains("feel") || as_feel.sole_name.is_some() {
         as_feel
     } else {
         Expression { fault: Some(tr!("it is written in {language}", language)), ..Expression::literal(text, location) }

@@ -2,6 +2,7 @@
 
 use super::{Expression, Form, Language};
 use crate::bpmn::Trigger;
+use crate::code::Injection;
 use crate::source::Location;
 
 #[derive(Clone, Debug, Default)]
@@ -98,6 +99,12 @@ pub enum Value {
 pub struct Field {
     pub name: Named,
     pub value: Expression,
+}
+
+impl Field {
+    pub fn injection(&self) -> Injection {
+        Injection { field: self.name.name.clone(), text: self.value.fixed().map(str::to_owned) }
+    }
 }
 
 #[derive(Clone, Debug)]

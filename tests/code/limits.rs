@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use abide::code::{Effect, Role, Setup};
+use abide::code::{Effect, Lookup, Role, Setup};
 
 use super::{codebase, file, notation, script_start};
 
@@ -25,6 +25,19 @@ fn deep_nesting_is_unknown() {
             assert!(reasons(&script.effect).contains(&"this code cannot be read"), "{language}");
         }
     }
+}
+
+#[test]
+fn a_huge_source_is_unknown() {
+    let comment = format!("/*{}*/", " ".repeat(4 << 20));
+    let code = codebase(BTreeMap::from([file("Task.java", &format!("class Task {{}} {comment}"))]));
+    assert!(matches!(code.class("app.Task"), Lookup::Unknown(_)));
+    assert_eq!(reasons(&code.script("javascript", &comment, &script_start()).effect), ["this code cannot be read"]);
+}
+
+#[test]
+fn a_carriage_return_ends_a_comment() {
+    assert_eq!(run("delegate", "// Why.\r e.getVariable(\"a\");").accesses().count(), 1);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn relaxed(key: &str) -> String {
 }
 
 /// Keys with plain values. In YAML, a key is joined to those that it is indented under, and the items of a list are
-/// joined by commas.
+/// joined by commas. A YAML parser would refuse the whole file for one of Maven's `@placeholders@`.
 fn entries(text: &str, is_yaml: bool) -> Vec<(String, String)> {
     let (mut entries, mut above) = (Vec::<(String, String)>::new(), Vec::<(usize, String)>::new());
     for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {

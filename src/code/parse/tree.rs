@@ -2,10 +2,18 @@
 
 use tree_sitter::{Language, Node, Parser, Tree};
 
+/// A tree takes over a hundred times the memory of its text.
+const MOST_BYTES: usize = 4 << 20;
+
+/// `None` if the text is too long.
 pub fn parse(language: &Language, text: &str) -> Option<Tree> {
+    if text.len() > MOST_BYTES {
+        return None;
+    }
     let mut parser = Parser::new();
     parser.set_language(language).ok()?;
-    parser.parse(text, None)
+    // The grammars let only a line feed end a comment. Offsets stay as they are.
+    parser.parse(text.replace('\r', "\n"), None)
 }
 
 pub trait Parts: Sized {

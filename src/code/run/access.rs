@@ -59,7 +59,7 @@ impl<'c> Run<'c> {
                 self.emit(Effect::Unknown(Unknown {
                     reads: matches!(operation, Operation::Read { .. } | Operation::Test),
                     writes: operation == Operation::Write,
-                    removes: operation == Operation::Remove,
+                    removes: operation == Operation::Remove && matches!(scope, Scope::Nearest | Scope::Process),
                     reason: tr!("the names of the variables are not fixed"),
                     prefix: if let Value::Prefix(prefix) = computed { prefix.to_string() } else { String::new() },
                     location,

@@ -3,6 +3,7 @@
 use std::mem::{replace, take};
 
 use super::Run;
+use super::guards::NULL_POINTER;
 use super::steps::{Label, NOTHING, Step};
 use super::value::{Object, Origin, State, Value};
 use crate::code::parse::{Case, Catch, Kind, Loop, Node, simple};
@@ -28,6 +29,14 @@ pub enum Exit<'c> {
     Labelled(&'c str),
     /// With a number that the clauses of one `try` share.
     Catch(&'c Catch, Label),
+}
+
+impl Exit<'_> {
+    /// Whether it is a catch clause for an exception with one of these classes.
+    fn takes(self, classes: &[&str]) -> bool {
+        let Self::Catch(Catch { types, .. }, _) = self else { return false };
+        types.is_empty() || types.iter().map(|it| simple(it)).any(|it| CATCH_ALL.contains(&it) || classes.contains(&it))
+    }
 }
 
 impl<'c> Run<'c> {
@@ -196,7 +205,7 @@ impl<'c> Run<'c> {
             }
             run.push(Step::Jump(done));
         });
-        if catches.iter().flat_map(|catch| &catch.types).any(|name| name == "NullPointerException") {
+        if catches.iter().flat_map(|catch| &catch.types).any(|name| name == NULL_POINTER) {
             (first_leaf..self.leaves.len()).for_each(|leaf| _ = self.guard(&Value::Read(leaf)));
         }
         let mut after = take(&mut self.state);
@@ -221,8 +230,9 @@ impl<'c> Run<'c> {
         Value::Unknown
     }
 
-    pub(super) fn is_trying(&self) -> bool {
-        self.targets.iter().any(|target| matches!(target.exit, Exit::Catch(..)))
+    /// Whether some `try` around this point takes an exception of this class.
+    pub(super) fn catches(&self, class: &str) -> bool {
+        self.targets.iter().any(|target| target.exit.takes(&[class]))
     }
 
     /// Code without sources runs here, so the innermost `try` may be left for any of its catch clauses.
@@ -245,11 +255,7 @@ impl<'c> Run<'c> {
         let thrown = thrown.alternatives();
         self.either(thrown.len(), |run, way| {
             let names = run.class_names(&thrown[way]);
-            let catches = |catch: &Catch| {
-                catch.types.is_empty()
-                    || catch.types.iter().any(|it| CATCH_ALL.contains(&simple(it)) || names.contains(&simple(it)))
-            };
-            if !run.jump(|exit| matches!(exit, Exit::Catch(catch, _) if catches(catch)), thrown[way].clone()) {
+            if !run.jump(|exit| exit.takes(&names), thrown[way].clone()) {
                 let kind = match &thrown[way] {
                     Value::Object(error) if names.iter().any(|name| BPMN_ERRORS.contains(name)) => {
                         return run.throw_error(error.id, at);

@@ -70,7 +70,7 @@ impl<'c> Run<'c> {
                 if let Some(leaf) = read.read().filter(|_| lenient.contains("Default")) {
                     self.tested.remove(&leaf);
                 }
-                if lenient == "getOptional" { Value::Optional(read.into()) } else { read }
+                if lenient == "getOptional" { read.optional() } else { read }
             }
         }
     }

@@ -144,13 +144,13 @@ impl<'c> Run<'c> {
             let effect = match value {
                 // An expression that the model does not inject can only be evaluated.
                 Value::Engine(Handle::Variables(..)) if to.ends_with("getValue") => {
-                    Effect::Unknown(Unknown { writes: false, removes: false, ..unknown("execution") })
+                    Effect::Unknown(Unknown { writes: false, ..unknown("execution") })
                 }
                 Value::Engine(Handle::Variables(..)) | Value::Adapter(..) => Effect::Unknown(unknown("execution")),
                 Value::Engine(Handle::IdOf(..)) if to.ends_with("Cmd") => Effect::Unknown(unknown("execution.getId()")),
                 Value::Engine(Handle::Job) => {
                     let writes = values.contains(&Value::Engine(Handle::Service));
-                    Effect::Unknown(Unknown { writes, removes: false, ..unknown("job") })
+                    Effect::Unknown(Unknown { writes, ..unknown("job") })
                 }
                 Value::Engine(Handle::Json) => Effect::ReadAll(location.clone()),
                 Value::Collection(id) if self.items(*id).mirrors.is_some() => Effect::ReadAll(location.clone()),

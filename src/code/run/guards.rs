@@ -7,6 +7,7 @@ use crate::code::{Access, Effect, Operation, Throw, Thrown};
 
 /// Each tested read costs a walk through the record, so further ones keep their guards.
 const MOST_TESTED: usize = 200;
+pub(super) const NULL_POINTER: &str = "NullPointerException";
 
 impl<'c> Run<'c> {
     /// Notes that the code asks whether this value is null. Gives the variable that is set if it is not.
@@ -22,9 +23,12 @@ impl<'c> Run<'c> {
         if value.alternatives().len() == 1 { names } else { Vec::new() }
     }
 
-    /// Notes that the code fails here if the value is null. A `try` may catch that, and scripts have safe calls.
+    /// Notes that the code fails here if the value is null, or leaves for a catch clause. Scripts have safe calls.
     pub(super) fn dereference(&mut self, value: &Value<'c>) {
-        if let Some(leaf) = value.read().filter(|_| !self.is_trying() && !self.frame.file.is_script()) {
+        if let Some(leaf) = value.read().filter(|_| !self.frame.file.is_script()) {
+            if self.catches(NULL_POINTER) {
+                self.may_throw();
+            }
             self.push(Step::Use(leaf));
         }
     }

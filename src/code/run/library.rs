@@ -1,5 +1,7 @@
 //! What the methods of the JDK and of common libraries do with names, maps and null.
 
+use itertools::Itertools;
+
 use super::Run;
 use super::expressions::concatenation;
 use super::names::is_service;
@@ -78,7 +80,7 @@ impl<'c> Run<'c> {
                 if name == "ofNullable" {
                     self.guard(value);
                 }
-                Value::Optional(value.clone().into())
+                value.clone().optional()
             }
             (
                 "Variables",
@@ -124,20 +126,24 @@ impl<'c> Run<'c> {
 
     pub(super) fn on_optional(
         &mut self,
-        inner: &Value<'c>,
+        [inner, origin]: &[Value<'c>; 2],
         name: &str,
         arguments: &[Value<'c>],
         at: usize,
     ) -> Option<Value<'c>> {
         let is_present = match inner.equals(&Value::Null) {
             Value::Bool(is_null) => Value::Bool(!is_null),
-            _ => Value::test(self.guard(inner), Vec::new()),
+            _ => {
+                let shown = [inner, origin].into_iter().flat_map(|value| self.guard(value));
+                Value::test(shown.dedup().collect(), Vec::new())
+            }
         };
         let with_value = |run: &mut Self, function| run.apply(function, std::slice::from_ref(inner), at);
         Some(match (name, arguments) {
             ("isPresent", []) => is_present,
             ("isEmpty", []) => is_present.negated(),
             ("get" | "orElseThrow", []) => {
+                self.dereference(origin);
                 self.dereference(inner);
                 inner.clone()
             }
@@ -160,7 +166,11 @@ impl<'c> Run<'c> {
                 let mapped =
                     self.branch(&is_present, |run, truth| if truth { with_value(run, function) } else { Value::Null });
                 self.guard(&mapped);
-                Value::Optional(mapped.into())
+                Value::Optional([mapped, origin.clone()].into())
+            }
+            ("filter", [test]) => {
+                self.branch(&is_present, |run, truth| if truth { with_value(run, test) } else { Value::Null });
+                Value::Optional([inner.clone().or(Value::Null), origin.clone()].into())
             }
             ("ifPresent" | "ifPresentOrElse", [function, otherwise @ ..]) => {
                 self.branch(&is_present, |run, truth| match otherwise {

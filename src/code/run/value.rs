@@ -35,7 +35,8 @@ pub enum Value<'c> {
     Test(Rc<[Vec<String>; 2]>),
     /// A typed value that the engine does not store.
     Transient,
-    Optional(Rc<Value<'c>>),
+    /// Its content, and the value that it was first made of. It is empty if either is null.
+    Optional(Rc<[Value<'c>; 2]>),
     /// A map or list, whose items are in the state.
     Collection(Id),
     /// A key with its value.
@@ -184,6 +185,10 @@ pub struct State<'c> {
 impl<'c> Value<'c> {
     pub fn text(text: &str) -> Self {
         Self::Text(text.into())
+    }
+
+    pub fn optional(self) -> Self {
+        Self::Optional([self.clone(), self].into())
     }
 
     /// What a method without sources gives, as far as its name tells.

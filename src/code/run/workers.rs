@@ -164,7 +164,7 @@ impl<'c> Run<'c> {
             } else {
                 run.steps.push(step);
                 let unknown = Unknown::anything(tr!("the job is completed by other code"), location.clone());
-                run.emit(Effect::Unknown(Unknown { reads: false, removes: false, ..unknown }));
+                run.emit(Effect::Unknown(Unknown { reads: false, ..unknown }));
             }
         });
         (self.is_working, self.idle_calls) = outer;

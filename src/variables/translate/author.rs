@@ -162,6 +162,15 @@ impl<'p, 'a> Author<'p, 'a> {
         }
     }
 
+    /// Any of these variables may be removed, or none.
+    pub fn unseen_remover(&mut self, names: Names, location: &Location) {
+        if !self.stance.is_declared {
+            let target = (self.stance.scope, false);
+            let remove = self.apart(|author| author.add(names, Kind::Remove, target, location));
+            self.actions.push(Action::Choice(vec![remove, Action::default()]));
+        }
+    }
+
     pub fn unseen(&mut self, supplier: Supplier, reason: String, location: &Location) {
         self.unseen_reader(location);
         self.unseen_writer(Names::ALL, supplier, reason, location);

@@ -1,7 +1,7 @@
 //! What runs behind an element: classes, beans, scripts, workers, decisions and connectors.
 
 use super::author::{Author, Stance};
-use crate::code::{Access, Effect, Injection, Lookup, Operation, Role, Scope, Setup, WorkerKind};
+use crate::code::{Access, Effect, Lookup, Operation, Role, Scope, Setup, WorkerKind};
 use crate::engine::{Decision, Engine, Expression, Field, Implementation, Listener, Script};
 use crate::source::Location;
 use crate::variables::program::{Action, Kind, Names, Need, Purpose, ScopeId, Supplier};
@@ -55,9 +55,8 @@ impl Author<'_, '_> {
         if !matches!(class, Lookup::Found(_)) {
             self.needing(Need::Optional, |author| fields.iter().for_each(|field| author.expression(&field.value)));
         }
-        let inject = |it: &Field| Injection { field: it.name.name.clone(), text: it.value.fixed().map(str::to_owned) };
         let setup = Setup {
-            fields: fields.iter().map(inject).collect(),
+            fields: fields.iter().map(Field::injection).collect(),
             event: event.map(str::to_owned),
             element: Some(self.program.actors[self.actor].id.clone()),
         };
@@ -186,6 +185,9 @@ impl Author<'_, '_> {
             Effect::Unknown(unknown) => {
                 if unknown.reads {
                     self.unseen_reader(&unknown.location);
+                }
+                if unknown.removes {
+                    self.unseen_remover(Names::StartingWith(unknown.prefix.clone()), &unknown.location);
                 }
                 if unknown.writes {
                     let supplier = if self.code().has_sources() { Supplier::Code } else { Supplier::Outsider };

@@ -44,6 +44,7 @@ impl Author<'_, '_> {
                     let reason = tr!("{element} computes the name of a variable", element = self.name());
                     self.unseen_writer(Names::ALL, Supplier::Code, reason, location);
                 }
+                Mention::Access { operation: Operation::Remove, .. } => self.unseen_remover(Names::ALL, location),
                 Mention::Access { .. } => self.unseen_reader(location),
             }
         }
