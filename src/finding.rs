@@ -1,6 +1,6 @@
 //! What a check concludes. Every analysis produces these types and every report format reads them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -162,6 +162,18 @@ pub struct Finding {
     /// It stands for every failure of its check, so any edit of the model may make it another one.
     #[serde(skip)]
     pub is_of_whole_model: bool,
+    /// For a forbidden step, the steps after which it is forbidden.
+    #[serde(skip)]
+    pub triggers: Vec<Trigger>,
+    /// For a missed deadline, how many seconds the slowest run takes.
+    #[serde(skip)]
+    pub slowest: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trigger {
+    pub element: String,
+    pub location: Location,
 }
 
 /// What a finding is about, as waivers and baselines remember it.
@@ -173,6 +185,27 @@ pub struct Site {
     pub step: String,
     /// A digest that changes when the step does.
     pub seal: String,
+    #[serde(flatten)]
+    pub extent: Extent,
+}
+
+/// How far a violation goes. It may shrink under a waiver or a baseline, but not grow.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Extent {
+    /// For a forbidden step, a digest of each step after which it is forbidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub triggers: Option<BTreeSet<String>>,
+    /// For a missed deadline, how many seconds the slowest run takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<u64>,
+}
+
+impl Extent {
+    /// What was saved without triggers or seconds holds for any.
+    pub fn takes_in(&self, other: &Self) -> bool {
+        self.triggers.iter().zip(&other.triggers).all(|(own, other)| own.is_superset(other))
+            && self.seconds.zip(other.seconds).is_none_or(|(own, other)| own >= other)
+    }
 }
 
 /// Who accepts a violation, why, and for how long.

@@ -70,7 +70,7 @@ impl Job<'_> {
             || (1..=MOST_MENDING).contains(&(violations * self.models.iter().map(Model::size).sum::<usize>()));
         let repairs_sought = wishes.repairs || wishes.format == Format::Html && are_few();
         if repairs_sought {
-            self.mend(analysis, Scope::of(analysis)).0.annotate(&mut report);
+            self.mend(analysis, triage, Scope::of(analysis)).0.annotate(&mut report);
         }
 
         let files = &self.settings.unsaved;
@@ -97,13 +97,14 @@ impl Job<'_> {
         self.refuse_empty(&report).map(|()| report)
     }
 
-    /// Also gives the report on the models as they are.
-    pub fn mend(&self, analysis: &mut Analysis, scope: Scope<'_>) -> (Mending, Report) {
+    /// Leaves alone what is waived. Also gives the report on the models as they are.
+    pub fn mend(&self, analysis: &mut Analysis, triage: &Triage, scope: Scope<'_>) -> (Mending, Report) {
         // A repair for a rule must not make a diagram unsound, whatever is being repaired.
         analysis.soundness |= !analysis.regulations.is_empty();
         (analysis.options.all_findings, analysis.options.evidence) = (true, false);
         let started = Instant::now();
-        let report = analysis.check(self.models);
+        let mut report = analysis.check(self.models);
+        triage.mark(&mut report, self.models);
         // An edit after which the model takes far longer to check is not worth waiting for.
         analysis.options.limits.time =
             analysis.options.limits.time.min(Duration::from_secs(3) + 10 * started.elapsed());

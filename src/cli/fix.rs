@@ -8,6 +8,7 @@ use crate::files::Change;
 use crate::job::{Job, json, read_inputs};
 use crate::repair::Scope;
 use crate::report::{Outcome, Repairs, terminal};
+use crate::triage::Triage;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +35,9 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let (mut analysis, (inputs, models)) = (settings.analysis()?, read_inputs(paths, &settings)?);
     let (job, scope) =
         (Job { settings: &settings, origin: &paths[0], inputs: &inputs, models: &models }, Scope::of(&analysis));
-    let (mending, report) = job.mend(&mut analysis, scope);
+    let triage = Triage::waivers_of(&settings)?;
+    analysis = triage.prepare(analysis);
+    let (mending, report) = job.mend(&mut analysis, &triage, scope);
     job.refuse_empty(&report)?;
     if arguments.apply {
         Change::commit(&mending.revisions.iter().map(Change::from).collect::<Vec<_>>(), &settings.unsaved)?;

@@ -175,6 +175,7 @@ impl<'a> Story<'a> {
             message,
             particulars,
             is_of_whole_model: !is_prohibition && self.instance.trigger_steps().is_empty(),
+            triggers: if is_prohibition { particulars::triggers(self.instance, trigger) } else { Vec::new() },
             element: culprit.map(|step| step.element.clone()),
             location: culprit.map(|step| step.location.clone()),
             matches: triggering.chain(shown).collect(),

@@ -6,6 +6,7 @@ use super::instance::{Instance, Reading};
 use super::template::Template;
 use super::trial::{Outcome, Trial};
 use crate::ctl::{Formula, Limits};
+use crate::finding::Trigger;
 use crate::machine::StepId;
 use crate::rules::{Act, Condition, Demand, Proposition};
 
@@ -26,6 +27,14 @@ pub fn handled(instance: &Instance<'_>, step: StepId) -> Vec<String> {
         _ => Vec::new(),
     };
     performed.flat_map(things).collect()
+}
+
+/// The step that has triggered a prohibition. Triggers in the past are not tried one by one, so all of them count.
+pub fn triggers(instance: &Instance<'_>, on_run: Option<StepId>) -> Vec<Trigger> {
+    let past = instance.rule.binders().into_iter().filter(|atom| !atom.is_act()).flat_map(Proposition::acts);
+    let steps = past.flat_map(|&act| &instance.occurrences[act]).map(|one| one.step).chain(on_run);
+    let steps = steps.map(|step| &instance.subject.machine[step]);
+    steps.map(|step| Trigger { element: step.element.clone(), location: step.location.clone() }).collect()
 }
 
 /// Which parts of a failed demand can fail, on any run. `None` if that cannot be told.

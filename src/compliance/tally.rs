@@ -18,9 +18,12 @@ pub fn findings(rulings: Vec<Ruling>, verdict: Verdict, most: usize) -> (Vec<Fin
         let (particulars, is_of_whole_model) =
             (details.chain([values.clone()]).collect_vec(), finding.is_of_whole_model);
         let step = (finding.element.clone(), finding.location.as_ref().map(|location| location.file.clone()));
+        let (triggers, slowest) = (std::mem::take(&mut finding.triggers), finding.slowest);
         let (first, shown) = steps.entry(step).or_insert((own, finding));
+        shown.triggers.extend(triggers);
         if *first == own {
             shown.particulars.extend(particulars);
+            shown.slowest = shown.slowest.max(slowest);
             shown.is_of_whole_model |= is_of_whole_model;
         }
     }

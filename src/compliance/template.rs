@@ -50,6 +50,7 @@ pub struct Claims {
 }
 
 /// What to look out for along a timed run. All but `live` speak of the acts since the trigger.
+#[derive(Clone)]
 pub struct Watch<'r> {
     pub deadline: &'r Deadline,
     /// The rule triggers at this instant, or with `from_start` as the model starts.

@@ -46,6 +46,7 @@ pub(super) struct Judgement {
     pub new_questions: usize,
 }
 
+/// Without the waived and the milder findings of the violated checks.
 pub(super) fn violations(report: &ModelReport, origins: &Origins) -> Vec<Violation> {
     let violation = |(key, finding): (Key, &Finding)| Violation {
         check: key.check.clone(),
@@ -54,7 +55,8 @@ pub(super) fn violations(report: &ModelReport, origins: &Origins) -> Vec<Violati
         location: finding.location.clone(),
         key,
     };
-    findings(report, origins, Verdict::Violation).map(violation).collect()
+    let is_open = |(_, finding): &(Key, &Finding)| finding.verdict.is_none_or(|own| own == Verdict::Violation);
+    findings(report, origins, Verdict::Violation).filter(is_open).map(violation).collect()
 }
 
 pub(super) fn findings<'r>(

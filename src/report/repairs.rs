@@ -23,6 +23,8 @@ pub struct Repairs<'a> {
     mending: &'a Mending,
     /// How many checks were neither met nor violated.
     undecided: usize,
+    /// How many violations were left alone because a waiver covers them.
+    waived: usize,
     /// Empty once it is applied.
     pub diff: String,
 }
@@ -36,6 +38,7 @@ impl<'a> Repairs<'a> {
             applied,
             mending,
             undecided,
+            waived: report.findings().filter(|(_, finding)| finding.waiver.is_some()).count(),
             diff: mending.revisions.iter().filter(|_| !applied).map(diff).collect(),
         }
     }
@@ -68,6 +71,9 @@ impl Display for Repairs<'_> {
             _ if revisions.is_empty() => {}
             files if self.applied => write!(out, " Changed {files}.")?,
             files => write!(out, " With --apply, {files} would change as below.")?,
+        }
+        if self.waived > 0 {
+            write!(out, " {} left alone.", plural(self.waived, ["waived violation is", "waived violations are"]))?;
         }
         if self.undecided > 0 {
             write!(out, " {} open: see abide check.", plural(self.undecided, ["check is", "checks are"]))?;

@@ -76,7 +76,7 @@ impl Baseline {
         Ok(Self { findings, all_findings: saved.all_findings })
     }
 
-    /// A finding is known if its step is unchanged, and it has not become graver.
+    /// A finding is known if its step is unchanged, and it has neither grown nor become graver.
     pub fn compare(&self, report: &mut Report, names: &Names<'_>) -> Comparison {
         let earlier: FxHashMap<&str, &Fixed> = self.findings.iter().map(|it| (&*it.fingerprint, it)).collect();
         let failed: FxHashSet<_> = self.findings.iter().map(|it| (&*it.check, &*it.site.file)).collect();
@@ -92,8 +92,9 @@ impl Baseline {
                 let before = earlier.get(&*finding.fingerprint).or_else(moved).copied();
                 let verdict = finding.verdict.unwrap_or(verdict);
                 present.extend(before.map(|before| &before.fingerprint));
+                let is_covered = |old: &Site| old.seal == site.seal && old.extent.takes_in(&site.extent);
                 finding.known = verdict != Verdict::Waived
-                    && before.is_some_and(|before| before.verdict <= verdict && before.site.seal == site.seal);
+                    && before.is_some_and(|before| before.verdict <= verdict && is_covered(&before.site));
                 let is_addition = before.is_none() && verdict <= Verdict::Unknown;
                 incomplete |=
                     is_addition && !self.all_findings && failed.contains(&(&*check, former_name.unwrap_or(&site.file)));

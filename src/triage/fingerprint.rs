@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::steps::Steps;
 use crate::files::{Unsaved, relative};
-use crate::finding::{CheckResult, Finding, Site, Verdict};
+use crate::finding::{CheckResult, Extent, Finding, Site, Trigger, Verdict};
 use crate::model::Model;
 use crate::summary::{ModelReport, Report};
 
@@ -111,17 +111,29 @@ impl Marker<'_> {
                 // What is not decided can hide anything.
                 let is_whole = finding.is_of_whole_model || finding.verdict.unwrap_or(verdict) == Verdict::Unknown;
                 let what = [&alike].into_iter().chain(content).chain(is_whole.then(whole));
-                finding.site =
-                    Some(Site { file: file.clone(), step: label.clone(), seal: digest(which().chain(what)) });
+                let (seal, extent) = (digest(which().chain(what)), self.extent(finding));
+                finding.site = Some(Site { file: file.clone(), step: label.clone(), seal, extent });
             }
         }
+    }
+
+    fn extent(&self, finding: &Finding) -> Extent {
+        let named = |Trigger { element, location }: &Trigger| {
+            let steps = self.steps(&location.file).map(|steps| steps.at(Some(element), Some(location)));
+            digest(steps.into_iter().flatten().flat_map(|step| step.name.iter().chain(&step.content)))
+        };
+        let triggers = (!finding.triggers.is_empty()).then(|| finding.triggers.iter().map(named).collect());
+        Extent { triggers, seconds: finding.slowest }
     }
 
     fn spot(&self, files: &[String], finding: &Finding, verdict: Verdict, is_rule: bool) -> Spot {
         let home = home(files, finding);
         // What is not decided points at its rule, which is no part of the model.
         let place = finding.location.as_ref().filter(|_| verdict != Verdict::Unknown).map_or(home, |it| &it.file);
-        let steps = self.steps(place).map(|steps| steps.at(finding)).unwrap_or_default();
+        let steps = self
+            .steps(place)
+            .map(|steps| steps.at(finding.element.as_ref(), finding.location.as_ref()))
+            .unwrap_or_default();
         let mut name = match &steps[..] {
             [step] => step.name.clone(),
             _ => finding.element.iter().chain(steps.iter().flat_map(|step| &step.name)).cloned().collect(),

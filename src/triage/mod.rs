@@ -67,12 +67,18 @@ impl Triage {
 
     /// `report` comes from a prepared analysis. `models` are all those of the run.
     pub fn apply(&self, report: &mut Report, models: &[Model]) {
-        let names = Names::new(self.root.as_deref(), &self.unsaved, models);
-        fingerprint::mark(report, models, &names);
+        let names = self.mark(report, models);
         report.all_findings = self.needs_all_findings();
-        report.idle_waivers = self.waivers.apply(report, today());
         report.baseline = self.baseline.as_ref().map(|baseline| baseline.compare(report, &names));
         report.models.iter_mut().flat_map(|model| &mut model.results).for_each(settle);
+    }
+
+    /// Gives the findings their fingerprints and waivers, and leaves the verdicts of their checks as they are.
+    pub fn mark<'a>(&'a self, report: &mut Report, models: &'a [Model]) -> Names<'a> {
+        let names = Names::new(self.root.as_deref(), &self.unsaved, models);
+        fingerprint::mark(report, models, &names);
+        report.idle_waivers = self.waivers.apply(report, today());
+        names
     }
 
     fn needs_all_findings(&self) -> bool {

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use super::execution;
 use crate::bpmn::{self, Endpoint};
 use crate::engine::Executable;
-use crate::finding::Finding;
 use crate::model::{Content, Model};
 use crate::source::Location;
 use crate::usecase::{self, UseCase};
@@ -42,10 +41,10 @@ impl Steps {
     }
 
     /// The steps that a finding points at. One table cell or paragraph can hold several.
-    pub fn at(&self, finding: &Finding) -> Vec<&Step> {
-        let first = self.by_place.partition_point(|(place, _)| Some(place) < finding.location.as_ref());
-        let placed = self.by_place[first..].iter().take_while(|(place, _)| Some(place) == finding.location.as_ref());
-        finding.element.iter().filter_map(|id| self.by_id.get(id)).chain(placed.map(|(_, step)| step)).collect()
+    pub fn at(&self, element: Option<&String>, location: Option<&Location>) -> Vec<&Step> {
+        let first = self.by_place.partition_point(|(place, _)| Some(place) < location);
+        let placed = self.by_place[first..].iter().take_while(|(place, _)| Some(place) == location);
+        element.and_then(|id| self.by_id.get(id)).into_iter().chain(placed.map(|(_, step)| step)).collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Step> {
@@ -54,7 +53,8 @@ impl Steps {
     }
 }
 
-/// Spacing, letter case, the kind of quotes and a final full stop make no other step.
+/// Spacing, letter case, the kind of quotes and a final full stop make no other step. Stored seals depend on this, so it
+/// must not follow changes in how rules compare names.
 fn plain(text: &str) -> String {
     let words = text.trim_end().trim_end_matches('.').split_whitespace().join(" ");
     words.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"")

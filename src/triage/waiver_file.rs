@@ -1,12 +1,14 @@
 //! `abide-waivers.toml`: reading it, and adding to it without disturbing the rest.
 
+use std::collections::BTreeSet;
+
 use jiff::civil::Date;
 use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::{ArrayOfTables, Datetime, DocumentMut, Item, Table, Value};
 
 use crate::diagnostic::Diagnostic;
-use crate::finding::Grant;
+use crate::finding::{Extent, Grant, Site};
 use crate::source::{Location, Source};
 
 const FORMAT: i64 = 1;
@@ -23,6 +25,13 @@ pub struct Target {
     pub element: String,
     pub step: String,
     pub seal: String,
+    pub extent: Extent,
+}
+
+impl Target {
+    pub fn covers(&self, site: Option<&Site>) -> bool {
+        site.is_some_and(|site| site.seal == self.seal && self.extent.takes_in(&site.extent))
+    }
 }
 
 pub struct Waiver {
@@ -55,6 +64,8 @@ struct Entry {
     #[serde(default)]
     step: String,
     seal: String,
+    triggers: Option<BTreeSet<String>>,
+    seconds: Option<u64>,
     owner: Spanned<String>,
     reason: Spanned<String>,
     expires: Spanned<toml::Value>,
@@ -78,7 +89,7 @@ pub fn parse(source: &Source) -> Result<Vec<Waiver>, Diagnostic> {
 }
 
 fn waiver(entry: Entry, source: &Source) -> Result<Waiver, Diagnostic> {
-    let Entry { check, file, element, step, seal, owner, reason, expires } = entry;
+    let Entry { check, file, element, step, seal, triggers, seconds, owner, reason, expires } = entry;
     let filled = |text: Spanned<String>, what: &str, help: &str| match text.get_ref().trim() {
         "" => Err(source.error(text.span(), format!("this waiver has no {what}")).with_help(help)),
         _ => Ok(text.into_inner()),
@@ -94,7 +105,9 @@ fn waiver(entry: Entry, source: &Source) -> Result<Waiver, Diagnostic> {
         expires: day.parse::<Date>().map_err(no_date)?,
     };
     let location = source.location(check.span().start);
-    Ok(Waiver { target: Target { check: check.into_inner(), file, element, step, seal }, grant, location })
+    // The file may have been edited on Windows.
+    let (check, file, extent) = (check.into_inner(), file.replace('\\', "/"), Extent { triggers, seconds });
+    Ok(Waiver { target: Target { check, file, element, step, seal, extent }, grant, location })
 }
 
 /// The text with each target waived: in place of the waiver with the given index, or else at the end.
@@ -105,13 +118,22 @@ pub fn with_waivers(source: &Source, targets: &[(Option<usize>, Target)], grant:
     let expires: Datetime = grant.expires.to_string().parse().map_err(|_| damaged("the date is out of range"))?;
     let tables = document.entry("waiver").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     let tables = tables.as_array_of_tables_mut().ok_or_else(|| damaged("its waivers are not [[waiver]] tables"))?;
-    for (replaced, Target { check, file, element, step, seal }) in targets {
+    for (replaced, Target { check, file, element, step, seal, extent }) in targets {
         let at = replaced.unwrap_or(tables.len());
         tables.extend(replaced.is_none().then(Table::new));
         let Some(table) = tables.get_mut(at) else { continue };
         let texts = [("check", check), ("file", file), ("element", element), ("step", step), ("seal", seal)];
-        let texts = texts.into_iter().chain([("owner", &grant.owner), ("reason", &grant.reason)]);
-        texts.for_each(|(key, text)| set(table, key, text.into()));
+        texts.into_iter().for_each(|(key, text)| set(table, key, text.into()));
+        let triggers = extent.triggers.as_ref().map(Value::from_iter);
+        let seconds = extent.seconds.and_then(|seconds| i64::try_from(seconds).ok()).map(Value::from);
+        for (key, value) in [("triggers", triggers), ("seconds", seconds)] {
+            match value {
+                Some(value) => set(table, key, value),
+                None => drop(table.remove(key)),
+            }
+        }
+        set(table, "owner", (&grant.owner).into());
+        set(table, "reason", (&grant.reason).into());
         set(table, "expires", expires.into());
     }
     Ok(document.to_string())

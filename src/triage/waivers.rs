@@ -50,7 +50,7 @@ impl Waivers {
                 continue;
             };
             let violation = violations(&mut report.models[*model], name, &waiver.target.check)
-                .find(|finding| finding.site.as_ref().is_some_and(|site| site.seal == waiver.target.seal));
+                .find(|finding| waiver.target.covers(finding.site.as_ref()));
             match violation {
                 Some(finding) if today <= waiver.grant.expires => {
                     (finding.verdict, finding.waiver) = (Some(Verdict::Waived), Some(waiver.grant.clone()));
@@ -129,6 +129,7 @@ fn target(report: &Report, fingerprint: &str, folder: &Path) -> Result<(PathBuf,
         element: finding.element.clone().unwrap_or_default(),
         step: site.step.clone(),
         seal: site.seal.clone(),
+        extent: site.extent.clone(),
     };
     Ok((file, target))
 }
@@ -161,12 +162,14 @@ fn violations<'m>(model: &'m mut ModelReport, file: &str, check: &str) -> impl I
 }
 
 fn why_idle(waiver: &Waiver, model: &mut ModelReport, file: &str) -> Option<IdleWaiver> {
-    let Target { check, element, seal, .. } = &waiver.target;
+    let Target { check, element, .. } = &waiver.target;
     let open = violations(model, file, check).filter(|finding| finding.waiver.is_none()).collect_vec();
-    if let Some(same) = open.iter().find(|finding| finding.site.as_ref().is_some_and(|site| site.seal == *seal)) {
+    if let Some(same) = open.iter().find(|finding| waiver.target.covers(finding.site.as_ref())) {
         return Some(notice(waiver, Idleness::Expired, Some(same)));
     }
-    if let Some(changed) = open.iter().find(|finding| finding.element.as_deref().unwrap_or_default() == element) {
+    let has_grown = |finding: &Finding| finding.site.as_ref().is_some_and(|site| site.seal == waiver.target.seal);
+    if let Some(changed) = open.iter().find(|it| has_grown(it) || it.element.as_deref().unwrap_or_default() == element)
+    {
         return Some(notice(waiver, Idleness::Lapsed, Some(changed)));
     }
     is_decided(&model.results, check).then(|| notice(waiver, Idleness::Unused, None))

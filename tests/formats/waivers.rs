@@ -231,3 +231,64 @@ fn it_lapses_when_the_task_runs_other_code_or_reads_more() {
         project.run("check --only compliance").assert(status, said);
     }
 }
+
+const SLOW: &str = "regulation house
+    rule no-mail { when step \"Leave\" or step \"Quit\" must not step \"Mail\" }
+    rule answer { when step \"Ask\" must step \"Tell\" within 10 days }";
+
+/// The waits are alternatives, each with one more step before it than the last.
+fn waiting(days: &[u32]) -> String {
+    let mut text = use_case(&["Ask.", "The clerk looks at the file.", "Tell."]) + "\nExtensions:\n\n";
+    for (at, (days, letter)) in days.iter().zip('a'..).enumerate() {
+        let steps = vec!["The clerk makes a note.".to_owned(); at].into_iter();
+        let steps = steps.chain([format!("The clerk waits {days} days."), "Resume at step 3.".to_owned()]);
+        text += &format!("2{letter}. The file is in archive {letter}.\n\n");
+        text.extend(steps.zip(1..).map(|(step, number)| format!("2{letter}{number}. {step}\n\n")));
+    }
+    text
+}
+
+#[test]
+fn neither_it_nor_a_baseline_covers_a_violation_that_has_grown() {
+    let cases = [
+        ("no-mail", use_case(&["Leave.", "Mail."]), use_case(&["Leave.", "Quit.", "Mail."]), 1),
+        ("no-mail", use_case(&["Leave.", "Mail."]), use_case(&["Sit.", "Leave.", "Sit.", "Mail."]), 0),
+        ("no-mail", use_case(&["Leave.", "Quit.", "Mail."]), use_case(&["Quit.", "Mail."]), 0),
+        ("answer", waiting(&[20]), waiting(&[90]), 1),
+        ("answer", waiting(&[20]), waiting(&[15]), 0),
+        ("answer", waiting(&[20, 30]), waiting(&[20, 90]), 1),
+    ];
+    for (rule, before, after, code) in cases {
+        let project = Project::with("model.md", &before);
+        project.write("house.rules", SLOW);
+        project.run("check --all-findings --format json -o baseline.json").assert(1, &[]);
+        project.waive_shown(&format!("house/{rule}"));
+        project.run("check").assert(0, &["1 waived"]);
+        project.write("model.md", &after);
+        project.run("check").assert(code, &[if code == 0 { "1 waived" } else { "has lapsed" }]);
+        project.run("check --waivers none.toml --baseline baseline.json").assert(code, &[]);
+
+        // A waiver that does not say how far its violation goes covers it all the same.
+        let saved = project.read(FILE);
+        let kept = saved.lines().filter(|line| !line.starts_with("triggers") && !line.starts_with("seconds"));
+        project.write(FILE, &kept.collect::<Vec<_>>().join("\n"));
+        project.run("check").assert(0, &["1 waived"]);
+    }
+}
+
+#[test]
+fn fix_leaves_a_waived_violation_alone() {
+    let project = waived();
+    let before = project.read("docs/pay.md");
+    project.run("fix --apply").assert(0, &["No violation to repair. 1 waived violation is left alone."]);
+    assert_eq!(project.read("docs/pay.md"), before);
+    project.edit(FILE, "2999-12-31", "2020-01-31");
+    project.run("fix").assert(1, &["A verified repair for 1 of 1 violation"]);
+}
+
+#[test]
+fn its_file_may_be_written_with_backslashes() {
+    let project = waived();
+    project.edit(FILE, "\"docs/pay.md\"", r"'.\docs\pay.md'");
+    project.run("check").assert(0, &["1 waived"]);
+}

@@ -24,6 +24,7 @@ use crate::ctl::{Formula, Limit, Limits};
 use crate::finding::{Finding, Verdict};
 use crate::locale::time_span;
 use crate::machine::StepId;
+use crate::rules::{Deadline, Period};
 
 #[derive(Default)]
 pub struct Timed {
@@ -50,7 +51,8 @@ pub fn check(instance: &Instance<'_>, watch: &Watch<'_>, reading: &Reading, limi
     let assumed = search(false, false, Some(true))?;
     let ruling = match assumed {
         Some(late) if is_one_document || search(false, false, Some(false))?.is_some() => {
-            Some((Verdict::Violation, finding(instance, watch, &late)))
+            let slowest = Some(slowest(instance, watch, reading, late.seconds, limits));
+            Some((Verdict::Violation, Finding { slowest, ..finding(instance, watch, &late) }))
         }
         _ => {
             // The fewer things a late run leaves open, the better its questions.
@@ -64,6 +66,19 @@ pub fn check(instance: &Instance<'_>, watch: &Watch<'_>, reading: &Reading, limi
         }
     };
     Ok(Timed { ruling: ruling.map(|(verdict, finding)| (verdict, Some(finding))), is_shown })
+}
+
+/// The first late run that is found need not be the slowest, so the deadline is moved out for as long as one misses it.
+fn slowest(instance: &Instance<'_>, watch: &Watch<'_>, reading: &Reading, first: u64, limits: Limits) -> u64 {
+    const MOST_ROUNDS: usize = 20;
+    let slower = |&seconds: &u64| {
+        let deadline = Deadline { period: Period { seconds, text: String::new() }, extension: None };
+        let watch = Watch { deadline: &deadline, ..watch.clone() };
+        let monitor = Monitor::new(instance, &watch, &Reading { harsh: false, ..reading.clone() });
+        let late = Search::new(instance.subject, &monitor, false, Some(true)).run(limits).ok()??;
+        Some(late.seconds).filter(|&later| later > seconds)
+    };
+    std::iter::successors(Some(first), slower).take(MOST_ROUNDS).last().unwrap_or(first)
 }
 
 /// The steps that take time between the trigger and the act, each with the length of the run up to it.

@@ -87,7 +87,7 @@ impl Service {
     pub fn fix(&self, call: &Call) -> Handled {
         self.work(call, |_, job, mut analysis| {
             let scope = Scope::of(&analysis);
-            let (mending, report) = job.mend(&mut analysis, scope);
+            let (mending, report) = job.mend(&mut analysis, &Triage::default(), scope);
             job.refuse_empty(&report)?;
             // The answer has no place for a model that could not be read.
             if report.outcome() == Outcome::Failed {

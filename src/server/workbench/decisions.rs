@@ -18,7 +18,7 @@ use crate::repair::{self, Scope};
 use crate::report::Repairs;
 use crate::server::exchange::{Call, Handled, Refusal, Reply};
 use crate::terms::{Answers, Doubt};
-use crate::triage;
+use crate::triage::{self, Triage};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Ruling {
@@ -120,7 +120,7 @@ fn search(snapshot: &Snapshot, fingerprint: &str) -> Result<Offer, Refusal> {
     let group = repair::groups(&snapshot.models).into_iter().filter(|group| group.contains(&at)).flatten();
     let models = group.map(|at| snapshot.models[at].clone()).collect_vec();
     let scope = Scope::Finding(&result.check, finding.location.as_ref());
-    let (mending, report) = snapshot.job(&models).mend(&mut snapshot.settings.analysis()?, scope);
+    let (mending, report) = snapshot.job(&models).mend(&mut snapshot.settings.analysis()?, &Triage::default(), scope);
     Ok(Offer {
         edits: mending.repairs.iter().flat_map(|repair| repair.edits.clone()).collect(),
         diff: Repairs::new(&mending, &report, false).diff,
