@@ -90,7 +90,17 @@ fn cases(model: &ModelReport) -> Vec<Case> {
         message,
         lines: model.faults.iter().map(ToString::to_string).collect(),
     });
-    unchecked.into_iter().chain(model.results.iter().map(case)).collect()
+    let reservations = wording::reservations(model).into_iter();
+    let lines = reservations.map(|it| [it.message].into_iter().chain(it.location.map(|it| it.to_string())).join("  "));
+    // Nothing checks them, so they are not passed.
+    let assumed = Some(lines.collect_vec()).filter(|lines| !lines.is_empty()).map(|lines| Case {
+        name: "assumptions".to_owned(),
+        ending: Ending::Skipped,
+        kind: String::new(),
+        message: tr!("Assumed"),
+        lines,
+    });
+    unchecked.into_iter().chain(model.results.iter().map(case)).chain(assumed).collect()
 }
 
 fn case(result: &CheckResult) -> Case {

@@ -11,7 +11,7 @@ use url::Url;
 use super::terminal::Plain;
 use super::{ModelReport, Outcome, Report, wording};
 use crate::files::Unsaved;
-use crate::finding::{CheckResult, Finding, Verdict};
+use crate::finding::{Assumption, CheckResult, Finding, Verdict};
 use crate::locale::Locale;
 use crate::source::{Location, Source};
 
@@ -49,6 +49,12 @@ pub fn sarif(report: &Report, root: &Path, files: &Unsaved) -> Value {
             notifications
                 .push(json!({"level": "error", "message": message([fault]), "locations": [log.point(&place)]}));
         }
+    }
+    let reserved =
+        report.models.iter().flat_map(|model| wording::reservations(model).into_iter().map(move |it| (model, it)));
+    for (model, Assumption { message: text, location }) in reserved.take(MOST_RESULTS) {
+        let place = log.point(&location.unwrap_or_else(|| top_of(model)));
+        notifications.push(json!({"level": "note", "message": message([text]), "locations": [place]}));
     }
     for idle in &report.idle_waivers {
         let place = log.point(&idle.location);

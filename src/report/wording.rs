@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use crate::consistency::Catalogue;
-use crate::finding::{CheckResult, Evidence, Finding, Provision, TraceStep, Verdict};
+use crate::finding::{Assumption, CheckResult, Evidence, Finding, Provision, TraceStep, Verdict};
+use crate::summary::ModelReport;
 
 /// In the order in which reports show them.
 pub const VERDICTS: [Verdict; 11] = [
@@ -93,6 +94,15 @@ pub fn caveats(provision: &Provision) -> impl Iterator<Item = String> {
     exceptions.chain(provision.deadline_not_shown.iter().map(deadline))
 }
 
+/// All that the passes of a model rest on, for the formats that otherwise show only findings.
+pub fn reservations(model: &ModelReport) -> Vec<Assumption> {
+    let provisions = model.results.iter().filter_map(|result| Some((&result.check, result.provision.as_ref()?)));
+    let of_rules = provisions.flat_map(|(check, it)| caveats(it).map(move |caveat| format!("{check}: {caveat}")));
+    let presumed = model.results.iter().flat_map(|result| &result.provision).flat_map(facts).unique();
+    let unplaced = model.provisional.then(provisional).into_iter().chain(of_rules).chain(presumed);
+    unplaced.map(|message| Assumption { message, location: None }).chain(model.assumptions.clone()).collect()
+}
+
 pub fn facts(provision: &Provision) -> impl Iterator<Item = String> {
     provision.presumed.iter().map(|fact| tr!("Fact: {fact}", fact))
 }
@@ -169,7 +179,7 @@ pub fn provisional() -> String {
 }
 
 /// Why a model has no results.
-pub fn unchecked(model: &super::ModelReport) -> Option<String> {
+pub fn unchecked(model: &ModelReport) -> Option<String> {
     match &model.faults[..] {
         [] if model.results.is_empty() => {
             Some(tr!("Not checked: use cases are checked against rules, and none were given."))

@@ -50,3 +50,16 @@ fn a_thing_with_a_name_in_another_language_is_asked_about_and_a_product_is_not()
         assert_eq!(questions, is_asked.then(|| question.into()), "{thing}");
     }
 }
+
+#[test]
+fn every_format_says_what_a_pass_rests_on() {
+    let project = Project::with("a.bpmn", &xml("start > Ask > Tell > end"));
+    project.write("b.bpmn", &xml("start > Ask > Tell > end  on1[host=?] > Tell"));
+    project.write("house.rules", "regulation house rule answer { when step \"Ask\" must step \"Tell\" within 1 day }");
+    for format in ["text", "junit", "sarif"] {
+        let output = project.run(&format!("check --only compliance --format {format}"));
+        output.assert(0, &["structural error"]);
+        assert_eq!(output.out.matches("Deadline not shown").count(), 2, "{}", output.out);
+    }
+    project.run("check a.bpmn --only soundness").assert(0, &["No regulation was checked."]);
+}

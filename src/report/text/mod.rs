@@ -52,6 +52,9 @@ impl Display for Text<'_> {
         for coverage in &report.coverage {
             writeln!(out, "{FAINT}{}: {}.{FAINT:#}", Plain(&coverage.name), coverage.counts())?;
         }
+        if report.coverage.is_empty() {
+            writeln!(out, "{FAINT}{}{FAINT:#}", tr!("No regulation was checked."))?;
+        }
         self.totals(out)?;
         report.baseline.iter().try_for_each(|comparison| self.against_baseline(comparison, out))
     }

@@ -18,7 +18,14 @@ impl Text<'_> {
             return writeln!(out, "\n  {}", Plain(reason));
         }
         if self.is_folded(model) {
-            return writeln!(out, "  {}", tally(model.results.iter(), false));
+            writeln!(out, "  {}", tally(model.results.iter(), false))?;
+            let is_untimed =
+                |it: &&CheckResult| it.provision.as_ref().is_some_and(|it| it.deadline_not_shown.is_some());
+            let untimed = model.results.iter().filter(is_untimed).map(|result| Plain(&result.check)).join(", ");
+            return match untimed.is_empty() {
+                true => Ok(()),
+                false => writeln!(out, "  {FAINT}{}{FAINT:#}", tr!("Deadline not shown: {untimed}", untimed)),
+            };
         }
         writeln!(out)?;
         if model.provisional {
@@ -30,7 +37,10 @@ impl Text<'_> {
     /// Among several models, one with nothing to show takes one line.
     pub(super) fn is_folded(&self, model: &ModelReport) -> bool {
         let mut findings = model.results.iter().flat_map(|result| &result.findings);
-        !self.is_verbose && self.report.models.len() > 1 && !findings.any(|finding| self.shows(finding))
+        !self.is_verbose
+            && !model.provisional
+            && self.report.models.len() > 1
+            && !findings.any(|finding| self.shows(finding))
     }
 
     pub(super) fn shows(&self, finding: &Finding) -> bool {
