@@ -19,7 +19,11 @@ impl Index {
             return Err(Diagnostic::new(format!("{pool} is a black box: the model does not show what it does"))
                 .with_help("name the pool at the other end of its messages"));
         }
-        only(self.process_noun(), typed, &names, &matching(typed, &names))
+        let mut found = matching(typed, &names);
+        if found.is_empty() && typed.eq_ignore_ascii_case("it") {
+            found.extend(0..names.len());
+        }
+        only(self.process_noun(), typed, &names, &found)
     }
 
     pub fn process_noun(&self) -> &'static str {

@@ -134,8 +134,12 @@ impl<'s> Library<'s> {
             let otherwise = format!("put a file's name in quotes, or write one of: {}", shipped_names().format(", "));
             shipped(name.text()).ok_or_else(|| name.unknown("regulation", shipped_names(), &otherwise))?
         };
-        if self.reading.iter().any(|open| open.text() == source.text()) || self.reading.len() > DEEPEST_FILES {
+        if self.reading.iter().any(|open| open.text() == source.text()) {
             return Err(name.error("these files need each other in a circle", "move what they share to a third file"));
+        }
+        if self.reading.len() > DEEPEST_FILES {
+            let message = format!("files import or extend each other more than {DEEPEST_FILES} deep");
+            return Err(name.error(message, "join some of them"));
         }
         if link.is_in(self.root) {
             self.symbols

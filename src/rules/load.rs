@@ -202,7 +202,8 @@ impl<'a, 's> Loader<'a, 's> {
         let all = rules.iter().map(|rule| rule.name.as_str()).collect_vec();
         let mut examples =
             self.library.examples.iter().map(|part| Example::read(part, None, &all, facts)).collect_vec();
-        for owner in self.library.provisions.values().flatten().filter(|owner| owner.is_in(self.library.root)) {
+        let provisions = self.library.provisions.values().flatten();
+        for owner in provisions.filter(|owner| owner.is_in(self.library.root) && owner.has(Syntax::example)) {
             let names = if owner.kind() == Syntax::rule { vec![owner.name()] } else { lifted(owner).collect() };
             let is_named = |rule: &&str| names.iter().any(|name| name.text().eq_ignore_ascii_case(rule));
             let (rules, name) = (all.iter().copied().filter(is_named).collect_vec(), owner.name().text());

@@ -132,6 +132,8 @@ fn standing_facts() {
         ]),
         ("own terms", "terms {\n  term sensitive information\n    kinds: address\n}
                        rule r { when get(business, sensitive information) forbidden }", &[(Violation, COLLECTS)]),
+        ("a verb's braces in own terms", "terms {\n  term sensitive information\n    cues: {erase} * ledger\n    kinds: address\n}
+                       rule r { when get(business, sensitive information) forbidden }", &[(Violation, COLLECTS)]),
     ]);
 }
 
