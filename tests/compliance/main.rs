@@ -14,6 +14,7 @@ mod meaning;
 #[path = "../bpmn/notation.rs"]
 #[expect(dead_code, reason = "shared with the BPMN tests, which use the rest")]
 mod notation;
+mod nuances;
 mod provisions;
 mod shortcuts;
 mod timed_runs;

@@ -4,6 +4,7 @@
 
 mod cases;
 mod inheritance;
+mod marks;
 mod personal_data;
 mod project;
 mod timers;
