@@ -8,8 +8,9 @@ use crate::analysis::{Analysis, rules_of};
 use crate::compliance::{self, Subject};
 use crate::ctl::{self, Checker};
 use crate::diagnostic::Diagnostic;
+use crate::files::tidy;
 use crate::machine::{Callees, PlaceId};
-use crate::model::{Built, Content, Model, tidy};
+use crate::model::{Built, Content, Model};
 use crate::report::{Portrait, Smv, StepPortrait};
 use crate::variables;
 

@@ -71,13 +71,7 @@ pub mod finding;
 #[doc(hidden)]
 pub mod geometry;
 #[doc(hidden)]
-pub mod inspection;
-#[doc(hidden)]
-pub mod job;
-#[doc(hidden)]
 pub mod language;
-#[doc(hidden)]
-pub mod lsp;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
@@ -93,22 +87,23 @@ pub mod report;
 #[doc(hidden)]
 pub mod rules;
 #[doc(hidden)]
-pub mod server;
-#[doc(hidden)]
 pub mod soundness;
 #[doc(hidden)]
 pub mod source;
 #[doc(hidden)]
 pub mod terms;
 #[doc(hidden)]
-pub mod triage;
-#[doc(hidden)]
 pub mod usecase;
 #[doc(hidden)]
 pub mod variables;
 
+mod inspection;
+mod job;
 mod likeness;
+mod lsp;
+mod server;
 mod summary;
+mod triage;
 mod xml;
 
 #[doc(inline)]

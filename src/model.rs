@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-pub use crate::files::tidy;
+use crate::files::tidy;
 use crate::finding::Assumption;
 use crate::machine::{self, Callees, Conventions, Machine, Outline};
 use crate::source::Source;
