@@ -98,7 +98,9 @@ impl Discourse {
     }
 
     pub(super) fn note(&mut self, mention: &Mention, role: Role) {
-        let is_circumstance = mention.tags.has(Tag::TimeUnit) || mention.phrase.head == "step";
+        let is_moment =
+            mention.tags.has(Tag::Moment) && !["date", "deadline", "period"].contains(&&*mention.phrase.head);
+        let is_circumstance = is_moment || mention.tags.has(Tag::TimeUnit) || mention.phrase.head == "step";
         if mention.tags.has(Tag::Noun) && !is_circumstance || mention.tags.has(Tag::Party) {
             self.note_group(std::slice::from_ref(mention), role);
         }

@@ -154,6 +154,12 @@ impl Scene<'_> {
         self.add_contents(&mut mention, &named);
         self.add_sensitive_modifiers(&mut mention, &named);
         self.add_named_acts(&mut mention);
+        // What she can have "a copy of" is data, whatever it is called.
+        if phrase.head == "copy"
+            && mention.topics.iter().any(|topic| topic.is(TermId::BELONGING) && !topic.is(TermId::MESSAGE))
+        {
+            self.add_term(&mut mention, PERSONAL);
+        }
         if phrase.owner.is_some() && ownership == Ownership::Human && is_belonging(&mention) {
             mention.add(Kind { term: TermId::BELONGING, basis: Basis::Context, question: None });
         }

@@ -31,6 +31,10 @@ impl Survey {
         let name = name_of(phrase);
         let named = dictionary.named(phrase);
         let listed = dictionary.sides(named.term);
+        // What goes to "the wrong company" is not disclosed, but leaked.
+        if !listed.is_empty() && !listed.contains(&PERSON) && named.modifiers.iter().any(|word| word == "wrong") {
+            return vec![TermId::ATTACKER];
+        }
         let words = words_of(phrase);
         // "Customer" is not the business because "Customer Portal" is, but "Acme Contacts" is no group of people.
         let is_person = listed.contains(&PERSON) && !self.own_names.iter().any(|(_, own)| *own == words);

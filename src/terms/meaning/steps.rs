@@ -195,6 +195,7 @@ impl Scene<'_> {
         if frame.case(Case::Actor).is_empty() && self.wording.form == Form::Condition && frame.manner == ["still"] {
             return;
         }
+        literal.iter_mut().for_each(|sense| self.answer_within(step, sense));
         if frame.possible {
             literal = self.only_possible(literal);
         }
@@ -217,6 +218,20 @@ impl Scene<'_> {
         }
         step.acts.extend(self.act(literal).filter(|act| !self.is_echo(act)).map(|act| self.leave_open(act, clause)));
         self.perform_message(clause, step);
+    }
+
+    /// In "asks her leave, and she agrees", she agrees to what the same step asks.
+    fn answer_within(&self, step: &Step, sense: &mut Sense) {
+        let request = self.dictionary.class_called("request");
+        let asked =
+            step.senses().filter(|it| Some(it.class) == request && it.is_by_business() != sense.is_by_business());
+        let Some(asked) = asked.last().filter(|_| self.dictionary.class(sense.class).has(Trait::Reply)) else { return };
+        if sense.cases[Case::Object].is_empty() && !sense.cases[Case::Actor].is_empty() {
+            sense.cases[Case::Object].clone_from(&asked.cases[Case::Object]);
+            if asked.cases[Case::Object].is_empty() && asked.is_by_business() {
+                sense.cases[Case::Object].push(Arc::new(self.implied(TermId::CONSENT)));
+            }
+        }
     }
 
     /// In "rings to say that she is leaving", the saying is done, and to whoever is rung.
