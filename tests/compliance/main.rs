@@ -9,6 +9,7 @@ mod faults;
 mod findings;
 mod flows;
 mod harness;
+mod lists;
 mod manual;
 mod meaning;
 #[path = "../bpmn/notation.rs"]

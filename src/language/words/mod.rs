@@ -3,6 +3,7 @@
 mod foreign;
 mod lexicon;
 mod morphology;
+mod neighbours;
 mod tag;
 mod token;
 mod word;

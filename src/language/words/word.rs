@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use super::lexicon::{self, entry};
 use super::morphology::{self, Analysis};
+use super::neighbours::weigh_in_context;
 use super::tag::{Tag, Tags};
 use super::token::{Token, tokens};
 
 /// How many words may stand between a verb and its particle: "turns the old camera off".
 const PARTICLE_REACH: usize = 7;
-const LOCATING: [&str; 5] = ["from", "to", "into", "onto", "with"];
-/// These end compounds: "file number", "transfer date".
-const PARTICULARS: [&str; 9] = ["number", "date", "detail", "form", "status", "type", "id", "link", "right"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
@@ -65,49 +63,6 @@ pub fn words(text: &str) -> Vec<Word> {
     }
     weigh_in_context(&mut words);
     words
-}
-
-/// Weighs a word that may be a noun or a verb by its neighbours.
-fn weigh_in_context(words: &mut [Word]) {
-    let has_articles = words.iter().any(|word| word.is(Tag::Determiner) || word.is(Tag::Possessive));
-    for at in 1..words.len().saturating_sub(1) {
-        let (before, word, next) = (&words[at - 1], &words[at], &words[at + 1]);
-        let is_listed = before.text == "," || before.is(Tag::Conjunction);
-        let ends_compound = next.is(Tag::Singular) && !next.is_closed();
-        let is_rare_verb =
-            word.is(Tag::Noun) && !word.is(Tag::Action) && !word.is(Tag::Intransitive) && !word.is(Tag::Saying);
-        let is_noun = match (is_listed, word.is(Tag::Gerund)) {
-            // "and driving behaviour"
-            (true, true) => has_articles && ends_compound && !word.is(Tag::Action),
-            // "and telephone number", "his profile and rides in a file"
-            (true, false) => {
-                has_articles && ends_compound && word.is(Tag::Thing) && next.is(Tag::Thing)
-                    || is_rare_verb && word.is(Tag::Plural) && next.is(Tag::Preposition) && !next.is(Tag::Particle)
-            }
-            // "from mailing list"
-            (false, true) => {
-                LOCATING.contains(&before.text.as_str())
-                    && ends_compound
-                    && next.is(Tag::Thing)
-                    && !next.is(Tag::Plural)
-            }
-            (false, false) => false,
-        };
-        // Where objects have no articles, "and sign contract" is a new act.
-        let is_verb = !has_articles
-            && before.text == "and"
-            && word.is(Tag::Resuming)
-            && word.is(Tag::Base)
-            && !next.is_closed()
-            && !PARTICULARS.contains(&next.noun.as_str());
-        let costs = &mut words[at].costs;
-        if is_noun {
-            costs.verb += 4;
-        } else if is_verb {
-            costs.noun += 4;
-            costs.adjective += 4;
-        }
-    }
 }
 
 impl Word {
@@ -264,8 +219,17 @@ impl Word {
         self.tags |= Tags::of(&[Tag::Noun, Tag::Singular, Tag::Proper]);
     }
 
-    fn is_closed(&self) -> bool {
+    pub(super) fn is_closed(&self) -> bool {
         !self.tags.has_any(Tags::NOUN_FORMS | Tags::VERB_FORMS | Tag::Adjective)
+    }
+
+    pub(super) fn lean_to_noun(&mut self) {
+        self.costs.verb += 4;
+    }
+
+    pub(super) fn lean_to_verb(&mut self) {
+        self.costs.noun += 4;
+        self.costs.adjective += 4;
     }
 
     fn add_noun(&mut self, noun: Analysis, cost: u8) {

@@ -17,14 +17,10 @@ impl Scene<'_> {
         let class = self.dictionary.class(sense.class);
         if is_done {
             self.apply_setting(sense);
+            self.apply_firm_at_hand(sense);
         }
         for &(case, side) in &class.usually {
-            if sense.cases[case].is_empty()
-                && is_done
-                && let Some(firm) = self.firm_at_hand(sense, case)
-            {
-                sense.cases[case].push(firm);
-            } else if sense.cases[case].is_empty() {
+            if sense.cases[case].is_empty() {
                 let mut fillers = self.usual(sense, case, side);
                 let is_by_business = sense.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
                 let others = class.perhaps.iter().filter(|&&(other, _)| other == case && is_by_business);
@@ -50,81 +46,6 @@ impl Scene<'_> {
         }
         if sense.cases[Case::About].is_empty() {
             sense.cases[Case::About] = self.data_subjects(sense);
-        }
-    }
-
-    /// After a word of a print shop, "hands over the customer list" hands it to that shop, and to no customer.
-    fn firm_at_hand(&self, sense: &Sense, case: Case) -> Option<Arc<Mention>> {
-        let firm = self.memory.outsider.as_ref().filter(|_| sense.is_by_business())?;
-        let is_bulk = |it: &Arc<Mention>| {
-            it.is(TermId::PERSONAL_INFORMATION) && self.dictionary.is_word_listed(&it.head, TermId::BULK_WORD)
-        };
-        let class = self.dictionary.class(sense.class);
-        let is_far_end = class.usually.iter().any(|&(other, side)| other == case && side != TermId::BUSINESS)
-            && [Case::Target, Case::Source].contains(&case);
-        let is_asked = self.memory.has_been_asked_by_person;
-        (is_far_end && !is_asked && !class.has(Trait::OnScreen) && sense.cases[Case::Object].iter().any(is_bulk))
-            .then(|| Arc::new(Mention { origin: Origin::Implied, ..Mention::clone(firm) }))
-    }
-
-    /// "The answer" that is given or kept, after the business has asked for data, is that data.
-    fn apply_question(&self, sense: &mut Sense) {
-        let class = self.dictionary.class(sense.class);
-        let is_answer = |it: &Arc<Mention>| self.dictionary.is_word_listed(&it.head, TermId::ANSWER_WORD);
-        let objects = &sense.cases[Case::Object];
-        let is_reply = objects.is_empty() && class.name == "respond" && !sense.is_by_business();
-        if is_reply || objects.iter().any(is_answer) && !objects.iter().any(|it| it.is(TermId::DATA)) {
-            let asked = self.memory.asked_by_business();
-            let is_for_data = !asked.iter().any(|it| it.is(TermId::CONSENT));
-            let data = asked.iter().filter(|it| is_for_data && it.is(TermId::PERSONAL_INFORMATION));
-            sense.cases[Case::Object].extend(data.cloned());
-        }
-    }
-
-    /// The business does what it was asked to, without saying again to what: "types in the right spelling".
-    fn apply_request(&self, sense: &mut Sense) {
-        let actor = &sense.cases[Case::Actor][0];
-        let stands_in = |object: &Arc<Mention>| self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD);
-        let is_unknown = |object: &Arc<Mention>| {
-            object.origin == Origin::Phrase && object.kinds.iter().all(|it| it.question.is_some())
-        };
-        let named = || sense.cases[Case::Object].iter().filter(|object| object.origin != Origin::Content);
-        let is_certain = sense.cases[Case::Object].iter().all(stands_in) || named().any(stands_in);
-        if !actor.is(TermId::BUSINESS) || !is_certain && !named().any(is_unknown) {
-            return;
-        }
-        let mut requested = self.memory.asked_of(actor).iter().flat_map(|request| &request.acts);
-        if let Some(act) = requested.find(|act| act.class == sense.class) {
-            let own_data = || vec![Arc::new(self.implied(TermId::PERSONAL_INFORMATION))];
-            let objects = &act.cases[Case::Object];
-            let asked = if objects.is_empty() && self.world.has_people() { own_data() } else { objects.clone() };
-            if is_certain {
-                sense.cases[Case::Object].retain(|object| !stands_in(object));
-                sense.cases[Case::Object].extend(asked);
-            } else {
-                // A word that no dictionary has may be what was asked for.
-                let doubt = Doubt::new(|| tr!("Does '{step}' do what was asked for?", step = quote(self.wording)));
-                let data = asked.iter().filter(|it| it.is(TermId::PERSONAL_INFORMATION));
-                let doubted = |it: &Arc<Mention>| Mention { doubt: Some(doubt.clone()), ..Mention::clone(it) };
-                sense.cases[Case::Object].extend(data.map(|it| Arc::new(doubted(it))));
-            }
-        }
-    }
-
-    /// After a leak, a message that does not say what it is about tells of the leak: "Notify customers".
-    fn apply_incident(&self, sense: &mut Sense) {
-        let is_telling = self.dictionary.class(sense.class).has(Trait::Addressed) && sense.is_by_business();
-        let is_bare = |it: &Arc<Mention>| {
-            let has_topic = it.topics.iter().any(|topic| topic.kinds.iter().any(|kind| kind.question.is_none()));
-            let points_back = [" it", " this", " that"].iter().any(|pronoun| it.text.ends_with(pronoun));
-            it.is(TermId::MESSAGE) && !it.is(TermId::TOPIC) && (!has_topic || points_back)
-        };
-        if is_telling
-            && self.dictionary.class(sense.class).has(Trait::Speech)
-            && sense.cases[Case::Object].iter().all(is_bare)
-            && self.memory.has_leaked(self.dictionary)
-        {
-            sense.cases[Case::Object].push(Arc::new(self.implied(TermId::DATA_BREACH)));
         }
     }
 
