@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::naming::name_of;
+use super::naming::{is_indefinite, name_of};
 use crate::language::{Case, Form, Frame, Phrase, Reading, Wording};
 use crate::terms::dictionary::{Class, Dictionary, TermId, Trait};
 
@@ -104,7 +104,10 @@ impl Conduct {
         let is_right = |it: &Phrase| is(it, TermId::DATA_SUBJECT_REQUEST) && it.owner.is_none();
         let is_remedy =
             |it: &Phrase| is(it, TermId::ERASURE) || term(it).is_some_and(|it| dictionary.is_listed(it, TermId::WISH));
-        if does(&["request"]) && targets.is_empty() && !is_ours(actor) && objects.iter().any(is_remedy)
+        if does(&["request"])
+            && targets.is_empty()
+            && (!is_ours(actor) || is_indefinite(actor))
+            && objects.iter().any(is_remedy)
             || does(&["withdraw"]) && objects.iter().any(|it| is(it, TermId::CONSENT)) && !is_ours(actor)
         {
             return self.add(actor, -2);

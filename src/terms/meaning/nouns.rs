@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
 use super::sides::PERSON_PRONOUNS;
 use crate::language::{Phrase, is_strange};
-use crate::terms::dictionary::{Case, Link, TermId};
+use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
 
 pub const PERSONAL: TermId = TermId::PERSONAL_INFORMATION;
