@@ -14,6 +14,7 @@ LABELS = [
     "Handle the request",
     "Delete customer record",
 ]
+TIMER = "<timerEventDefinition><timeDuration>P2D</timeDuration></timerEventDefinition>"
 STEPS = [
     "The customer opens the order page.",
     "The system shows the privacy notice.",
@@ -86,9 +87,62 @@ def nested_block(scope: Scope, last: str, depth: int = 3) -> str:
     tail = inner.chain(inner.node("startEvent"), inner.task())
     inner.chain(nested_block(inner, tail, depth - 1) if depth > 1 else tail, inner.node("endEvent"))
     host, merge = scope.node("subProcess", "", inner.text()), scope.node("exclusiveGateway")
-    timer = "<timerEventDefinition><timeDuration>P2D</timeDuration></timerEventDefinition>"
-    scope.chain(scope.node("boundaryEvent", f'attachedToRef="{host}"', timer), scope.task(), merge)
+    scope.chain(scope.node("boundaryEvent", f'attachedToRef="{host}"', TIMER), scope.task(), merge)
     return scope.chain(last, host, merge)
+
+
+def wrapped(scope: Scope, attributes: str = "", start: str = "") -> str:
+    """A subprocess with one task. `start` is what its start event waits for."""
+    inner = Scope(scope.names)
+    inner.chain(inner.node("startEvent", "", start), inner.task(), inner.node("endEvent"))
+    return scope.node("subProcess", attributes, inner.text())
+
+
+def guarded_block(scope: Scope, last: str) -> str:
+    """A subprocess that an event subprocess can interrupt."""
+    inner = Scope(scope.names)
+    inner.chain(inner.node("startEvent"), inner.task(), inner.task(), inner.node("endEvent"))
+    wrapped(inner, 'triggeredByEvent="true"', "<errorEventDefinition/>")
+    return scope.chain(last, scope.node("subProcess", "", inner.text()))
+
+
+def reminded_block(scope: Scope, last: str) -> str:
+    """A task with a timer that does not interrupt it, and whose reminder may come at any later time."""
+    task = scope.task()
+    timer = scope.node("boundaryEvent", f'attachedToRef="{task}" cancelActivity="false"', TIMER)
+    scope.chain(timer, scope.task(), scope.node("endEvent"))
+    return scope.chain(last, task)
+
+
+def racing_block(scope: Scope, last: str) -> str:
+    race, merge = scope.node("eventBasedGateway"), scope.node("exclusiveGateway")
+    scope.chain(last, race, scope.node("intermediateCatchEvent", "", TIMER), scope.task(), merge)
+    return scope.chain(race, scope.node("intermediateCatchEvent", "", "<messageEventDefinition/>"), scope.task(), merge)
+
+
+def wide(block: Block) -> Callable[[Path, int], None]:
+    """The blocks run side by side."""
+
+    def write(folder: Path, size: int) -> None:
+        def fan(scope: Scope, last: str) -> str:
+            split, join = scope.chain(last, scope.node("parallelGateway")), scope.node("parallelGateway")
+            for _ in range(size):
+                scope.chain(block(scope, split), join)
+            return join
+
+        row(fan)(folder, 1)
+
+    return write
+
+
+def calls(folder: Path, size: int) -> None:
+    """One process that calls another many times."""
+    main = Scope()
+    callee = Scope(main.names)
+    callee.chain(inclusive_block(callee, callee.node("startEvent")), callee.task(), callee.node("endEvent"))
+    steps = [main.node("callActivity", 'calledElement="part"') for _ in range(size)]
+    main.chain(main.node("startEvent"), *steps, main.node("endEvent"))
+    write_diagram(folder, f'<process id="main">{main.text()}</process><process id="part">{callee.text()}</process>')
 
 
 def conversation(folder: Path, size: int) -> None:
@@ -140,6 +194,15 @@ def separate(folder: Path, size: int) -> None:
     (folder / "all.md").write_text("".join(use_case(number, STEPS) for number in range(size)))
 
 
+def interruptible(folder: Path, size: int) -> None:
+    """Each use case has a flow that can start at any step, and a few have a step that cannot be read."""
+    flow = "- *a. At any time, the customer asks for help.\n  - *a1. The clerk answers.\n  - *a2. Resume.\n"
+    for number in range(size):
+        steps = STEPS + ["Der Mitarbeiter gibt die Unterlagen weiter."] * (number % 5 == 0)
+        text = use_case(number, steps).replace("Extensions:\n\n", f"Extensions:\n\n{flow}")
+        (folder / f"uc{number:04}.md").write_text(text)
+
+
 def long_use_case(folder: Path, size: int) -> None:
     (folder / "long.md").write_text(use_case(1, [STEPS[at % len(STEPS)] for at in range(size)]))
 
@@ -164,10 +227,17 @@ SHAPES: dict[str, tuple[Callable[[Path, int], None], int]] = {
     "inclusive joins": (row(inclusive_block), 50),
     "inclusive joins in loops": (row(looping_inclusive_block), 50),
     "nested subprocesses": (row(nested_block), 20),
+    "event subprocesses": (row(guarded_block), 20),
+    "event subprocesses abreast": (wide(guarded_block), 3),
+    "reminders": (row(reminded_block), 10),
+    "races": (row(racing_block), 30),
+    "races abreast": (wide(racing_block), 3),
+    "calls": (calls, 30),
     "message flows": (conversation, 50),
     "separate use cases": (separate, 20),
     "chain of use cases": (linked(1), 20),
     "stages of 10 use cases": (linked(10), 20),
+    "interruptible use cases": (interruptible, 10),
     "steps in one use case": (long_use_case, 30),
     "recipients": (many_recipients, 20),
     "rules": (many_rules, 200),
