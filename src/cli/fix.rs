@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use super::options::{Format, Selection};
-use super::{Failure, output};
+use super::{Failure, interrupt, output};
 use crate::files::Change;
 use crate::job::{Job, json, read_inputs};
 use crate::repair::Scope;
@@ -40,7 +40,8 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let (mending, report) = job.mend(&mut analysis, &triage, scope);
     job.refuse_empty(&report)?;
     if arguments.apply {
-        Change::commit(&mending.revisions.iter().map(Change::from).collect::<Vec<_>>(), &settings.unsaved)?;
+        let changes: Vec<_> = mending.revisions.iter().map(Change::from).collect();
+        interrupt::postponed(|| Change::commit(&changes, &settings.unsaved))?;
     }
 
     output::complain(report.models.iter().flat_map(|model| &model.faults));

@@ -5,6 +5,7 @@ mod fix;
 mod frames;
 mod init;
 mod install;
+mod interrupt;
 mod options;
 mod output;
 mod progress;

@@ -6,6 +6,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use itertools::Itertools;
 
+use super::interrupt::postponed;
 use crate::diagnostic::Diagnostic;
 use crate::files::{identity, write_atomically};
 use crate::model::Model;
@@ -33,13 +34,13 @@ pub fn spare_inputs(file: Option<&Path>, models: &[Model]) -> Result<(), Diagnos
 /// Writes text that may hold colours, to a file or to standard output.
 pub fn emit_styled(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
     match file {
-        Some(file) => write_atomically(file, anstream::adapter::strip_str(text).to_string().as_bytes()),
+        Some(_) => emit(&anstream::adapter::strip_str(text).to_string(), file),
         None => print(anstream::stdout(), text),
     }
 }
 
 pub fn emit(text: &str, file: Option<&Path>) -> Result<(), Diagnostic> {
-    file.map_or_else(|| print(io::stdout(), text), |file| write_atomically(file, text.as_bytes()))
+    file.map_or_else(|| print(io::stdout(), text), |file| postponed(|| write_atomically(file, text.as_bytes())))
 }
 
 /// A reader that has seen enough and closed the pipe is no error.
