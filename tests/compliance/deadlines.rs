@@ -148,3 +148,11 @@ fn many_parallel_branches_are_not_tried_in_every_order() {
     let model = format!("start > S > and1 > catch1[timer=P1D] > and2 > A > end {branches}");
     assert_eq!(check(IN_THREE_DAYS, &model).verdict, Satisfied);
 }
+
+#[test]
+fn a_slow_branch_counts_if_another_use_case_opens_it() {
+    let model = "# UC1 Join | 1. The customer consents. \
+               | # UC2 Serve | 1. S | 2. The clerk files the form. | 3. A | Extensions: | 2a. The customer has consented. \
+               | 2a1. The clerk waits ten days. | 2a2. Resume at step 3.";
+    assert_eq!(check(IN_THREE_DAYS, model).verdict, Violation);
+}

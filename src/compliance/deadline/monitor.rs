@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::compliance::bystanders::bystanders;
 use crate::compliance::instance::{Instance, Reading};
 use crate::compliance::template::{Use, Watch};
 use crate::ctl::{Atom, Formula, Instants};
@@ -41,6 +42,8 @@ pub struct Monitor<'w> {
     remedied: Formula<Test>,
     /// The moves that decide whether the rule triggers.
     pub triggering: Vec<(MoveId, Label)>,
+    /// The launches that cannot help it to trigger.
+    pub bystanders: Vec<MoveId>,
 }
 
 impl<'w> Monitor<'w> {
@@ -51,6 +54,10 @@ impl<'w> Monitor<'w> {
         let [met, extended, remedied] =
             [watch.met.clone(), watch.extended.clone(), Formula::any(watch.remedied.clone())].map(relief);
         let triggering = Instants::new(live.atoms()).first;
+        let bystanders = match (instance.subject, watch.from_start) {
+            (subject, false) if subject.can_overlap() => bystanders(subject, subject.concurrent(), &live),
+            _ => Vec::new(),
+        };
         let formulas = [live, met, extended, remedied];
         let instants = Instants::new(formulas.iter().flat_map(Formula::atoms));
         let [live, met, extended, remedied] = formulas.map(|formula| {
@@ -71,6 +78,7 @@ impl<'w> Monitor<'w> {
             extended,
             remedied,
             triggering,
+            bystanders,
         }
     }
 

@@ -71,12 +71,20 @@ impl<'a> Search<'a> {
             Cone::new(subject.concurrent(), &Focus { watched: watched.to_vec(), excluded, ..Focus::default() }).moves
         };
         // A use case that has no part in the trigger can only be started by choice, so it cannot be counted on.
-        let mut excluded = subject.excluded_under(flows);
+        let mut unstarted = monitor.bystanders.clone();
         if !monitor.triggering.is_empty() {
             let leads_to_trigger = cone(&monitor.triggering, Vec::new());
-            excluded.extend(subject.launches.iter().filter(|id| !leads_to_trigger[id.index()]));
+            unstarted.extend(subject.launches.iter().filter(|id| !leads_to_trigger[id.index()]));
         }
         let timings = subject.timings();
+        // But one may have run before, and have opened a slow branch of another.
+        if subject.can_overlap() && !unstarted.is_empty() {
+            let timed = timings.steps().flat_map(|step| subject.moves_of(step));
+            let can_start = |id: &&MoveId| subject.starters(**id).iter().any(|launch| !unstarted.contains(launch));
+            let leads_to_wait = cone(&timed.filter(can_start).map(|&id| (id, 0)).collect_vec(), Vec::new());
+            unstarted.retain(|id| !leads_to_wait[id.index()]);
+        }
+        let excluded = [subject.excluded_under(flows), unstarted].concat();
         // That the very activity which meets the duty has a time limit does not show that it takes so long.
         let may_linger = |moves: &FxHashSet<MoveId>| harsh || !moves.iter().any(|&id| monitor.discharges(id));
         let overseen = timings.overseen.iter().filter(|(_, moves)| may_linger(moves)).collect_vec();
@@ -156,7 +164,7 @@ impl<'a> Search<'a> {
     fn enabled(&self, marking: &Marking) -> Vec<MoveId> {
         let candidates = marking.tokens().iter().flat_map(|&place| self.subject.serial.consumers(place)).copied();
         let relevant = candidates.filter(|id| self.is_relevant[id.index()]).sorted_unstable().dedup();
-        relevant.filter(|&id| marking.enables(self.machine, &self.machine[id])).collect()
+        relevant.filter(|&id| marking.enables_in(&self.subject.serial, id)).collect()
     }
 
     /// The clocks that run in a marking, given those that ran before it.
@@ -233,7 +241,7 @@ impl<'a> Search<'a> {
 
     fn fire(&self, state: &State, id: MoveId) -> Vec<State> {
         let (mut marking, mut progress) = (state.marking.clone(), state.progress.clone());
-        marking.fire(self.machine, &self.machine[id]);
+        marking.fire_in(&self.subject.serial, id);
         let own = self.clock(id);
         let others =
             state.clocks.iter().copied().filter(|clock| own.is_none_or(|own| own.step != clock.step)).collect_vec();

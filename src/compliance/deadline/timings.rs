@@ -93,6 +93,11 @@ impl Timings {
         self.steps.get(&step)
     }
 
+    /// In no order.
+    pub fn steps(&self) -> impl Iterator<Item = StepId> {
+        self.steps.keys().copied()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }
