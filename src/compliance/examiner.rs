@@ -8,7 +8,7 @@ use super::Subject;
 use super::bystanders::bystanders;
 use super::extent::{self, Extent, FEW_LAUNCHES};
 use super::memory::Manner;
-use super::weakening::weakened;
+use super::weakening::{contradicts_itself, weakened};
 use crate::ctl::{self, Atom, Checker, Formula, Instants, Limit, Limits, Run};
 use crate::machine::{Cone, Focus, MoveId, Wiring};
 
@@ -61,6 +61,9 @@ impl<'a> Examiner<'a> {
         let subject = self.subject;
         if subject.unconditional.is_none() {
             return self.affirmed(self.question(claim, manner, Extent::Whole), manner);
+        }
+        if contradicts_itself(claim, &[]) {
+            return Ok(None);
         }
         // A run of use cases in turn is also one of use cases that may overlap, and has far fewer states beside it.
         let (is_bracketed, in_turn) = (extent::is_about_one_run(claim), Manner { serial: true, ..manner });

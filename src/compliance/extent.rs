@@ -97,7 +97,9 @@ impl Supply {
     pub fn needless(&self, launches: &[MoveId], claim: &Formula<Atom>) -> Vec<MoveId> {
         let mut wanted = Vec::new();
         claim.substitute(&mut |atom, positive| {
-            if let (Atom::Now(event) | Atom::Once { event, .. }, true) = (atom, positive) {
+            if let (Atom::Now(event) | Atom::Once { event, .. }, true) | (Atom::Once { since: event, .. }, false) =
+                (atom, positive)
+            {
                 wanted.extend(self.soonest(event));
             }
             Formula::Atom(())

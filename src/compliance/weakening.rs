@@ -1,4 +1,4 @@
-//! A weaker claim that involves fewer use cases. Where even that is false, the claim need not be checked.
+//! Quick ways to see that a claim about many use cases is false.
 //!
 //! Every operator is monotone, so a claim gets weaker as the atoms that it wants grow and those that it shuns shrink.
 
@@ -9,6 +9,8 @@ use super::extent::is_about_one_run;
 use crate::ctl::{Atom, Event, Formula};
 use crate::machine::MoveId;
 
+/// A weaker claim that involves fewer use cases.
+///
 /// It takes for granted whatever the claim needs to have happened before, or to have been undone. Where the claim says
 /// that no run does something, it speaks only of the use cases that it needs anyway and the one that does so soonest.
 pub fn weakened(subject: &Subject<'_>, claim: &Formula<Atom>, flows: Option<bool>) -> Formula<Atom> {
@@ -23,6 +25,28 @@ pub fn weakened(subject: &Subject<'_>, claim: &Formula<Atom>, flows: Option<bool
         Atom::Now(event) if !positive => narrowed(event).now(),
         _ => Formula::Atom(atom.clone()),
     })
+}
+
+/// Whether the claim wants something to have happened that must never have happened, as when one doubtful step is
+/// taken for two acts. The formula around it has `denied` these events.
+pub fn contradicts_itself(claim: &Formula<Atom>, denied: &[&Event]) -> bool {
+    match claim {
+        Formula::Until(_, goal) => contradicts_itself(goal, &[]),
+        Formula::Or(parts) => parts.iter().all(|part| contradicts_itself(part, denied)),
+        Formula::And(parts) => {
+            let never = parts.iter().filter(|part| matches!(part, Formula::Not(_))).flat_map(Formula::parts);
+            let never = never.filter_map(|inner| match inner {
+                Formula::Atom(Atom::Once { event, since }) if since.moments().is_empty() => Some(event),
+                _ => None,
+            });
+            let denied: Vec<_> = denied.iter().copied().chain(never).collect();
+            parts.iter().any(|part| contradicts_itself(part, &denied))
+        }
+        Formula::Atom(Atom::Once { event, .. }) => {
+            event.moments().iter().all(|moment| denied.iter().any(|it| it.moments().binary_search(moment).is_ok()))
+        }
+        _ => false,
+    }
 }
 
 fn nearest_launches(subject: &Subject<'_>, claim: &Formula<Atom>, flows: Option<bool>) -> FxHashSet<MoveId> {

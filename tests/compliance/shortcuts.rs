@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use crate::harness::{analysis, check};
 
-const RULES: [&str; 12] = [
+const RULES: [&str; 14] = [
     "when @A must @B",
     "when @A must @B first",
     "when @A must not @B",
@@ -16,6 +16,8 @@ const RULES: [&str; 12] = [
     "when @A unless once @C must @B",
     "when @A and once @B must not @C",
     "when @A may @B",
+    "when @A and once @B must @B first",
+    "when @A and (once @B or once @C) must @B first",
     "when @A must allow @B",
     "when @A and once @C must allow @B",
     "when @A unless once @B since @C must @C",
@@ -41,7 +43,7 @@ fn linked(rng: &mut Rng) -> String {
 #[test]
 fn bracketing_many_use_cases_gives_the_findings_of_checking_them_together() {
     let (analyses, mut verdicts) = (RULES.map(analysis), Vec::new());
-    for seed in 0..std::env::var("ABIDE_CASES").map_or(12, |count| count.parse().unwrap()) {
+    for seed in 0..std::env::var("ABIDE_CASES").map_or(14, |count| count.parse().unwrap()) {
         let (text, analysis) = (linked(&mut Rng::with_seed(seed)), &analyses[seed as usize % RULES.len()]);
         let input = Input { path: "model.md".into(), named: true, group: None };
         let models = Model::read_all(&[input], &|_| Ok(text.clone().into()));
