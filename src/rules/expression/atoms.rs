@@ -136,7 +136,8 @@ impl<'s> Reader<'_, 's> {
     /// What a definition or a fact stands for.
     pub fn definition(&mut self, declaration: &Scoped<'s>) -> Condition {
         let facts = self.context.iter().flat_map(|(library, _)| library.meanings_of(Syntax::fact));
-        let Some(fact) = facts.into_iter().position(|fact| fact.name().text() == declaration.name().text()) else {
+        let name = (declaration.kind() == Syntax::fact).then(|| declaration.name().text());
+        let Some(fact) = name.and_then(|name| facts.into_iter().position(|fact| fact.name().text() == name)) else {
             return Formula::all(self.conditions(declaration));
         };
         if self.shown.iter().all(|&(known, _)| known != fact) {

@@ -37,7 +37,7 @@ impl<'s> Piece<'s> {
         let (mut from, mut depth) = (0, 0);
         let bytes = self.text.bytes().chain([mark]).enumerate();
         bytes.filter_map(move |(at, byte)| {
-            depth += i32::from(b"(<{".contains(&byte)) - i32::from(b")>}".contains(&byte));
+            depth += i32::from(matches!(byte, b'(' | b'<' | b'{')) - i32::from(matches!(byte, b')' | b'>' | b'}'));
             let ends_part = byte == mark && (depth <= 0 || at == self.text.len());
             let part = ends_part.then(|| self.part(std::mem::replace(&mut from, at + 1)..at));
             part.filter(|part| !part.text.is_empty())

@@ -29,6 +29,10 @@ pub struct Text {
     /// For each word, whether a determiner shows that it is no verb.
     pub is_nominal: Vec<bool>,
     pub fillers: OnceCell<Vec<Fillers>>,
+    /// For each word, the longest term that starts with it.
+    named: OnceCell<Vec<Option<(TermId, usize)>>>,
+    /// The terms that do not follow a denial.
+    affirmed: OnceCell<Vec<TermId>>,
 }
 
 impl Text {
@@ -45,7 +49,7 @@ impl Text {
         let is_nominal =
             after_determiners.zip(&words).filter(|(_, word)| !is_determiner(word)).map(|it| it.0).collect();
         words.retain(|word| !is_determiner(word));
-        Self { keys: words.iter().cloned().map(fold).collect(), words, is_nominal, fillers: OnceCell::new() }
+        Self { keys: words.iter().cloned().map(fold).collect(), words, is_nominal, ..Self::default() }
     }
 
     pub fn has_any(&self, wanted: &[&str]) -> bool {
@@ -74,7 +78,14 @@ impl Text {
 
     /// The longest term that starts the range, and where it ends.
     pub fn term_at(&self, dictionary: &Dictionary, within: Range<usize>) -> Option<(TermId, usize)> {
-        let mut key = String::new();
+        let len = self.keys.len();
+        let named = self.named.get_or_init(|| (0..len).map(|at| self.look_up(dictionary, at..len)).collect());
+        let longest = (*named.get(within.start)?)?;
+        if longest.1 <= within.end { Some(longest) } else { self.look_up(dictionary, within) }
+    }
+
+    fn look_up(&self, dictionary: &Dictionary, within: Range<usize>) -> Option<(TermId, usize)> {
+        let mut key = String::with_capacity(64);
         let mut longest = None;
         for at in within.take(LONGEST_TERM) {
             key.push_str(&self.keys[at]);
@@ -106,8 +117,8 @@ impl Text {
             let cued = self.cues_at(dictionary, at..end).into_iter().filter(|it| !it.is_denied).map(|it| it.term);
             cued.chain(self.term_at(dictionary, at..end).map(|(term, _)| term))
         };
-        let found = (0..end).filter(|&at| !is_denied(at)).flat_map(at_word);
-        found.filter(|&term| dictionary.is_kind_of(term, broad)).unique().collect()
+        let all = || (0..end).filter(|&at| !is_denied(at)).flat_map(at_word).unique().collect();
+        self.affirmed.get_or_init(all).iter().copied().filter(|&term| dictionary.is_kind_of(term, broad)).collect()
     }
 
     /// Whether a term's name stands for that term here.
