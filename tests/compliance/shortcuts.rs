@@ -25,7 +25,7 @@ const RULES: [&str; 14] = [
     "when @A and once @B since @C must not @B",
 ];
 
-/// Ten use cases of a few steps, most of which need one or two of the earlier ones.
+/// Five use cases of a few steps, most of which need one or two of the earlier ones, and five that only make it many.
 fn linked(rng: &mut Rng) -> String {
     let use_case = |at: usize| {
         let mut text = format!("# UC{at} Serve {at}\n\nPreconditions:\n\n");
@@ -37,13 +37,14 @@ fn linked(rng: &mut Rng) -> String {
         text += &format!("Extensions:\n\n- 2a. It fails.\n  - 2a1. {}\n  - 2a2. The use case ends.\n\n", step());
         text + &format!("Postcondition: Stage {} is done.\n\n", at / 2)
     };
-    (0..10).map(use_case).collect()
+    let idle = (5..10).map(|at| format!("# UC{at} Idle {at}\n\nMain flow:\n\n1. D\n\n"));
+    (0..5).map(use_case).chain(idle).collect()
 }
 
 #[test]
 fn bracketing_many_use_cases_gives_the_findings_of_checking_them_together() {
     let (analyses, mut verdicts) = (RULES.map(analysis), Vec::new());
-    for seed in 0..std::env::var("ABIDE_CASES").map_or(14, |count| count.parse().unwrap()) {
+    for seed in 0..std::env::var("ABIDE_CASES").map_or(56, |count| count.parse().unwrap()) {
         let (text, analysis) = (linked(&mut Rng::with_seed(seed)), &analyses[seed as usize % RULES.len()]);
         let input = Input { path: "model.md".into(), named: true, group: None };
         let models = Model::read_all(&[input], &|_| Ok(text.clone().into()));
