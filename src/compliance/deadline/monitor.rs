@@ -44,6 +44,8 @@ pub struct Monitor<'w> {
     pub triggering: Vec<(MoveId, Label)>,
     /// The launches that cannot help it to trigger.
     pub bystanders: Vec<MoveId>,
+    /// The moves at which it can trigger, and perhaps more. Empty if it does so as the model starts.
+    pub triggers: Vec<MoveId>,
 }
 
 impl<'w> Monitor<'w> {
@@ -58,6 +60,13 @@ impl<'w> Monitor<'w> {
             (subject, false) if subject.can_overlap() => bystanders(subject, subject.concurrent(), &live),
             _ => Vec::new(),
         };
+        let mut triggers = Vec::new();
+        live.substitute(&mut |atom, positive| {
+            if let (Atom::Now(event), true, false) = (atom, positive, watch.from_start) {
+                triggers.extend(event.moments().iter().map(|moment| moment.during));
+            }
+            Formula::Atom(())
+        });
         let formulas = [live, met, extended, remedied];
         let instants = Instants::new(formulas.iter().flat_map(Formula::atoms));
         let [live, met, extended, remedied] = formulas.map(|formula| {
@@ -79,6 +88,7 @@ impl<'w> Monitor<'w> {
             remedied,
             triggering,
             bystanders,
+            triggers,
         }
     }
 

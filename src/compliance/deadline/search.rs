@@ -24,6 +24,7 @@ pub struct Search<'a> {
     /// Whatever may take time takes all that it may. Otherwise only what surely does, and each step only once.
     harsh: bool,
     is_relevant: Vec<bool>,
+    can_wait: bool,
     overseen: Vec<&'a (StepId, FxHashSet<MoveId>)>,
     /// Whether some run passes a step with a stated time while the duty is pending.
     pub is_shown: bool,
@@ -77,11 +78,13 @@ impl<'a> Search<'a> {
             unstarted.extend(subject.launches.iter().filter(|id| !leads_to_trigger[id.index()]));
         }
         let timings = subject.timings();
-        // But one may have run before, and have opened a slow branch of another.
-        if subject.can_overlap() && !unstarted.is_empty() {
-            let timed = timings.steps().flat_map(|step| subject.moves_of(step));
-            let can_start = |id: &&MoveId| subject.starters(**id).iter().any(|launch| !unstarted.contains(launch));
-            let leads_to_wait = cone(&timed.filter(can_start).map(|&id| (id, 0)).collect_vec(), Vec::new());
+        // Once the duty is pending no use case starts, so only the waits of the trigger's own can make it late.
+        let mut waits = timings.steps().flat_map(|step| subject.moves_of(step)).map(|&id| (id, 0)).collect_vec();
+        if subject.can_overlap() && !monitor.triggers.is_empty() {
+            let own = subject.launches_of(monitor.triggers.iter().copied());
+            waits.retain(|&(id, _)| subject.starters(id).iter().any(|launch| own.contains(launch)));
+            // But another may have run before, and have opened a slow branch of it.
+            let leads_to_wait = cone(&waits, Vec::new());
             unstarted.retain(|id| !leads_to_wait[id.index()]);
         }
         let excluded = [subject.excluded_under(flows), unstarted].concat();
@@ -105,6 +108,7 @@ impl<'a> Search<'a> {
             timings,
             monitor,
             harsh,
+            can_wait: waits.iter().any(|&(id, _)| is_relevant[id.index()] && subject.machine[id].phase.finishes()),
             is_relevant,
             overseen,
             is_shown: false,
@@ -113,8 +117,7 @@ impl<'a> Search<'a> {
 
     /// The shortest late run.
     pub fn run(&mut self, limits: Limits) -> Result<Option<Lateness>, Limit> {
-        let is_timed = |id: MoveId| self.is_relevant[id.index()] && self.timing(id).is_some();
-        let Some(progress) = self.monitor.start().filter(|_| self.machine.move_ids().any(is_timed)) else {
+        let Some(progress) = self.monitor.start().filter(|_| self.can_wait) else {
             return Ok(None);
         };
         let marking = self.start.clone();
