@@ -30,6 +30,7 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("when @S must erase(_) or once get(_)", "erase(_) or once get(_)", "this demand is about what follows, so it can only name acts", "'must ... first'"),
     ("when @S must @A within 3 dais", "3 dais", "'3 dais' is no length of time", "write a number"),
     ("when @S must @A within 2 months extended to 1 month by get(_)", "extended to 1 month by get(_)", "1 month is no longer than 2 months", "the whole time"),
+    ("when @S must @A within 1 month extended to 1 month by get(_)", "extended to 1 month by get(_)", "1 month is no longer than 1 month", "the whole time"),
     ("when @S may @A otherwise must get(_)", "otherwise must get(_)", "a permission or an exemption cannot be broken", "leave out"),
     ("when get(_, _, ?person) must notify(_, _, ?persn)", "notify(_, _, ?persn)", "?persn has no value in the rule 'r'", "did you mean ?person?"),
     ("when pay(?a) must ?a != ?b", "?a != ?b", "?b has no value in the rule 'r'", "name ?b in an act of 'when'"),

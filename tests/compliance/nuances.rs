@@ -1,6 +1,6 @@
-//! Words that name an act without doing it. To miss one of them would let a broken rule pass.
+//! Small differences that decide a verdict: acts that are only named, doubts, and what is undone or out of reach.
 
-use abide::finding::Verdict::{NeedsReview, Satisfied, Violation};
+use abide::finding::Verdict::{NeedsReview, NotTriggered, Satisfied, Violation};
 use abide::source::Source;
 use abide::terms::Answers;
 
@@ -52,4 +52,33 @@ fn that_an_unread_step_matters_does_not_say_which_act_it_is() {
     let answered = first(report(&analysis, model));
     assert_eq!(answered.verdict, NeedsReview);
     assert_ne!(answered.findings[0].questions, open.findings[0].questions);
+}
+
+#[test]
+#[rustfmt::skip]
+fn every_reading_of_the_model_counts() {
+    assert_verdicts(&[
+        ("one guessed ending is right, and the other wrong", "when @Y and once @X must not @Z", &[
+            (NeedsReview, "1. A. | 2. B. | 3. C. | 4. Z. | Extensions: | 1a. It is late. | 1a1. X. \
+                         | 2a. The payment fails. | 2a1. Y."),
+        ]),
+        ("what may undo the act", "when @Ship must once @Agree since get(business, personal information) first", &[
+            (NeedsReview, "1. Agree. | 2. The clerk collects the customer's fingerprnt. | 3. Ship."),
+        ]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_is_undone_or_out_of_reach_does_not_count() {
+    assert_verdicts(&[
+        ("a branch on consent that is withdrawn", "when @Ship forbidden", &[
+            (NotTriggered, "1. The customer gives her consent. | 2. The customer withdraws her consent. | 3. Wait. \
+                          | Extensions: | 3a. The customer has given her consent. | 3a1. Ship. | 3a2. The use case ends."),
+        ]),
+        ("a step after the end", "when @A unless anywhere @C must @B", &[(Violation, "1. A. | 2. The use case ends. | 3. C.")]),
+        ("one 'since' within another", "when @S must once (once @A since @B) since @C first", &[
+            (Violation, "1. A. | 2. B. | 3. S."),
+        ]),
+    ]);
 }
