@@ -100,7 +100,13 @@ impl<'a> Instance<'a> {
                         let counted = self.counted(std::slice::from_ref(act), reading, doubtful_counts);
                         counted.map(|one| (&self.rule.acts[*act], one))
                     });
-                    concerning(subject, each.filter(|(_, one)| !reading.spared.contains(&one.step)), Point::Start)
+                    concerning(
+                        subject,
+                        each.filter(|(act, one)| {
+                            !reading.spared.contains(&one.step) && !one.is_only_found(subject, act)
+                        }),
+                        Point::Start,
+                    )
                 }
                 Use::Act(acts, point) => event(acts, *point, doubtful_counts).now(),
                 Use::Trigger(act, point) => {

@@ -6,7 +6,7 @@ use crate::ctl::{Event, Moment};
 use crate::language::Form;
 use crate::machine::{Step, StepId};
 use crate::rules::Act;
-use crate::terms::{Bindings, Doubt, Entity, Match};
+use crate::terms::{Bindings, Doubt, Entity, Match, Meaning};
 
 /// Ordinal 0 is kept for the launch of a use case, which precedes any act of the same move.
 const FIRST_ACT: u32 = 1;
@@ -110,6 +110,13 @@ impl Occurrence {
     /// Whether a precondition or a postcondition only says that the act has been done.
     pub fn is_only_told(&self, subject: &Subject<'_>, act: &Act) -> bool {
         matches!(act, Act::Frame(_)) && subject.machine[self.step].wording.form == Form::State
+    }
+
+    /// Whether the step only finds that the act was done at some earlier time.
+    pub fn is_only_found(&self, subject: &Subject<'_>, act: &Act) -> bool {
+        let is_verified =
+            |meaning: &Meaning<'_>| meaning.is_verified(self.step.index(), (self.first - FIRST_ACT) as usize);
+        matches!(act, Act::Frame(_)) && subject.meaning.is_some_and(is_verified)
     }
 
     pub fn moments(&self, subject: &Subject<'_>, point: Point) -> impl Iterator<Item = Moment> {

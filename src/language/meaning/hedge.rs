@@ -102,7 +102,11 @@ impl<'a> Builder<'a> {
                         || node.first(Role::Verb).is_some_and(|verb| verb.words.end == child.words.start)
                 }
                 Role::Pp => self.may_give_occasion(child),
-                Role::Time => is_some(word),
+                Role::Time => {
+                    is_some(word)
+                        && self.words[child.words.end].text != "later"
+                        && self.words[child.words.end - 1].text != "later"
+                }
                 Role::Phrase => node.role != Role::Of && self.is_part_of_group(child),
                 _ => false,
             };

@@ -96,6 +96,8 @@ fn takers<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
         is(frame, &["send"]) && is_indefinite(it) && (is_body || whereabouts(dictionary, frame).is_some())
     };
     let shared = shared.chain(frame.case(Case::Target).iter().filter(is_some_body));
-    let parties = shared.filter(|_| has_data(frame)).chain(asked.flat_map(|it| it.case(Case::Target)));
+    let parties = shared
+        .filter(|_| has_data(frame) || frame.case(Case::Object).iter().any(|it| it.head == "lead"))
+        .chain(asked.flat_map(|it| it.case(Case::Target)));
     parties.filter(|it| !is_inner(it)).collect()
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::nouns::bare;
 use super::scene::{Scene, quote};
-use super::sense::{Cases, Grounds, Mentions, Sense};
+use super::sense::{Cases, Grounds, Mention, Mentions, Origin, Sense};
 use super::sides::PERSON_PRONOUNS;
 use super::steps::{Act, Step};
 use super::text::Text;
@@ -18,9 +18,22 @@ use crate::terms::dictionary::{Case, TermId};
 /// A precondition with one of these tells what could be done, and not what has been.
 const POSSIBILITY: [&str; 4] = ["can", "may", "could", "able"];
 
+/// A gist knows no addressee. It tells the person nothing if the step's words go to someone else.
+fn is_misaddressed(sense: &Sense, step: &Step) -> bool {
+    let is_for_person =
+        sense.cases[Case::Target].iter().any(|it| it.origin == Origin::Implied && it.is(TermId::PERSON));
+    let own = step.acts.iter().filter_map(|act| act.literal.as_ref()).filter(|it| it.is_by_business());
+    let addressees = own.flat_map(|it| &it.cases[Case::Target]).collect_vec();
+    let is_other = |it: &&Arc<Mention>| {
+        it.origin == Origin::Phrase && it.head.is_empty() && it.kind(TermId::PERSON).is_none() && !it.is(TermId::SYSTEM)
+    };
+    is_for_person && sense.is_by_business() && !addressees.is_empty() && addressees.iter().all(is_other)
+}
+
 impl Scene<'_> {
     pub fn add_gist(&self, step: &mut Step) {
-        let senses = self.conveyed(step).unwrap_or_default();
+        let mut senses = self.conveyed(step).unwrap_or_default();
+        senses.retain(|sense| !is_misaddressed(sense, step));
         let Some(first) = senses.first() else { return };
         // What both the clauses and the gist say happens once.
         let is_alike = |it: &Sense| it.class == first.class && it.is_by_business() == first.is_by_business();

@@ -72,6 +72,16 @@ impl Scene<'_> {
                     true
                 }
                 (Link::IfPersonal, _) if is_bare && mention.is_vague && came_up(&reach, usize::MAX) => is_personal,
+                // What a customer gives or asks for as "the data" is hers.
+                (Link::IfPersonal, Ownership::Unstated)
+                    if is_volunteered
+                        && mention.is_vague
+                        && !is_indefinite(phrase)
+                        && !self.is_about_a_thing(mention)
+                        && is_plain =>
+                {
+                    true
+                }
                 // "The list", just after a word of personal data.
                 (Link::IfPersonal, _)
                     if is_bare

@@ -133,6 +133,11 @@ impl<'d> Meaning<'d> {
         self.steps[step].is_unread
     }
 
+    /// Whether the step only finds that the act has been done.
+    pub fn is_verified(&self, step: usize, act: usize) -> bool {
+        self.steps[step].acts.get(act).is_some_and(|act| act.is_verified)
+    }
+
     /// The words by which a step may not be done every time.
     pub fn hedge(&self, step: usize) -> Option<&str> {
         self.steps[step].hedge.as_deref()

@@ -196,6 +196,10 @@ impl Scene<'_> {
             return;
         }
         literal.iter_mut().for_each(|sense| self.answer_within(step, sense));
+        // The condition "it can be changed only by hand" changes nothing.
+        if frame.possible && self.wording.form == Form::Condition && self.text.has_any(&["can"]) {
+            return;
+        }
         if frame.possible {
             literal = self.only_possible(literal);
         }
