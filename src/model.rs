@@ -117,7 +117,10 @@ impl Model {
         } else {
             match usecase::read(&name, bytes) {
                 Ok(document)
-                    if document.use_cases.is_empty() && document.relations.is_empty() && document.faults.is_empty() =>
+                    if document.use_cases.is_empty()
+                        && document.relations.is_empty()
+                        && document.faults.is_empty()
+                        && (input.named || document.rest.is_none()) =>
                 {
                     return None;
                 }

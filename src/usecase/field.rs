@@ -89,9 +89,16 @@ const NAMES: &[(Field, &str)] = &[
         "mss|flowevent|eventflow|courseevent|sequenceevent|flowactivity|activityflow|flowaction|stepbystep\
         |stepbystepdescription|whatnormallyhappen",
     ),
-    (Field::Main { named: false }, "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep"),
-    (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatelsecanhappen|subvariation|otherflow"),
-    (Field::Branches { kind: Branches::Exceptions, plural: true }, "whatcangowrong"),
+    (
+        Field::Main { named: false },
+        "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep|detailedstep|userflow\
+        |systemflow|operationalflow|interactionflow",
+    ),
+    (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatif|whatelsecanhappen|subvariation|otherflow"),
+    (
+        Field::Branches { kind: Branches::Exceptions, plural: true },
+        "whatcangowrong|errorstate|negativeflow|negativescenario|failedscenario",
+    ),
     (Field::Branches { kind: Branches::Subflows, plural: true }, "subflow|subscenario"),
     (
         Field::Other,
@@ -108,8 +115,39 @@ const NAMES: &[(Field, &str)] = &[
     ),
 ];
 
+/// The commonest names in other languages. With them a use case is found, and its steps then count as unread.
+const FOREIGN_NAMES: &[(Field, &str)] = &[
+    (Field::Name, "anwendungsfall|casodeuso|casoduso|cad'utilisation|ユースケース|ユースケース名|用例名称"),
+    (Field::Actors, "akteur|akteure|hauptakteur|actore|actorprincipal|acteur|ator|atore|attore|attori|アクター|参与者"),
+    (
+        Field::Precondition,
+        "vorbedingung|vorbedingungen|precondición|precondicione|précondition|précondiçõe|precondizioni|事前条件|前置条件",
+    ),
+    (
+        Field::Postcondition,
+        "nachbedingung|nachbedingungen|postcondición|postcondicione|pócondiçõe|postcondizioni|事後条件|后置条件",
+    ),
+    (
+        Field::Main { named: true },
+        "ablauf|hauptablauf|standardablauf|normalablauf|hauptszenario|flujoprincipal|flujobásico|flujonormal\
+        |escenarioprincipal|scénarionominal|scénarioprincipal|fluxoprincipal|fluxobásico|flussoprincipale\
+        |scenarioprincipale|hoofdscenario|scenariuszgłówny|scenariuszpodstawowy|основнойсценарий|основнойпоток\
+        |基本フロー|メインフロー|基本系列|基本流程|主流程",
+    ),
+    (
+        Field::Branches { kind: Branches::Alternatives, plural: true },
+        "erweiterungen|alternativablauf|alternativabläufe|alternativeabläufe|ausnahmen|flujoalternativo|excepcione\
+        |scénarioalternatif|fluxoalternativo|exceçõe|flussialternativi|scenariuszealternatywne|代替フロー|例外フロー\
+        |代替系列|备选流程|异常流程",
+    ),
+];
+
 static BY_NAME: LazyLock<BTreeMap<&str, Field>> = LazyLock::new(|| {
-    NAMES.iter().flat_map(|&(field, names)| names.split('|').map(move |name| (name, field))).collect()
+    NAMES
+        .iter()
+        .chain(FOREIGN_NAMES)
+        .flat_map(|&(field, names)| names.split('|').map(move |name| (name, field)))
+        .collect()
 });
 
 impl Field {
@@ -147,6 +185,12 @@ impl Field {
         }
         if joined.is_empty() && name.contains('#') {
             return Some(Self::Id);
+        }
+        // One "Action" is a column or a part of a step, and one "Test" is a heading of its own.
+        match name.trim_end_matches(':').to_lowercase().as_str() {
+            "actions" => return Some(Self::Main { named: false }),
+            "tests" => return Some(Self::Other),
+            _ => {}
         }
         let exact = BY_NAME.get(joined.as_str()).copied();
         let initial = &joined[..joined.floor_char_boundary(1)];

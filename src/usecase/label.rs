@@ -20,8 +20,8 @@ pub struct Label {
     written: String,
 }
 
-/// No real flow is this long, so a greater number is a year or an amount.
-const GREATEST_NUMBER: u32 = 999;
+/// A greater number is a year or an amount, unless a full stop, a bracket or the word "step" says otherwise.
+const GREATEST_PLAIN: u32 = 999;
 const FLOW_TAGS: &str = "a|b|c|d|e|f|s|v|x|af|ac|as|ap|ef|ec|ex|sf|bf|mf|nf|alt|ext|exc|err|sub|var";
 
 impl Label {
@@ -34,7 +34,7 @@ impl Label {
             let (part, length) = match first {
                 '0'..='9' => {
                     let length = run(char::is_ascii_digit);
-                    (Some(Part::Number(rest[..length].parse().ok().filter(|&n| n <= GREATEST_NUMBER)?)), length)
+                    (Some(Part::Number(rest[..length].parse().ok().filter(|&n| n < u32::MAX)?)), length)
                 }
                 'a'..='z' | 'A'..='Z' => {
                     let length = run(char::is_ascii_alphabetic);
@@ -66,7 +66,8 @@ impl Label {
             true => Self::parse(&format!("*{}", words.written(at + 1)))?,
             false => Self::parse(words.written(at)).filter(Self::has_number).or_else(|| Self::spelt(words, at))?,
         };
-        label.has_number().then_some((label, at + 1 + usize::from(starred)))
+        let is_step = !label.is_large() || words.position(at.saturating_sub(3)..at, "step|steps").is_some();
+        (label.has_number() && is_step).then_some((label, at + 1 + usize::from(starred)))
     }
 
     /// The "four" of "step four".
@@ -103,6 +104,9 @@ impl Label {
         let dashed = rest.trim_start().starts_with(['-', '–', '—', ':']);
         let text = trim_leading_joints(rest);
         let is_label = match label.parts.as_slice() {
+            _ if label.is_large() => {
+                worded || rest.starts_with(['.', ')']) && (label.is_simple() || !label.is_numeric())
+            }
             [Part::Letters(_)] => closed && rest[1..].starts_with(' '),
             [Part::Number(_)] | [Part::Letters(_), Part::Number(_)] => {
                 closed || dashed || !text.starts_with(char::is_lowercase)
@@ -136,7 +140,7 @@ impl Label {
         let first = self.first_number()?;
         let joint = rest.trim_start().chars().next().filter(|joint| "-–,/&".contains(*joint))?;
         let (other, rest) = Self::leading(rest.trim_start()[joint.len_utf8()..].trim_start())?;
-        let last = other.first_number().filter(|&last| last > first)?;
+        let last = other.first_number().filter(|&last| last > first && last - first <= GREATEST_PLAIN)?;
         self.also = if "-–".contains(joint) { (first + 1..=last).collect() } else { vec![last] };
         self.written = format!("{}{joint}{}", self.written, other.written);
         self.parts.splice(1.., other.parts.into_iter().skip(1));
@@ -152,6 +156,10 @@ impl Label {
 
     pub fn has_number(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, Part::Number(_)))
+    }
+
+    fn is_large(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Number(number) if *number > GREATEST_PLAIN))
     }
 
     /// All but the last part: `3a` of `3a1`.

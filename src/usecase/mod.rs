@@ -31,6 +31,7 @@ use crate::source::Source;
 use words::is_among;
 
 const DIAGRAMS: &str = "puml|plantuml|pu|iuml|wsd";
+const OTHER_FORMATS: &str = "doc|pdf|odt|rtf|pages|xls|xlsx|ods|ppt|pptx|vsd|vsdx|png|jpg|jpeg";
 
 /// Whether a file may hold use cases or a diagram of them, going by its extension.
 pub fn is_candidate(path: &Path) -> bool {
@@ -44,13 +45,19 @@ pub fn is_candidate(path: &Path) -> bool {
 pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
     let mut document = Document { file: name.into(), ..Document::default() };
     let extension = extension(name.as_ref());
+    if is_among(&extension, OTHER_FORMATS) {
+        let error =
+            Diagnostic::at(Source::new(name, "").location(0), format!("abide does not read .{extension} files"));
+        return Err(vec![error.with_help("save use cases as .docx, Markdown or text, and processes as BPMN 2.0 XML")]);
+    }
     let blocks = if extension == "docx" {
         format::read_word(name, bytes).map_err(|error| vec![error])?
     } else {
         limits::admit_text(Source::new(name, "").location(0), bytes.len()).map_err(|error| vec![error])?;
         let saved = Source::decode(name, bytes).map_err(|error| vec![error])?;
-        // Markdown would not see the list items among these. Lines and columns stay as they are.
-        let source = Source::new(name, saved.text().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "));
+        // Markdown would not see the list items among these. Lines stay as they are.
+        let text = saved.text().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        let source = Source::new(name, text.replace(words::is_invisible, ""));
         let (blocks, diagrams) =
             match is_among(&extension, DIAGRAMS) || source.text().trim_start().starts_with("@startuml") {
                 true => (Vec::new(), Vec::from_iter(Some(0..source.text().len()))),
@@ -61,14 +68,16 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
     };
     let remarks = interpret::Remarks::read(&blocks);
     let overlong = blocks.iter().find_map(|block| Diagnostic::overlong(&block.text, || block.location.clone()));
-    let mut sections = layout::split(blocks);
-    for group in layout::group(&mut sections, name) {
+    let sections = layout::split(blocks);
+    let groups = layout::group(&sections, name);
+    for group in &groups {
         // A file about something else may have lines of any length.
         if let Some(fault) = overlong {
             return Err(vec![fault]);
         }
-        document.use_cases.push(interpret::use_case(&group, &remarks, name, &mut document.faults));
+        document.use_cases.push(interpret::use_case(group, &remarks, name, &mut document.faults));
     }
+    document.rest = interpret::rest(&layout::passed_over(&sections, &groups, name), name);
     let steps = document.use_cases.iter().flat_map(|use_case| &use_case.flows).flat_map(|flow| &flow.steps);
     document.faults.extend(steps.filter_map(|step| Diagnostic::overlong(&step.text, || step.location.clone())));
     document.links = document.use_cases.iter().flat_map(references).filter_map(Reference::path).unique().collect();

@@ -12,6 +12,8 @@ use crate::source::Location;
 pub struct Document {
     pub file: Arc<str>,
     pub use_cases: Vec<UseCase>,
+    /// What seems to be about a use case but has no flow, as a use case that holds only asides.
+    pub rest: Option<UseCase>,
     /// The files that its use cases include or link to, relative to its own folder.
     pub links: Vec<String>,
     /// The includes and extends that its diagrams draw.
@@ -27,6 +29,9 @@ pub struct UseCase {
     pub location: Location,
     /// The names of the system, and of the organisation behind it.
     pub systems: Vec<String>,
+    /// Those fields as written, if they say more than a name: "Terra, an e-money firm in Spain".
+    #[serde(skip)]
+    pub scope: Option<Statement>,
     pub primary_actors: Vec<String>,
     pub other_actors: Vec<String>,
     /// Its level says that it runs only as a part of other use cases.
@@ -52,6 +57,9 @@ pub struct Statement {
     pub location: Location,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub references: Vec<Reference>,
+    /// It stands among the assumptions or in the background, and like a note is ignored if it does not parse.
+    #[serde(skip)]
+    pub is_note: bool,
 }
 
 /// Something that was not taken for a step, and yet may tell of an act.
@@ -75,6 +83,8 @@ pub enum AsideKind {
     Note,
     /// A picture or an embedded object among the flows.
     Picture,
+    /// The heading of a part in which no flow was found. It is no act.
+    Heading,
 }
 
 /// How sure the reading of a step, branch or jump is.
@@ -159,7 +169,7 @@ pub struct Step {
     /// Words elsewhere by which some runs may leave the step out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exempted_by: Option<String>,
-    /// Those words are about its place in the order, rather than whether it is done.
+    /// Those words are about its place in the order. Without them, the step is always done, but the next may not wait.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub may_come_later: bool,
     /// How many steps it is a sub-step of.

@@ -26,7 +26,7 @@ impl Display for UseCase {
         self.flows.iter().try_for_each(|flow| self.write_flow(flow, out))?;
         self.postconditions.iter().try_for_each(|state| writeln!(out, "  Postcondition: {}", state.text))?;
         self.asides.iter().try_for_each(|aside| match aside.kind {
-            AsideKind::Stray => writeln!(out, "  Not taken for a step: {}", aside.text),
+            AsideKind::Stray | AsideKind::Heading => writeln!(out, "  Not taken for a step: {}", aside.text),
             AsideKind::Note => writeln!(out, "  Note: {}", aside.text),
             AsideKind::Picture => {
                 writeln!(out, "  Picture or object, line {}{}", aside.location.line, mark(Status::Unread))
@@ -54,6 +54,9 @@ impl UseCase {
         writeln!(out, "{indent}{}. {role}{}{}", step.number, step.text, mark(step.status))?;
         let doubt = if step.may_come_later { "may come later" } else { "may be left out" };
         step.exempted_by.iter().try_for_each(|words| writeln!(out, "{indent}     - {doubt}: \"{words}\""))?;
+        if step.may_come_later && step.exempted_by.is_none() {
+            writeln!(out, "{indent}     - the steps below may not wait for it")?;
+        }
         let notes = step.clauses.iter().map(|clause| self.describe(clause)).filter(|note| !note.is_empty());
         notes.into_iter().try_for_each(|note| writeln!(out, "{indent}     - {note}"))
     }

@@ -161,6 +161,11 @@ pub fn is_among(word: &str, choices: &str) -> bool {
     choices.contains(word) && choices.as_bytes().split(|&byte| byte == b'|').any(|choice| choice == word.as_bytes())
 }
 
+/// Marks of direction, joiners and the like, which editors put in and nobody sees.
+pub fn is_invisible(sign: char) -> bool {
+    matches!(sign, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
+}
+
 fn is_joint(sign: char) -> bool {
     sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '-' | '–' | '—' | '→' | '←')
 }
@@ -186,7 +191,10 @@ pub fn sentences(text: &str) -> Vec<&str> {
             ")" => brackets = brackets.saturating_sub(1),
             _ => {}
         }
-        let stop = words.is(at - 1, ".|!|?") && !(at > 1 && words.is(at - 2, ABBREVIATIONS));
+        // "P.O. box", "the U.S. office"
+        let ends_initials =
+            at > 3 && words.is(at - 3, ".") && words.lower(at - 2).len() == 1 && !words.is_capitalised(at);
+        let stop = words.is(at - 1, ".|!|?") && !(at > 1 && words.is(at - 2, ABBREVIATIONS)) && !ends_initials;
         let quoted_stop = words.written(at - 1).ends_with(".\"") && words.is_capitalised(at);
         let spaced = text[..words.offset(at)].ends_with(' ');
         if (stop || quoted_stop) && spaced && brackets == 0 && !words.is(at, "[") {

@@ -151,11 +151,20 @@ fn a_branch_replaces_or_follows_its_step() {
         ("The system sends the parcel.", "The customer lives abroad.", Replaces),
         ("The guest signs the consent form.", "The guest is younger than 16.", Replaces),
         ("The guest enters her phone number.", "The guest would rather not.", Replaces),
+        ("The tenant gets in touch to ask for a copy.", "He writes through the chat window.", Follows),
+        ("The tenant requests a copy.", "The request comes from his lawyer.", Follows),
+        ("The system receives an offer.", "The offer is too low.", Follows),
+        ("The system mails a letter.", "The letter comes back undelivered.", Follows),
+        ("The clerk finds no reason to refuse.", "The clerk decides that the file is secret.", Replaces),
+        ("The system saves the list.", "The list is locked.", Replaces),
+        ("The visitor reads the leaflet.", "The screen is broken.", Replaces),
+        ("The parent proves her identity and gives consent.", "The parent has not responded.", Replaces),
+        ("The system shows the customer the notice.", "The customer uses a kiosk.", Replaces),
         ("The system sends the parcel.", "The parcel is damaged.", Unclear),
         ("The system shows the notice.", "The customer is a member.", Unclear),
     ] {
         assert_eq!(
-            meaning(&format!("{step} / [if] {condition}")).branch_relation(0, 1),
+            meaning(&format!("{step} / [if] {condition}")).branch_relation(0, 1, &[]),
             relation,
             "{step} / {condition}"
         );
@@ -223,7 +232,7 @@ fn odd_text_is_read_without_a_panic() {
             let model = meaning(&format!("{notes}{text} / [if] {text}"));
             assert!(matches(&model, GET).iter().all(|found| !found.doubts.is_empty()), "{text}");
             model.provides(0, 1);
-            model.branch_relation(0, 1);
+            model.branch_relation(0, 1, &[]);
         }
     }
 }

@@ -46,7 +46,7 @@ fn with_bullet(line: &str, bullet: &str) -> String {
 #[test]
 fn the_way_of_saving_or_typing_changes_nothing() {
     type Rewrite = fn(&str) -> String;
-    let rewrites: [(&str, Rewrite); 9] = [
+    let rewrites: [(&str, Rewrite); 10] = [
         ("CRLF", |text| text.replace('\n', "\r\n")),
         ("byte order mark", |text| format!("\u{feff}{text}")),
         ("trailing spaces", |text| text.replace('\n', "  \n")),
@@ -57,6 +57,7 @@ fn the_way_of_saving_or_typing_changes_nothing() {
         ("round bullets", |text| each_line(text, |line| with_bullet(line, "•"))),
         ("curly quotes", |text| text.replace(" \"", " “").replace("\".", "”.").replace('\'', "’")),
         ("no-break spaces", |text| text.replace(' ', "\u{a0}")),
+        ("marks of direction", |text| each_line(text, |line| format!("\u{200e}{line}"))),
         ("CR", |text| text.replace('\n', "\r")),
     ];
     for (name, text, _) in documents() {
@@ -119,4 +120,18 @@ fn files_are_chosen_by_extension() {
     let chosen = |name: &&str| usecase::is_candidate(Path::new(name));
     assert!(["a.md", "A.MD", "a.markdown", "a.txt", "a.docx", "a.puml"].iter().all(chosen));
     assert!(!["a.bpmn", "LICENSE", "~$a.docx"].iter().any(chosen));
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    let faults = usecase::read("old.DOC", b"\xd0\xcf").unwrap_err();
+    assert!(faults[0].to_string().contains("abide does not read .doc files; save use cases as .docx"), "{faults:?}");
+}
+
+#[test]
+fn a_title_without_a_flow_is_kept_unless_it_is_written_out_elsewhere() {
+    let text =
+        "# UC1 Vote\n\nIn brief.\n\n# UC2 Count\n\nCount twice.\n\n# UC1 Vote\n\nMain flow:\n1. The member votes.\n";
+    let rest = read("poll.md", text).rest.unwrap();
+    assert_eq!(rest.asides.iter().map(|aside| &aside.text).collect::<Vec<_>>(), ["UC2 Count", "Count twice."]);
 }

@@ -36,7 +36,10 @@ pub struct Attachment {
 
 impl<'a> Catalogue<'a> {
     pub fn new(documents: &'a [Document]) -> Self {
-        let use_cases = documents.iter().flat_map(|document| &document.use_cases).collect_vec();
+        let mut use_cases = documents.iter().flat_map(|document| &document.use_cases).collect_vec();
+        // What was passed over comes last, and nothing can name it.
+        let written_out = use_cases.len();
+        use_cases.extend(documents.iter().flat_map(|document| &document.rest));
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
         let names = use_cases.iter().map(|use_case| {
             match *uses.entry(use_case.short_name()).and_modify(|count| *count += 1).or_insert(1) {
@@ -52,7 +55,7 @@ impl<'a> Catalogue<'a> {
             by_file: FxHashMap::default(),
             use_cases,
         };
-        for (at, use_case) in catalogue.use_cases.iter().enumerate() {
+        for (at, use_case) in catalogue.use_cases[..written_out].iter().enumerate() {
             keys(use_case).for_each(|key| catalogue.by_key.entry(key).or_default().push(at));
             catalogue.by_file.entry(normal(Path::new(&*use_case.location.file))).or_default().push(at);
         }

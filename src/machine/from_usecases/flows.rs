@@ -92,6 +92,7 @@ impl<'a> Builder<'a> {
             self.offer_any_time(run, here, &mut exits)?;
             if step < flow.steps.len() {
                 self.offer_exemption(flow, at, step, here, &mut exits);
+                here = self.offer_overtaking(flow, at, step, here);
                 here = self.step_and_alternatives(run, &mut blocks, step, here, &mut exits)?;
             }
         }
@@ -163,6 +164,27 @@ impl<'a> Builder<'a> {
             };
             exits.push(Exit { from, to, reading });
         }
+    }
+
+    /// Lets the acts below a step come before it as well, if they may not wait for it.
+    fn offer_overtaking(&mut self, flow: &Flow, at: usize, index: usize, from: PlaceId) -> PlaceId {
+        const MOST_ACTS: usize = 10;
+        let step = &flow.steps[index];
+        if !step.may_come_later || step.exempted_by.is_some() {
+            return from;
+        }
+        let below = flow.steps.iter().enumerate().skip(index + flow.substeps(index) + 1);
+        let cues = below.flat_map(|(later, step)| (0..step.clauses.len()).map(move |it| Cue::Act(at, later, it)));
+        let acts: Vec<_> = cues.filter_map(|cue| self.step(cue)).take(MOST_ACTS).collect();
+        let (mut reading, mut here) = (self.doubt_order(step, &step.text), from);
+        let next = self.advance(from, None, None);
+        for act in acts {
+            here = self.advance(here, Some(act), reading.take());
+        }
+        if here != from {
+            self.link(here, next, None, None);
+        }
+        next
     }
 
     /// The reading under which the steps after `step` do not wait for it.

@@ -226,6 +226,10 @@ impl<'a> Builder<'a> {
                 AsideKind::Picture => {
                     tr!("a picture or object among the flows of {name} is not read; assumed: it may hold any act", name)
                 }
+                AsideKind::Heading => tr!(
+                    "no flow could be made out under \"{heading}\"; assumed: its sentences are no steps",
+                    heading = aside.text
+                ),
                 AsideKind::Note => continue,
             };
             self.assume(&aside.location, message);

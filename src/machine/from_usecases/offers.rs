@@ -1,5 +1,6 @@
 //! Where each alternative flow is on offer: before a step, and so instead of it, or after it.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::catalogue::Catalogue;
@@ -120,9 +121,14 @@ impl Finder<'_> {
             (0..step.clauses.len().max(1)).find_map(|clause| worded(Cue::Act(position.flow, position.step, clause)));
         let condition = worded(Cue::Entry(flow)).or_else(|| worded(Cue::Act(flow, 0, 0)));
         let calls = step.clauses.iter().any(|clause| !clause.includes.is_empty() || clause.subflows.is_some());
+        let own = self.use_case.flows[flow].steps.iter().enumerate().flat_map(|(at, own)| {
+            (0..own.clauses.len()).filter_map(move |clause| Some(worded(Cue::Act(flow, at, clause))?.index()))
+        });
         let relation = match (timing, act.zip(condition)) {
             (Timing::After, _) => BranchRelation::Follows,
-            (Timing::At, Some((act, condition))) => self.meaning.branch_relation(act.index(), condition.index()),
+            (Timing::At, Some((act, condition))) => {
+                self.meaning.branch_relation(act.index(), condition.index(), &own.collect_vec())
+            }
             (Timing::At, None) if act.is_some() || calls => BranchRelation::Unclear,
             _ => BranchRelation::Replaces,
         };

@@ -112,7 +112,7 @@ impl Builder<'_> {
         let use_case = self.catalogue.use_cases[self.current()];
         for (at, aside) in use_case.asides.iter().enumerate() {
             let is_picture = aside.kind == AsideKind::Picture;
-            if aside.after == done || is_picture && done == 0 {
+            if aside.kind != AsideKind::Heading && aside.after == done || is_picture && done == 0 {
                 let doubt =
                     Doubt::new(|| tr!("Does \"{act}\" happen in {name}?", act = aside.text, name = self.name()));
                 let next = self.advance(here, self.step(Cue::Aside(at)), (!is_picture).then_some((doubt, true)));

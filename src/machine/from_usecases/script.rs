@@ -15,6 +15,8 @@ use crate::usecase::{self, Aside, AsideKind, Clause, Flow, Statement, UseCase, W
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cue {
     Start,
+    /// No run passes it. It only lets the matcher see what the organisation is.
+    Scope,
     Precondition(usize),
     Trigger,
     /// The choice of an alternative flow.
@@ -58,10 +60,12 @@ impl Script {
     pub fn learn(&mut self, catalogue: &Catalogue, draft: &Self, meaning: &Meaning) {
         // Notes hold code, addresses and fragments. One that does not parse is not worth doubting every rule for.
         for (key, step) in &draft.cues {
-            if let &(at, Cue::Aside(aside)) = key
-                && catalogue.use_cases[at].asides[aside].kind == AsideKind::Note
-                && meaning.is_unread(step.index())
-            {
+            let is_note = match *key {
+                (at, Cue::Aside(aside)) => catalogue.use_cases[at].asides[aside].kind == AsideKind::Note,
+                (at, Cue::Precondition(state)) => catalogue.use_cases[at].preconditions[state].is_note,
+                _ => false,
+            };
+            if is_note && meaning.is_unread(step.index()) {
                 self.steps[self.cues[key].index()].wording.form = Form::Caption;
             }
         }
@@ -90,6 +94,9 @@ impl Writer<'_> {
     fn write(&mut self) {
         let use_case = self.use_case;
         self.event(Cue::Start, "start", |name| tr!("\"{name}\" starts", name));
+        if let Some(Statement { text, location, .. }) = &use_case.scope {
+            self.add(Cue::Scope, self.step("scope", text, location, StepKind::Event, Form::Caption));
+        }
         for (at, state) in use_case.preconditions.iter().enumerate() {
             self.statement(Cue::Precondition(at), &format!("precondition {}", at + 1), state, StepKind::State);
         }
@@ -114,7 +121,9 @@ impl Writer<'_> {
 
     fn aside(&mut self, at: usize, aside: &Aside) {
         let (part, location) = (format!("aside {}", at + 1), &aside.location);
-        let step = if aside.kind == AsideKind::Picture {
+        let step = if aside.kind == AsideKind::Heading {
+            return;
+        } else if aside.kind == AsideKind::Picture {
             let label =
                 || tr!("the picture or object at line {line} of {name}", line = location.line, name = self.name);
             Step { label: label(), ..self.step(&part, &in_english(label), location, StepKind::Action, Form::Unread) }

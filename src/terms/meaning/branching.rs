@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Meaning;
 use super::sense::{Origin, Sense};
+use super::steps::Step;
 use super::text::Text;
 use crate::terms::dictionary::{Case, ClassId, TermId};
 use crate::terms::spelling::key;
@@ -24,10 +25,94 @@ const BREAKING_OFF: [&str; 5] = ["cancel", "refuse", "ignore", "withdraw", "dese
 /// Acts whose outcome is what the alternative flow is about.
 const FINDING_OUT: [&str; 8] = ["check", "assess", "search", "decide", "request", "detect", "calculate", "wait"];
 
+/// The ways in which somebody brings a matter before the business.
+const APPROACHES: [&str; 10] =
+    ["request", "contact", "complain", "object", "withdraw", "report", "contest payment", "go", "order", "book"];
+const ANSWERS: [&str; 7] = ["respond", "agree", "refuse", "object", "complain", "request", "enter"];
+const CHANNELS: [&str; 10] =
+    ["phone", "telephone", "post", "fax", "app", "kiosk", "counter", "desk", "branch", "paper"];
+const NOTHING: [&str; 3] = ["no", "none", "nothing"];
+/// With these, a condition about what a step works on says that the step cannot be done, or need not be.
+const OBSTACLES: [&str; 12] = [
+    "no",
+    "not",
+    "already",
+    "locked",
+    "blocked",
+    "deactivated",
+    "disabled",
+    "frozen",
+    "missing",
+    "expired",
+    "full",
+    "fully",
+];
+/// What is said of a message that has been sent.
+const MISCARRIAGES: [&str; 7] = ["bounces", "bounced", "undelivered", "undeliverable", "returned", "arrive", "back"];
+const STATES: [&str; 3] = ["be", "have", "unknown"];
+const MEANS: [&str; 7] = ["by", "via", "through", "over", "in", "at", "on"];
+/// A condition with one of these comes on top of the step.
+const ADDITIONS: [&str; 6] = ["also", "additionally", "adds", "afterwards", "then", "subsequently"];
+/// An act with one of these is done although the step has been.
+const SECOND_TRIES: [&str; 6] = ["again", "new", "another", "second", "fresh", "replacement"];
+
 impl Meaning<'_> {
-    /// Whether an alternative flow with this condition replaces the step or follows it.
-    pub fn branch_relation(&self, step: usize, condition: usize) -> BranchRelation {
+    /// Whether an alternative flow with this condition and these steps of its `own` replaces the step or follows it.
+    pub fn branch_relation(&self, step: usize, condition: usize, own: &[usize]) -> BranchRelation {
         let (step, condition) = (&self.steps[step], &self.steps[condition]);
+        match self.relation_by_condition(step, condition) {
+            BranchRelation::Unclear if own.iter().any(|&own| self.settles(&self.steps[own], step)) => {
+                BranchRelation::Replaces
+            }
+            BranchRelation::Unclear if Text::new(&condition.quote).has_any(&ADDITIONS) => BranchRelation::Follows,
+            relation => relation,
+        }
+    }
+
+    /// Whether a step of the alternative does the work of the step that it left, or says that this is not done.
+    fn settles(&self, own: &Step, step: &Step) -> bool {
+        let Some(act) = step.literal.first().filter(|act| !self.is_class(act, &STATES)) else { return false };
+        let is_alike = |other: &Sense| {
+            let objects = || act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
+            other.is_by_business() == act.is_by_business()
+                && (shares(act, other, Case::Actor) && shares(act, other, Case::Target)
+                    || objects().any(|(ours, theirs)| key(&ours.head) == key(&theirs.head)))
+        };
+        let certain = || step.senses().filter(|it| it.is_certain()).chain([act]);
+        let is_undone = own.denied.iter().any(|other| certain().any(|it| it.class == other.class) && is_alike(other));
+        let opposite = self.world.dictionary.class(act.class).negated;
+        let is_redone = |other: &Sense| (other.class == act.class || Some(other.class) == opposite) && is_alike(other);
+        is_undone || !Text::new(&own.quote).has_any(&SECOND_TRIES) && own.literal.iter().any(is_redone)
+    }
+
+    /// The party that does `act` in the step does `other` in the condition.
+    fn relation_of_acts(
+        &self,
+        act: &Sense,
+        other: &Sense,
+        step: &Text,
+        condition: &Text,
+        is_input: bool,
+    ) -> BranchRelation {
+        let is_same_kind = other.class == act.class;
+        let has_no_object = other.cases[Case::Object].iter().all(|it| it.origin == Origin::Implied);
+        let is_echo = step.find_verb(&self.world.dictionary.class(other.class).name, 0).is_some();
+        let names_channel = self.is_class(other, &["use"])
+            || has_no_object && condition.has_any(&MEANS) && (is_input || is_same_kind || is_echo);
+        match () {
+            () if is_same_kind && shares(act, other, Case::Object) => BranchRelation::Follows,
+            // She does not read or hear on one channel what is shown on another.
+            () if names_channel && !act.is_by_business() && !self.is_class(act, &["read"]) => BranchRelation::Follows,
+            () if is_same_kind || self.is_class(act, &["approve", "accept", "sign"]) => BranchRelation::Replaces,
+            () if self.is_class(other, &["select", "postpone"]) && !condition.has_any(&ADDITIONS) => {
+                BranchRelation::Replaces
+            }
+            () if condition.has_any(&OBSTACLES) => BranchRelation::Replaces,
+            () => BranchRelation::Unclear,
+        }
+    }
+
+    fn relation_by_condition(&self, step: &Step, condition: &Step) -> BranchRelation {
         let text = Text::new(&condition.quote);
         if text.has_any(&RELUCTANCE) && step.literal.first().is_some_and(is_by_person) {
             return BranchRelation::Replaces;
@@ -36,8 +121,13 @@ impl Meaning<'_> {
             return BranchRelation::Unclear;
         }
         let Some(act) = step.literal.first() else { return BranchRelation::Unclear };
-        // The branch is where what the step verifies is not so.
-        if step.acts.iter().any(|act| act.is_verified) {
+        // The branch is where what the step verifies, finds or states is not so.
+        let said = Text::new(&step.quote);
+        let rules_out = step.senses().any(|it| it.is_certain() && self.is_class(it, &["rule out"]))
+            || said
+                .find_verb("find", 0)
+                .is_some_and(|at| said.words.get(at + 1).is_some_and(|it| NOTHING.contains(&it.as_str())));
+        if rules_out || step.acts.iter().any(|act| act.is_verified) || self.is_class(act, &["be", "turn out"]) {
             return BranchRelation::Replaces;
         }
         // "No authorisation is on file" is where the step that finds it does not.
@@ -64,11 +154,20 @@ impl Meaning<'_> {
                 || self.is_class(it, &BREAKING_OFF)
                     && (is_by_actor(it) || self.is_class(it, &["cancel"]) && !is_system(act))
         });
-        if self.is_class(act, &FINDING_OUT) && (!is_denied || self.is_class(act, &["check"])) && !breaks_off {
+        let is_consent = step.senses().any(|it| self.is_class(it, &["agree"]));
+        let finds_out = [act].into_iter().chain(step.literal.last()).any(|it| self.is_class(it, &FINDING_OUT));
+        if finds_out && !is_consent && (!is_denied || self.is_class(act, &["check"])) && !breaks_off {
             return BranchRelation::Follows;
         }
         if is_denied || breaks_off {
             return BranchRelation::Replaces;
+        }
+        // However a request arrives, and whatever is then found out about it, it has been made.
+        if !act.is_by_business()
+            && !is_consent
+            && step.senses().any(|it| it.is_certain() && self.is_class(it, &APPROACHES))
+        {
+            return BranchRelation::Follows;
         }
         let dictionary = self.world.dictionary;
         let has_failed =
@@ -84,37 +183,34 @@ impl Meaning<'_> {
                 .any(|it| !it.is_empty() && subject.contains(&it))
         };
         let is_about_actor = condition.literal.iter().chain(&condition.denied).take(1).any(is_by_actor);
-        let is_consent = step.senses().any(|it| self.is_class(it, &["agree"]));
         match condition.literal.first() {
             // She is not the one that the step is for: "She is younger than 16".
             _ if !is_by_business && is_about_actor && is_consent => BranchRelation::Replaces,
-            _ if has_failed => {
-                if is_by_business {
-                    BranchRelation::Replaces
-                } else {
-                    BranchRelation::Unclear
-                }
-            }
-            // She does something else, or the same with something else.
+            _ if is_about_result && text.has_any(&MISCARRIAGES) => BranchRelation::Follows,
+            // What she has entered may have arrived before the failure. Anything else is prevented by it.
+            _ if has_failed && is_input => BranchRelation::Unclear,
+            _ if has_failed => BranchRelation::Replaces,
             Some(other) if is_by_actor(other) && !self.is_class(other, &["be", "have", "detect", "unknown"]) => {
-                let is_same = other.class == act.class && shares(act, other, Case::Object);
-                match (is_same, other.class == act.class) {
-                    (true, _) => BranchRelation::Follows,
-                    (_, true) => BranchRelation::Replaces,
-                    _ => BranchRelation::Unclear,
-                }
+                self.relation_of_acts(act, other, &said, &text, is_input)
             }
-            // She can only answer what she has been shown.
+            // She can only answer what she has been shown, and does not see it if she comes another way.
             Some(other)
                 if is_by_business
                     && self.is_class(act, &["show", "notify"])
                     && is_by_person(other)
                     && !self.is_class(other, &["be", "have", "unknown"]) =>
             {
-                BranchRelation::Follows
+                let comes_otherwise = text.has_any(&CHANNELS) && !self.is_class(other, &ANSWERS);
+                if comes_otherwise { BranchRelation::Replaces } else { BranchRelation::Follows }
             }
+            _ if self.is_class(act, &["show", "notify"]) && text.has_any(&CHANNELS) => BranchRelation::Replaces,
             // What she has entered turns out to be wrong.
             _ if is_input && !is_consent => BranchRelation::Follows,
+            _ if is_by_business && (is_about_result || is_about_actor) && text.has_any(&OBSTACLES) => {
+                BranchRelation::Replaces
+            }
+            // What has come in is found wanting.
+            _ if is_by_business && is_about_result && self.is_class(act, &["get"]) => BranchRelation::Follows,
             _ if is_by_business && is_about_result => BranchRelation::Unclear,
             // A person's circumstances may come to light before or after she is shown something.
             Some(other) if is_by_person(other) && self.is_class(act, &["show", "notify"]) => BranchRelation::Unclear,

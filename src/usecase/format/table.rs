@@ -25,6 +25,7 @@ enum Column {
     Aside,
 }
 
+const STEP_COLUMNS: [Column; 2] = [Column::Number, Column::Action];
 const NUMBERS: &str = "|no|nr|num|number|step|steps|stepno|stepnumber|id|seq|ref|atstep|sno|srno|branchpoint";
 const ACTIONS: &str = "action|actions|description|activity|event|events|branchingaction|details|stepdescription\
     |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult";
@@ -51,6 +52,10 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
         let names_flow = field.is_some_and(Field::names_flow);
         if expects_heading && !names_flow && is_heading(row) {
             (columns, expects_heading) = (columns_of(row), false);
+        } else if field == Some(Field::Description) && row.len() > 2 && columns_of(&row[1..]) == STEP_COLUMNS {
+            // Cockburn's table heads the main flow "Description".
+            blocks.extend(key(&row[0]).map(|key| Block { text: "Main flow".to_owned(), ..key }));
+            columns = [Column::Aside].into_iter().chain(STEP_COLUMNS).collect();
         } else if field.is_some() || (has_fields && is_unknown_key(row, &columns)) {
             blocks.extend(key(&row[0]));
             let opens_flow = field.is_some_and(Field::is_flow);

@@ -4,7 +4,9 @@ use super::table::{self, Row};
 use super::{Block, Link, Style};
 use crate::diagnostic::Diagnostic;
 use crate::source::Location;
+use crate::usecase::field::Field;
 use crate::usecase::limits::{MOST_BLOCKS, too_many_blocks};
+use crate::usecase::words::is_invisible;
 
 /// The indent of one level, where a format has levels rather than columns.
 pub const LEVEL: u32 = 4;
@@ -67,8 +69,16 @@ impl Writer {
             match sign {
                 '“' | '”' | '„' => line.text.push('"'),
                 '‘' | '’' => line.text.push('\''),
-                '\u{200b}' | '\u{feff}' | '\u{ad}' => {}
+                _ if is_invisible(sign) => {}
                 _ if !sign.is_whitespace() => line.text.push(sign),
+                // A field's name and its value may be lined up with spaces.
+                _ if line.lead == 0 && line.text.strip_suffix(' ').is_some_and(is_field_name) => {
+                    line.lead = line.text.len() - 1;
+                }
+                '\t' if ends_in_number(line) => {
+                    line.text.truncate(line.text.trim_end().len());
+                    line.text.push_str(". ");
+                }
                 _ if line.text.is_empty() || line.text.ends_with(' ') => {}
                 '\t' if line.lead == 0 => {
                     line.lead = line.text.len();
@@ -198,4 +208,14 @@ impl Writer {
         let cell = self.tables.last_mut().and_then(|rows| rows.last_mut()).and_then(|row| row.last_mut());
         cell.unwrap_or(&mut self.blocks).push(block);
     }
+}
+
+/// Whether a line so far holds only a number, perhaps after its lead.
+fn ends_in_number(line: &Block) -> bool {
+    let number = line.text[line.lead..].trim();
+    (1..=3).contains(&number.len()) && number.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_field_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.ends_with(char::is_alphabetic) && Field::named(text).is_some()
 }

@@ -71,6 +71,22 @@ pub fn postpones(sentence: &str, opens_flow: bool) -> bool {
     (opens_flow || !is_fronted) && !is_object && !is_no_time && !(0..time.start).any(opens_other_act)
 }
 
+/// Whether a sentence has somebody told something at a time of its own: "Later, ...", "... within 30 days".
+pub fn tells_in_own_time(sentence: &str) -> bool {
+    const TELLS: &str = "tell|tells|inform|informs|notify|notifies|send|sends|mail|mails|e-mail|e-mails|email|emails\
+        |post|posts|writes|announces|publishes";
+    let words = Words::new(sentence);
+    let span = words
+        .position(0..words.len(), "within")
+        .and_then(|at| words.position(at..at + 5, "day|days|week|weeks|month|months"));
+    words.has(TELLS) && (span.is_some() || postpones(sentence, true))
+}
+
+/// Whether a step says that it waits for the one before, has a time of its own, or picks up its object.
+pub fn waits(step: &str) -> bool {
+    Words::new(step).has("then|after|afterwards|once|when|upon|next|finally|later|within|it|this|that")
+}
+
 /// The step that some runs start at, by the opening of a variation. "This flow starts at step 2" names none.
 pub fn late_start(opening: &str) -> Option<u32> {
     const FLOWS: &str = "flow|alternative|alternate|scenario|extension|variation|exception|path|course|it|this|which";

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use super::guess::{best_match, likeliest_step, stems_of};
 use super::numbering::Numbering;
+use crate::language::is_foreign;
 use crate::usecase::format::{Block, Style};
 use crate::usecase::grammar::{
     Destination, JumpPhrase, Loosened, entry_point, exempted_steps, frees_order, late_start, loosened, may_stop,
-    postpones, restricts, sounds_final,
+    postpones, restricts, sounds_final, tells_in_own_time, waits,
 };
-use crate::usecase::layout::DraftFlow;
+use crate::usecase::layout::{DraftFlow, is_sentence};
 use crate::usecase::model::{Aside, AsideKind, Clause, Flow, Jump, Status, Step, Target, When, count_substeps};
 use crate::usecase::words::{sentences, shared_stems, stems};
 
@@ -83,6 +84,18 @@ pub fn mark_postponed(steps: &mut [Step]) {
     }
 }
 
+/// Marks each message with a time of its own, unless the next step seems to wait for it.
+pub fn mark_overtaken(steps: &mut [Step]) {
+    for at in 1..steps.len() {
+        let (step, next) = (&steps[at - 1], &steps[at]);
+        let is_about_it = || shared_stems(&stems(&step.text), &stems(&next.text)) > 1;
+        let acts = next.clauses.iter().any(|clause| !clause.act.is_empty());
+        if step.exempted_by.is_none() && acts && tells_in_own_time(&step.text) && !waits(&next.text) && !is_about_it() {
+            steps[at - 1].may_come_later = true;
+        }
+    }
+}
+
 /// The sentences by which a variation enters the main flow late: "Callers start at step 2".
 pub fn late_starts(variation: &DraftFlow) -> Vec<Block> {
     let first_step = variation.steps.first().filter(|_| variation.opening.is_none() || variation.named);
@@ -145,5 +158,11 @@ pub fn asides(remarks: &[Block], notes: Vec<Block>, main: &Flow) -> Vec<Aside> {
     };
     let notes = notes.iter().filter(|note| remarks.iter().all(|remark| remark.location != note.location));
     let remarks = remarks.iter().map(|line| aside(line, kind(line)));
-    remarks.chain(notes.map(|line| aside(line, AsideKind::Note))).collect()
+    remarks.chain(notes.map(|line| aside(line, note_kind(line)))).collect()
+}
+
+/// A note that does not parse is ignored, but a sentence in another language may be a step like any other.
+pub fn note_kind(line: &Block) -> AsideKind {
+    let is_prose = !line.text.contains(['=', '_', '{', '/', '<', '@', '*']) && is_sentence(&line.text);
+    if is_prose && is_foreign(&line.text) { AsideKind::Stray } else { AsideKind::Note }
 }

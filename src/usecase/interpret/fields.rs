@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::usecase::field::{Field, is_blank};
 use crate::usecase::format::{Block, Style};
 use crate::usecase::grammar::{Citations, PointPhrase, listed_references};
-use crate::usecase::layout::{Group, Title, notes, read_flows};
+use crate::usecase::layout::{Group, Title, notes, prose_below_actors, read_flows};
 use crate::usecase::model::{Extension, Statement, UseCase};
 use crate::usecase::words::{Words, compact, sentences, trim_joints};
 
@@ -42,14 +42,15 @@ impl Remarks {
 
 pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<Diagnostic>) -> UseCase {
     let lines = |field| {
-        let lines = group.fields(field).flat_map(|section| &section.body);
+        let lines = group.fields(field).flat_map(|it| &it.body[..it.body.len() - prose_below_actors(it).len()]);
         lines.filter(|line| {
             line.style == Style::Text && !is_blank(if line.body().is_empty() { &line.text } else { line.body() })
         })
     };
     let names = |field| lines(field).flat_map(|line| parties(line.body())).collect_vec();
     let title = group.title().map(|section| section.head.text.clone()).unwrap_or_default();
-    let (id, name) = identity(&title, lines(Field::Id).next(), lines(Field::Name).next());
+    let beside_title = group.title().filter(|it| it.head.style == Style::Key).and_then(|it| it.body.first());
+    let (id, name) = identity(&title, lines(Field::Id).next(), lines(Field::Name).next().or(beside_title));
     let stem = || file.rsplit(['/', '\\']).next().and_then(|name| name.split('.').next()).unwrap_or(file).to_owned();
     let mut primary_actors = names(Field::PrimaryActor);
     let mut other_actors = [names(Field::Actors), names(Field::OtherActors)].concat();
@@ -60,20 +61,20 @@ pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<D
     let systems = lines(Field::System).filter_map(|line| parties(line.body()).into_iter().next());
     let drafts = read_flows(group);
     let (mut flows, notes) = (flow::read(drafts.flows, &drafts.remarks, faults), notes(group));
-    mark_restricted(&mut flows[0].steps, &notes);
-    let asides = asides(&drafts.remarks, notes, &flows[0]);
+    mark_restricted(&mut flows[0].steps, &notes.others);
+    let asides = asides(&drafts.remarks, notes.others, &flows[0]);
+    let given = notes.states.iter().map(|line| Statement { is_note: true, ..statement(&line.text, line) });
     UseCase {
-        name: name.or(id.clone()).unwrap_or_else(stem),
+        name: name.or(id.clone()).or_else(|| flows[0].name.clone()).unwrap_or_else(stem),
         id,
         location: group.sections[0].head.location.clone(),
         systems: systems.chain(remarks.systems.iter().cloned()).unique().collect(),
+        scope: joined(lines(Field::System).filter(|line| line.body().split(' ').count() > 3)),
         primary_actors,
         other_actors,
         subfunction: lines(Field::Level).any(|line| compact(&line.text).contains("subfunction")),
-        trigger: lines(Field::Trigger)
-            .map(|line| statement(line.body(), line))
-            .reduce(|first, next| Statement { text: format!("{} {}", first.text, next.text), ..first }),
-        preconditions: lines(Field::Precondition).flat_map(conditions).collect(),
+        trigger: joined(lines(Field::Trigger)),
+        preconditions: lines(Field::Precondition).flat_map(conditions).chain(given).collect(),
         postconditions: successful(lines(Field::Postcondition)).flat_map(conditions).collect(),
         flows,
         includes: lines(Field::Includes).flat_map(listed_references).collect(),
@@ -118,7 +119,12 @@ fn parties(line: &str) -> Vec<String> {
 
 fn statement(text: &str, line: &Block) -> Statement {
     let references = Citations::read(text, &line.links, &line.location).references;
-    Statement { text: text.to_owned(), location: line.location.clone(), references }
+    Statement { text: text.to_owned(), location: line.location.clone(), references, is_note: false }
+}
+
+fn joined<'a>(lines: impl Iterator<Item = &'a Block>) -> Option<Statement> {
+    let statements = lines.map(|line| statement(line.body(), line));
+    statements.reduce(|first, next| Statement { text: format!("{} {}", first.text, next.text), ..first })
 }
 
 /// One statement a sentence, without labels such as "PRE-1".

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::doubt::{late_starts, mark_exempted, mark_postponed};
+use super::doubt::{late_starts, mark_exempted, mark_overtaken, mark_postponed};
 use super::entry::Entry;
 use super::guess::Guesser;
 use super::numbering::Numbering;
@@ -23,7 +23,10 @@ pub fn read(mut drafts: Vec<DraftFlow>, remarks: &[Block], faults: &mut Vec<Diag
     let read_steps = |flow| StepReader { drafts: &drafts, numbering: &numbering, flow, faults }.read();
     let mut steps: Vec<Vec<Step>> = (0..drafts.len()).map(read_steps).collect();
     mark_exempted(&mut steps, &remarks, &numbering);
-    steps.iter_mut().for_each(|steps| mark_postponed(steps));
+    for steps in &mut steps {
+        mark_postponed(steps);
+        mark_overtaken(steps);
+    }
     let mentions = Mentions::new(&steps, &numbering);
     let guesser = Guesser::new(&steps[0], &numbering);
     let flows = drafts.iter().zip(entries).zip(steps).enumerate().map(|(at, ((draft, entry), mut steps))| {

@@ -20,6 +20,7 @@ const FAILURES: &str = "error|errors|fail|fails|failed|failure|cancel|cancels|ca
 pub struct Guesser<'a> {
     /// The stems of each step of the main flow.
     main: Vec<Vec<String>>,
+    by_system: Vec<bool>,
     /// The last step of the main flow that does something.
     last: usize,
     numbering: &'a Numbering,
@@ -54,7 +55,8 @@ pub fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
 impl<'a> Guesser<'a> {
     pub fn new(main: &[Step], numbering: &'a Numbering) -> Self {
         let last = main.iter().rposition(|step| step.clauses.iter().any(|clause| !clause.act.is_empty())).unwrap_or(0);
-        Self { main: stems_of(main), last, numbering }
+        let by_system = main.iter().map(|step| Words::new(&step.text).starts_with_system(0)).collect();
+        Self { main: stems_of(main), by_system, last, numbering }
     }
 
     pub fn branch(&self, flow: &Flow, draft: &DraftFlow, stated: Option<Branch>) -> Branch {
@@ -88,7 +90,11 @@ impl<'a> Guesser<'a> {
         } else {
             let opening =
                 flow.name.iter().chain(&flow.condition).chain(flow.steps.first().map(|step| &step.text)).join(" ");
-            assumed(Timing::At, best_match(&self.main, &stems(&opening)).unwrap_or(self.last), status)
+            // Of steps that fit equally well, one of the system's is where a thing comes to light.
+            let wanted = stems(&opening);
+            let fit = |&at: &usize| (shared_stems(&wanted, &self.main[at]), self.by_system[at], Reverse(at));
+            let best = (0..self.main.len()).max_by_key(fit).filter(|at| fit(at).0 > 0);
+            assumed(Timing::At, best.unwrap_or(self.last), status)
         }
     }
 

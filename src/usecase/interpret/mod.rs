@@ -6,7 +6,9 @@ mod fields;
 mod flow;
 mod guess;
 mod numbering;
+mod rest;
 mod step;
 
 pub use fields::{Remarks, use_case};
 pub use guess::likeliest_step;
+pub use rest::rest;

@@ -5,7 +5,7 @@ use crate::usecase::words::{Words, sentences};
 
 const OTHER_LISTS: &str = "how|test|tests|testing|example|examples|install|installation|setup|usage|works|tutorial\
     |demo|steps|reproduce|implementation|architecture|algorithm|overview|requirements|rules|notes|features|todo\
-    |lifecycle|design|criteria|assumptions|stories|data";
+    |lifecycle|design|criteria|assumptions|stories|data|actors|questions|glossary|references";
 
 const PERSONS: &str = "user|actor|customer|client|member|visitor|guest|patient|applicant|student|employee|player\
     |buyer|shopper|subscriber|passenger|tenant|parent|caller|candidate|person|clerk|cashier|nurse|doctor|agent\
@@ -39,12 +39,30 @@ pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
     }
 }
 
+/// "Actor action   System response", above steps that are typed in two columns.
+pub fn names_columns(line: &str) -> bool {
+    let words = Words::new(line);
+    words.len() > 3 && words.ends_at(words.skip(0, "actor|user|system|action|actions|response|responses"))
+}
+
 /// Whether lines without numbers tell what a person and others do, rather than what is so or what should be.
 pub fn is_story(lines: &[Block]) -> bool {
-    const STATES: &str = "is|are|was|were|has|have|can|cannot|may|must|shall|should|wants|needs|expects|:";
     let told: Vec<Words> = lines.iter().flat_map(|line| sentences(line.body())).map(Words::new).collect();
-    let acts = || told.iter().filter(|words| words.starts_statement(0) && words.position(0..5, STATES).is_none());
+    let acts = || told.iter().filter(|words| tells_act(words));
     told.len() > 1 && acts().count() * 3 >= told.len() * 2 && acts().any(is_by_person)
+}
+
+/// Whether a sentence says that somebody does something.
+pub fn tells_act(words: &Words) -> bool {
+    const STATES: &str = "is|are|was|were|has|have|can|cannot|may|must|shall|should|wants|needs|expects|:";
+    words.starts_statement(0) && words.position(0..5, STATES).is_none()
+}
+
+/// Whether a heading names another way or a mishap: "By phone", "If the card is lost", "Invalid amount".
+pub fn names_occasion(heading: &str) -> bool {
+    const OPENINGS: &str = "by|via|if|when|without|over|no|invalid|insufficient|wrong|missing|unknown|expired|failed";
+    let words = Words::new(heading);
+    words.len() > 1 && (words.is(0, OPENINGS) || words.phrase(0, "in case|person").is_some()) && !words.has("?|to")
 }
 
 fn is_by_person(words: &Words) -> bool {

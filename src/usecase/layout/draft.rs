@@ -1,6 +1,7 @@
 //! Flows whose lines are sorted into steps and sub-steps, but not yet read.
 
 use super::line::{Line, NEARBY};
+use super::lines::split_arrows;
 use crate::source::Location;
 use crate::usecase::field::Branches;
 use crate::usecase::format::{Block, Rank};
@@ -162,7 +163,7 @@ impl DraftFlow {
     /// Makes a step of each sentence, keeping a condition together with what depends on it.
     pub fn add_prose(&mut self, text: &Block) {
         let first = self.steps.len();
-        for sentence in sentences(&text.text) {
+        for sentence in sentences(&text.text).into_iter().flat_map(split_arrows) {
             let follows_on = is_only_jump(sentence) || Words::new(sentence).is(0, "otherwise|else");
             match self.steps[first..].last_mut() {
                 Some(last) if follows_on => last.lines[0].append(" ", &text.with_text(sentence)),

@@ -1,11 +1,13 @@
 //! Sorts the lines of a use case's flow sections into flows, steps and sub-steps.
 
-use super::dialogue::{is_story, may_name_goal};
+use super::dialogue::{is_story, may_name_goal, names_columns};
 use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
 use super::line::{Line, NEARBY};
+use super::lines::split_alternatives;
 use super::notes;
+use super::scenarios::is_scenario;
 use super::sections::Section;
 use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
@@ -43,9 +45,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(mut self) {
         let section = self.section;
-        let mut body = section.body.as_slice();
+        let series = self.is_plural().then(|| section.body.iter().flat_map(split_alternatives).collect::<Vec<_>>());
+        let mut body = series.as_deref().unwrap_or(&section.body);
         let has_steps_below = section.inline && body.get(1).is_some_and(|next| next.bullet || next.label().is_some());
-        let is_name = section.head.rank() < Rank::Key || (has_steps_below && body[0].text.split(' ').count() <= 3);
+        let is_name = section.head.rank() < Rank::Key
+            || (has_steps_below && (body[0].text.split(' ').count() <= 3 || is_scenario(section)));
         if section.tag.is_some() || (section.inline && is_name && body[0].label().is_none() && !is_blank(&body[0].text))
         {
             let opening = body.first().filter(|_| section.inline).cloned();
@@ -66,6 +70,7 @@ impl Reader<'_> {
                 // A number alone may head sub-steps.
                 _ if line.body.is_empty() && line.label.is_some() && line.has_children() => self.place(&line),
                 _ if is_blank(line.body) && !line.label.as_ref().is_some_and(|l| l.is_keyed() || l.is_tag()) => {}
+                _ if at == 0 && names_columns(line.body) => {}
                 _ => self.place(&line),
             }
         }

@@ -12,12 +12,11 @@ use crate::usecase::words::{Words, compact};
 pub struct Group<'a> {
     pub sections: &'a [Section],
     pub main: &'a Section,
+    /// Its place among the sections of the document.
+    pub span: Range<usize>,
 }
 
-pub fn group<'a>(sections: &'a mut Vec<Section>, file: &str) -> Vec<Group<'a>> {
-    drop_outer_flow_headings(sections);
-    name_unnamed_flows(sections);
-    let sections = sections.as_slice();
+pub fn group<'a>(sections: &'a [Section], file: &str) -> Vec<Group<'a>> {
     let mains: Vec<usize> = (0..sections.len()).filter(|&at| is_main(&sections[at])).collect();
     let mut starts = Vec::new();
     for (at, &main) in mains.iter().enumerate() {
@@ -29,17 +28,19 @@ pub fn group<'a>(sections: &'a mut Vec<Section>, file: &str) -> Vec<Group<'a>> {
         let (start, main) = (starts[at], mains[at]);
         let limit = starts.get(at + 1).copied().unwrap_or(sections.len());
         let end = (main + 1..limit).find(|&next| closes(&sections[next], &sections[start])).unwrap_or(limit);
-        Group { sections: &sections[start..end], main: &sections[main] }
+        Group { sections: &sections[start..end], main: &sections[main], span: start..end }
     };
     let is_sure: Vec<bool> = (0..mains.len()).map(|at| group(at).is_use_case(announced[mains[at]], false)).collect();
     let has_sure = is_sure.contains(&true);
-    // Beside use cases with fields, a bare list is one only if it directly follows or precedes one as its equal.
+    // Beside use cases with fields, a bare list is one only if it directly follows or precedes one as its equal, or
+    // the text has no headings to tell by.
     let is_next_to = |before: usize, after: usize| {
         let (first, second) = (&sections[starts[before]], &sections[starts[after]]);
         starts[before] + group(before).sections.len() == starts[after] && first.head.rank() == second.head.rank()
     };
     let may_be_bare = |at: usize| {
         !has_sure
+            || announced[mains[at]] && sections[starts[at]].head.rank() == Rank::Text
             || at > 0 && is_sure[at - 1] && is_next_to(at - 1, at)
             || is_sure.get(at + 1) == Some(&true) && is_next_to(at, at + 1)
     };
@@ -48,7 +49,7 @@ pub fn group<'a>(sections: &'a mut Vec<Section>, file: &str) -> Vec<Group<'a>> {
 }
 
 /// For each section, whether the file's name or a heading above it speaks of use cases.
-fn announced(sections: &[Section], file: &str) -> Vec<bool> {
+pub fn announced(sections: &[Section], file: &str) -> Vec<bool> {
     let mentions_use_cases = |text: &str| compact(text).contains("usecase");
     let by_file = mentions_use_cases(file.rsplit(['/', '\\']).next().unwrap_or(file));
     let mut heading: Option<Rank> = None;
@@ -94,21 +95,23 @@ impl<'a> Group<'a> {
         let name = compact(&self.main.head.text);
         // A manual may put "Use case 1" above its instructions, but hardly "UC-1".
         let has_identifier = |it: &Section| it.kind == Kind::Title && compact(it.head.body()).starts_with("uc");
+        let goal = self.title().map(|title| &title.head).or(self.main.inline.then_some(&self.main.head));
         let signs = [
             if self.sections.iter().any(says_use_case) { 2 } else { usize::from(announced) },
             usize::from(announced && is_list && self.title().is_some_and(has_identifier)),
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
-            usize::from(is_narrated && (is_list || fields.len() > 1)),
+            usize::from(is_narrated && (is_list || fields.len() > 1 || self.sections[0].kind == Kind::Title)),
             has(|field| matches!(field, Field::PrimaryActor | Field::Actors)),
             has(|field| *field == Field::PrimaryActor),
             if may_be_bare
                 && is_list
-                && self.title().is_some_and(|title| may_name_goal(&title.head.text))
-                && is_dialogue(
-                    &steps,
-                    announced && !self.title().is_some_and(|title| heads_inventory(&title.head.text)),
-                )
+                && goal.is_some_and(|goal| may_name_goal(&goal.text))
+                && (is_narrated && fields.contains(&Field::Precondition)
+                    || is_dialogue(
+                        &steps,
+                        announced && !self.title().is_some_and(|title| heads_inventory(&title.head.text)),
+                    ))
             {
                 ENOUGH
             } else {
@@ -133,100 +136,15 @@ impl<'a> Group<'a> {
 }
 
 /// Templates hold only blanks and placeholders such as "[Describe the steps]".
-fn says_something(block: &Block) -> bool {
+pub fn says_something(block: &Block) -> bool {
     let text = block.body().trim_end_matches('.');
     let is_placeholder =
         [('<', '>'), ('[', ']'), ('{', '}')].iter().any(|&(a, z)| text.starts_with(a) && text.ends_with(z));
     block.style == Style::Picture || !(is_blank(text) || is_placeholder)
 }
 
-fn is_main(section: &Section) -> bool {
+pub fn is_main(section: &Section) -> bool {
     matches!(section.field(), Some(Field::Main { .. }))
-}
-
-/// "Flow of Events" above "Basic Flow", and "Scenario: ..." above "Steps", are not flows themselves.
-fn drop_outer_flow_headings(sections: &mut [Section]) {
-    let mut next_main: Option<usize> = None;
-    for at in (0..sections.len()).rev() {
-        if sections[at].field().is_none() {
-            next_main = None;
-        } else if is_main(&sections[at]) {
-            let is_list = sections[at].body.iter().any(|block| block.bullet || block.label().is_some());
-            let is_named = |at: usize| sections[at].field() == Some(Field::Main { named: true });
-            match next_main {
-                Some(inner) if !is_list && (inner == at + 1 || !is_named(at)) => {
-                    if is_named(at) {
-                        sections[inner].kind = sections[at].kind;
-                    }
-                    let is_name =
-                        sections[at].body.len() == 1 && compact(&sections[at].head.text).starts_with("scenario");
-                    sections[at].kind = Kind::Field(if is_name { Field::Name } else { Field::Other });
-                }
-                _ => next_main = Some(at),
-            }
-        }
-    }
-}
-
-/// Gives a main flow to each use case whose steps stand under no such name.
-fn name_unnamed_flows(sections: &mut Vec<Section>) {
-    let mut named = Vec::with_capacity(sections.len());
-    let mut rest = std::mem::take(sections).into_iter().peekable();
-    while let Some(first) = rest.next() {
-        let mut scope = vec![first];
-        while let Some(next) = rest.next_if(|next| belongs_to(&scope, next)) {
-            scope.push(next);
-        }
-        let empty_main = scope
-            .iter()
-            .position(is_main)
-            .filter(|&main| scope[main].body.iter().all(|block| block.style == Style::Picture));
-        if (empty_main.is_some() || !scope.iter().any(is_main))
-            && let Some((at, first_step)) = unnamed_flow(&scope)
-        {
-            let body = scope[at].body.split_off(first_step);
-            let demote = |main: usize| std::mem::replace(&mut scope[main].kind, Kind::Field(Field::Other));
-            let kind = empty_main.map_or(Kind::Field(Field::Main { named: false }), demote);
-            let is_own_heading = at > 0 && scope[at].kind == Kind::Heading;
-            let head = if is_own_heading { scope[at].head.clone() } else { body[0].with_text("") };
-            if is_own_heading {
-                scope[at].kind = Kind::Field(Field::Other);
-            }
-            scope.insert(at + 1, Section { kind, head, tag: None, inline: false, body });
-        }
-        named.append(&mut scope);
-    }
-    *sections = named;
-}
-
-/// Whether a section is a further field of those in `scope`, even if its name is unknown.
-fn belongs_to(scope: &[Section], next: &Section) -> bool {
-    let is_like_field = scope.last().is_some_and(|last| last.field().is_some() && last.head.rank() == next.head.rank());
-    let is_repeated = next.field() == Some(Field::Name) && scope.iter().any(|known| known.kind == next.kind);
-    !is_repeated
-        && (next.field().is_some() || (scope[0].kind == Kind::Title || is_like_field) && !closes(next, &scope[0]))
-}
-
-/// The section and block where the steps start.
-fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
-    let has = |field| scope.iter().any(|section| section.field() == Some(field));
-    let has_conditions = has(Field::Precondition) && has(Field::Postcondition);
-    let is_described = has_conditions || has(Field::PrimaryActor) || has(Field::Actors);
-    let list = scope.iter().enumerate().find_map(|(at, section)| {
-        let may_hold_steps = match section.field() {
-            None | Some(Field::Description) => true,
-            Some(field) => section.inline && !field.is_flow(),
-        };
-        let numbered =
-            |block: &&Block| block.label().is_some_and(|label| label.is_numeric()) || block.bullet && is_turn(block);
-        let first = section.body.iter().position(|block| numbered(&block))?;
-        let fewest = if scope[0].kind == Kind::Title && section.kind != Kind::Heading { 1 } else { 2 };
-        (may_hold_steps && section.body.iter().filter(numbered).count() >= fewest).then_some((at, first))
-    });
-    let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
-    list.or_else(|| {
-        Some((scope.iter().position(is_prose).filter(|_| is_described && scope[0].kind == Kind::Title)?, 0))
-    })
 }
 
 /// Where the use case of a main flow starts. `previous` runs from the start of the one before to its main flow.
@@ -252,7 +170,7 @@ fn start_of(sections: &[Section], main: usize, previous: Range<usize>) -> usize 
 }
 
 /// Whether a section lies beyond the part of the document that `title` heads.
-fn closes(section: &Section, title: &Section) -> bool {
+pub fn closes(section: &Section, title: &Section) -> bool {
     let (rank, title_rank) = (section.head.rank(), title.head.rank());
     let are_plain = title.kind == Kind::Heading && (rank, title_rank) == (Rank::Text, Rank::Text);
     section.kind == Kind::Title

@@ -39,7 +39,9 @@ impl FieldLine {
     fn cut(block: &Block, at: usize) -> Option<Self> {
         let (name, value) = block.text.split_at(at);
         let value = value.trim_start_matches([':', '：', ' ', '-', '–', '—', '.']);
-        let field = Field::named(name)?;
+        let is_normal = name.eq_ignore_ascii_case("normal")
+            && (block.text[at..].starts_with(':') || block.bullet && value.is_empty() || block.rank() < Rank::Text);
+        let field = Field::named(name).or(is_normal.then_some(Field::Main { named: true }))?;
         // In "Normal flow - 1.a", the label only numbers the flow.
         let is_number = field == (Field::Main { named: true }) && Label::parse(value).is_some_and(|it| it.is_keyed());
         Some(Self { field, tag: None, value: (!value.is_empty() && !is_number).then(|| block.with_text(value)) })

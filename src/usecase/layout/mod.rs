@@ -6,12 +6,16 @@ mod flows;
 mod grouping;
 mod heading;
 mod line;
+mod lines;
 mod notes;
+mod outside;
+mod scenarios;
 mod sections;
 
 pub use draft::{DraftFlow, DraftStep};
 pub use flows::read as read_flows;
 pub use grouping::{Group, group};
 pub use heading::Title;
-pub use notes::notes;
+pub use notes::{is_sentence, notes, prose_below_actors};
+pub use outside::{PassedOver, passed_over};
 pub use sections::split;

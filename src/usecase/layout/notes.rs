@@ -1,15 +1,12 @@
 //! Finds what bears on the flows in the sections that are not about flows, such as "Notes".
 
-use super::dialogue::{is_dialogue, is_story, may_name_goal};
+use super::dialogue::{is_dialogue, is_story, may_name_goal, names_occasion};
 use super::grouping::Group;
 use super::sections::{Kind, Section};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::Block;
 use crate::usecase::grammar::{JumpPhrase, entry_point, exempted_steps, loosened};
 use crate::usecase::words::{Words, sentences};
-
-/// Fewer words make a name or a value.
-const SHORTEST_NOTE: usize = 4;
 
 /// The flow in a section that is not named as one.
 pub fn extensions(section: &Section) -> Option<Section> {
@@ -36,7 +33,10 @@ fn unnamed_alternative(section: &Section) -> Option<Section> {
         1.. if ends_in_flow(&section.head.text) => Some(named_flow()),
         _ if !may_name_goal(&section.head.text) => None,
         2.. => is_dialogue(&steps, false).then(flow),
-        _ => is_story(&section.body).then(named_flow),
+        _ => {
+            let is_occasion = names_occasion(section.head.body()) && !section.body.is_empty();
+            (is_occasion || is_story(&section.body)).then(named_flow)
+        }
     }
 }
 
@@ -73,27 +73,76 @@ pub fn exemptions(section: &Section) -> impl Iterator<Item = &Block> {
     })
 }
 
+#[derive(Default)]
+pub struct Notes {
+    /// What the assumptions and the background say holds at the start.
+    pub states: Vec<Block>,
+    pub others: Vec<Block>,
+}
+
 /// The sentences that may add to what the flows say. References, stakeholders and the like tell of no act.
-pub fn notes(group: &Group) -> Vec<Block> {
-    const ABOUT_THE_DOCUMENT: &str = "context|background|stakeholder|stakeholders|interests|priority|frequency\
+pub fn notes(group: &Group) -> Notes {
+    const ABOUT_THE_DOCUMENT: &str = "stakeholder|stakeholders|interests|priority|frequency\
         |status|author|created|version|date|schedule|due|history|reference|references|criteria|test|issue|issues\
         |input|diagram|story|stories";
-    let is_note = |section: &&Section| {
+    const UNREAL: &str = "must|shall|should|will|would|may|might|could|if|when|unless|except|optional|need|needs\
+        |requires|want|wants|step|steps";
+    let mut notes = Notes::default();
+    // One heading may stand for two fields: "Actors and preconditions".
+    let mut under_preconditions = false;
+    for section in group.below_title() {
         let name = Words::new(section.head.body().split(':').next().unwrap_or_default());
-        matches!(section.field(), None | Some(Field::Other | Field::Description))
-            && (name.is(0, "goal") || !name.has(ABOUT_THE_DOCUMENT))
-            && extensions(section).is_none()
+        under_preconditions = name.has("precondition|preconditions") || under_preconditions && section.inline;
+        if name.has(ABOUT_THE_DOCUMENT) || extensions(section).is_some() {
+            continue;
+        }
+        let is_named = |names| name.is(0, names) && name.ends_at(1);
+        let holds_at_start = |sentence: &str| {
+            !Words::new(sentence).has(UNREAL)
+                && (under_preconditions
+                    || is_named("assumption|assumptions")
+                    || is_named("background|context") && is_state(sentence))
+        };
+        // "Extends UC3 at step 2" is read as a tie between use cases.
+        for line in
+            body(section).iter().chain(prose_below_actors(section)).filter(|line| !line.text.contains("xtends "))
+        {
+            for sentence in sentences(line.body()).into_iter().filter(|sentence| is_sentence(sentence)) {
+                let list = if holds_at_start(sentence) { &mut notes.states } else { &mut notes.others };
+                list.push(line.with_text(sentence));
+            }
+        }
+    }
+    notes
+}
+
+/// The paragraphs after "Actor: Clerk", which name no further actor.
+pub fn prose_below_actors(section: &Section) -> &[Block] {
+    let names_actors = matches!(section.field(), Some(Field::PrimaryActor | Field::Actors)) && section.inline;
+    let is_prose = |line: &Block| !line.wrapped && !line.bullet && line.text.ends_with('.') && is_sentence(&line.text);
+    let first = section.body.iter().skip(1).position(is_prose).filter(|_| names_actors);
+    first.map_or(&[], |first| &section.body[first + 1..])
+}
+
+/// Whether a sentence says what is so or has happened, rather than what is done.
+fn is_state(sentence: &str) -> bool {
+    let words = Words::new(sentence);
+    let is_past =
+        |at: usize| words.lower(at).ends_with("ed") || words.is(at, "gave|told|said|sent|got|chose|wrote|bought");
+    let is_verb = |&at: &usize| {
+        words.is(at, "is|are|was|were|has|have|had|does|do|did|covers|holds|applies|exists") || is_past(at)
     };
-    // "Extends UC3 at step 2" is read as a tie between use cases.
-    let lines = group
-        .below_title()
-        .filter(is_note)
-        .flat_map(|section| &section.body)
-        .filter(|line| !line.text.contains("xtends "));
-    let told = lines.flat_map(|line| sentences(line.body()).into_iter().map(move |sentence| (line, sentence)));
-    told.filter(|(_, sentence)| sentence.split(' ').count() >= SHORTEST_NOTE)
-        .map(|(line, sentence)| line.with_text(sentence))
-        .collect()
+    let verb = (1..words.len()).find(is_verb);
+    // In "The shop sells what it has collected", the verb that counts comes earlier.
+    verb.is_some_and(|verb| {
+        !(1..verb.saturating_sub(1))
+            .any(|at| words.looks_like_verb(at) && words.is(at + 1, "the|a|an|what|her|his|their|its|all"))
+    })
+}
+
+/// Fewer words make a name or a value. Some scripts have no spaces, but a full stop of their own.
+pub fn is_sentence(text: &str) -> bool {
+    text.split(' ').count() >= 4 || text.ends_with('。')
 }
 
 fn body(section: &Section) -> &[Block] {

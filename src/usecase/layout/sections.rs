@@ -1,11 +1,13 @@
 //! Cuts a document into sections, each under a title, a heading or the name of a field.
 
 use super::heading::{FieldLine, Title};
+use super::lines::{Line, split_numbered, unwrap_lines};
+use super::scenarios;
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
 use crate::usecase::label::{Label, Part};
-use crate::usecase::words::{Words, is_among};
+use crate::usecase::words::Words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -48,6 +50,7 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
             None if block.rank() == Rank::Text => {
                 let is_ended = |open: &Section| {
                     open.is_ended_by(block, &lines[at + 1..])
+                        || open.is_left_by(block, &lines[at + 1..])
                         || (open.kind == Kind::Heading || open.tag.is_some() && !has_main && open.body.len() > 1)
                             && heads_list(block, &lines[at + 1..])
                 };
@@ -99,10 +102,9 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
             }
         }
     }
+    scenarios::settle(&mut sections);
     sections
 }
-
-type Line = (Block, Option<FieldLine>);
 
 impl Section {
     pub fn field(&self) -> Option<Field> {
@@ -166,6 +168,9 @@ impl Section {
     fn holds_heading(&self, block: &Block, following: &[Line]) -> bool {
         let Some(field) = self.field() else { return false };
         let label = block.label();
+        if block.rank() < self.head.rank() && label.as_ref().is_none_or(Label::is_numeric) && starts_over(following) {
+            return false;
+        }
         let is_lesser = block.rank() > self.head.rank() || block.indent > self.head.indent;
         let is_bold = block.rank() == Rank::Bold;
         if !field.is_flow() {
@@ -179,6 +184,23 @@ impl Section {
         let is_branch = matches!(field, Field::Branches { .. });
         (is_flow_or_step || is_lesser || (is_bold && (is_branch || list_goes_on(following))))
             && !opens_fields(following)
+    }
+
+    /// Whether a plain line heads the deeper lines below it, and stands too far left to be a part of this section.
+    fn is_left_by(&self, block: &Block, following: &[Line]) -> bool {
+        let heads = following.first().is_some_and(|(next, _)| next.indent > block.indent);
+        let is_outdented = self.body.last().is_some_and(|last| last.indent > block.indent);
+        let is_title = block.text.split(' ').count() <= 8 && !block.text.ends_with(['.', ',']) && !block.bullet;
+        let is_outside = match self.kind {
+            Kind::Heading => self.head.rank() == Rank::Text && block.indent <= self.head.indent,
+            _ => self.head.rank() == Rank::Text && block.indent < self.head.indent && block.label().is_none(),
+        };
+        // In an outline, the fields of a use case are indented below its name.
+        if heads && is_title && self.kind != Kind::Title && starts_over(following) {
+            return self.kind == Kind::Heading || block.indent < self.head.indent;
+        }
+        let is_next = |label: Label| self.head.label().is_some_and(|own| label.follows(&own));
+        heads && is_outdented && is_title && is_outside && block.label().is_none_or(is_next)
     }
 
     /// Whether a plain line is the title of the next use case, as in a text file.
@@ -227,58 +249,12 @@ fn opens_fields(following: &[Line]) -> bool {
     matches!(field, Some(Field::Id | Field::Name | Field::PrimaryActor | Field::Actors | Field::Main { named: true }))
 }
 
-/// Joins the lines that are apart only because the text was wrapped.
-fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
-    const FULL_LINE: usize = 60;
-    let mut lines: Vec<Line> = Vec::new();
-    let mut last_length = 0;
-    for block in blocks {
-        let line = FieldLine::read(&block);
-        let length = block.text.len();
-        let is_plain = line.is_none() && block.style == Style::Text && !block.bullet && block.label().is_none();
-        let continues = |(last, last_line): &&mut Line| {
-            let is_open = !last.text.ends_with(['.', '!', '?', ':']) && last.rank() == Rank::Text;
-            let is_full = last_length >= FULL_LINE && block.lead == 0 && !Words::new(&block.text).starts_statement(0);
-            let has_value = last_line.as_ref().is_none_or(|line| line.value.is_some());
-            let is_indented = block.indent > last.indent;
-            let runs_on = block.text.starts_with(char::is_lowercase) && (block.wrapped || is_indented);
-            let wraps = runs_on || (block.wrapped && is_full && !block.text.contains(':'));
-            is_plain && is_open && has_value && wraps && (runs_on || !is_only_jump(&block.text))
-        };
-        match lines.last_mut().filter(continues) {
-            Some((last, last_line)) => {
-                last.append(" ", &block);
-                last_line.iter_mut().flat_map(|line| &mut line.value).for_each(|value| value.append(" ", &block));
-            }
-            None => lines.push((block, line)),
-        }
-        last_length = length;
-    }
-    lines
-}
-
-/// Splits "1. She asks. 2. He answers.", as a table cell without line breaks has it.
-fn split_numbered(block: &Block) -> Vec<Block> {
-    let Some(mut label) = block.label() else { return vec![block.clone()] };
-    let (text, mut start, mut pieces) = (block.text.as_str(), 0, Vec::new());
-    let has_colons = text.split(' ').next().is_some_and(|number| number.ends_with(':'));
-    for (space, _) in text.match_indices(' ').filter(|&(space, _)| text[space + 1..].starts_with(char::is_numeric)) {
-        let (before, after) = (&text[start..space], &text[space + 1..]);
-        let last_word = before.rsplit(' ').next().unwrap_or("").to_lowercase();
-        let is_closed = after
-            .split(' ')
-            .next()
-            .is_some_and(|number| number.ends_with(['.', ')']) || number.ends_with(':') && has_colons);
-        let is_cited = is_among(&last_word, "step|steps|to|at|and|or|from|than|of|is");
-        if let Some((next, rest)) = Label::split(after).filter(|_| before.ends_with('.') || (is_closed && !is_cited))
-            && (next.follows(&label)
-                || is_closed && before.contains(' ') && before.ends_with('.') && next.parts == label.parts)
-            && !rest.is_empty()
-        {
-            pieces.push(block.with_text(before));
-            (label, start) = (next, space + 1);
-        }
-    }
-    pieces.push(if pieces.is_empty() { block.clone() } else { block.with_text(&text[start..]) });
-    pieces
+/// Whether the next lines are fields that lead up to a main flow.
+fn starts_over(following: &[Line]) -> bool {
+    const REACH: usize = 8;
+    let near = following.iter().take(REACH).take_while(|(next, line)| line.is_some() || next.rank() == Rank::Text);
+    let mut fields = near.map(|(_, line)| line.as_ref().map(|line| line.field));
+    let is_opening = |field: Field| !field.is_flow() && !matches!(field, Field::Trigger | Field::Postcondition);
+    let flow = || fields.clone().flatten().find(|field| field.is_flow());
+    matches!(flow(), Some(Field::Main { .. })) && fields.next().flatten().is_some_and(is_opening)
 }

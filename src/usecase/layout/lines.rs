@@ -1,0 +1,85 @@
+//! Mends lines that were broken or run together in typing, so that each says one thing.
+
+use super::heading::FieldLine;
+use crate::usecase::format::{Block, Rank, Style};
+use crate::usecase::grammar::{has_response, is_only_jump};
+use crate::usecase::label::Label;
+use crate::usecase::words::{Words, is_among};
+
+/// A block, and the field that it names.
+pub type Line = (Block, Option<FieldLine>);
+
+/// Joins the lines that are apart only because the text was wrapped.
+pub fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
+    const FULL_LINE: usize = 60;
+    let mut lines: Vec<Line> = Vec::new();
+    let mut last_length = 0;
+    for block in blocks {
+        let line = FieldLine::read(&block);
+        let length = block.text.len();
+        let is_plain = line.is_none() && block.style == Style::Text && !block.bullet && block.label().is_none();
+        let continues = |(last, last_line): &&mut Line| {
+            let is_open = !last.text.ends_with(['.', '!', '?', ':']) && last.rank() == Rank::Text;
+            let is_full = last_length >= FULL_LINE && block.lead == 0 && !Words::new(&block.text).starts_statement(0);
+            let has_value = last_line.as_ref().is_none_or(|line| line.value.is_some());
+            let is_indented = block.indent > last.indent;
+            let runs_on = block.text.starts_with(char::is_lowercase) && (block.wrapped || is_indented);
+            let wraps = runs_on || (block.wrapped && is_full && !block.text.contains(':'));
+            is_plain && is_open && has_value && wraps && (runs_on || !is_only_jump(&block.text))
+        };
+        match lines.last_mut().filter(continues) {
+            Some((last, last_line)) => {
+                last.append(" ", &block);
+                last_line.iter_mut().flat_map(|line| &mut line.value).for_each(|value| value.append(" ", &block));
+            }
+            None => lines.push((block, line)),
+        }
+        last_length = length;
+    }
+    lines
+}
+
+/// Splits "1. She asks. 2. He answers.", as a table cell without line breaks has it.
+pub fn split_numbered(block: &Block) -> Vec<Block> {
+    let Some(mut label) = block.label() else { return vec![block.clone()] };
+    let (text, mut start, mut pieces) = (block.text.as_str(), 0, Vec::new());
+    let has_colons = text.split(' ').next().is_some_and(|number| number.ends_with(':'));
+    let opening = if text.starts_with('(') { "(" } else { "" };
+    let is_number = |text: &str| text.strip_prefix(opening).is_some_and(|text| text.starts_with(char::is_numeric));
+    for (space, _) in text.match_indices(' ').filter(|&(space, _)| is_number(&text[space + 1..])) {
+        let (before, after) = (&text[start..space], &text[space + 1..]);
+        let last_word = before.rsplit(' ').next().unwrap_or("").to_lowercase();
+        let is_closed = after
+            .split(' ')
+            .next()
+            .is_some_and(|number| number.ends_with(['.', ')']) || number.ends_with(':') && has_colons);
+        let is_cited = is_among(&last_word, "step|steps|to|at|and|or|from|than|of|is");
+        if let Some((next, rest)) = Label::split(after).filter(|_| before.ends_with('.') || (is_closed && !is_cited))
+            && (next.follows(&label)
+                || is_closed && label.is_keyed() && next.stem() == label.parts
+                || is_closed && before.contains(' ') && before.ends_with('.') && next.parts == label.parts)
+            && !rest.is_empty()
+        {
+            pieces.push(block.with_text(before));
+            (label, start) = (next, space + 1);
+        }
+    }
+    pieces.push(if pieces.is_empty() { block.clone() } else { block.with_text(&text[start..]) });
+    pieces
+}
+
+/// Splits "She pays → it prints → she leaves", but not the path "Settings → Privacy → Delete".
+pub fn split_arrows(text: &str) -> Vec<&str> {
+    let pieces: Vec<&str> = text.split(" → ").flat_map(|piece| piece.split(" -> ")).collect();
+    let statements = pieces.iter().filter(|piece| Words::new(piece).starts_statement(0)).count();
+    if pieces.len() > 2 && statements > 1 { pieces } else { vec![text] }
+}
+
+/// Splits "No paper → refill; no ink → call the vendor" into its alternatives.
+pub fn split_alternatives(block: &Block) -> Vec<Block> {
+    let is_series = block.text.contains("; ") && block.label().is_none() && block.text.split("; ").all(has_response);
+    match is_series {
+        true => block.text.split("; ").map(|piece| Block { bullet: true, ..block.with_text(piece) }).collect(),
+        false => vec![block.clone()],
+    }
+}
