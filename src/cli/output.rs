@@ -10,6 +10,7 @@ use super::interrupt::postponed;
 use crate::diagnostic::Diagnostic;
 use crate::files::{identity, write_atomically};
 use crate::model::Model;
+use crate::project::kinds::{ends_in, is_setup};
 use crate::report::terminal;
 
 /// The format that a file's name promises, as `report.html` does.
@@ -20,11 +21,8 @@ pub fn format_of<T: ValueEnum>(file: Option<&Path>) -> Option<T> {
 /// A slip such as `-o order.bpmn` must not cost the user a model or a rule file.
 pub fn spare_inputs(file: Option<&Path>, models: &[Model]) -> Result<(), Diagnostic> {
     let Some(file) = file.filter(|file| file.is_file()) else { return Ok(()) };
-    let is_never_output = |ending: &str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     let (target, mut read) = (identity(file), models.iter().flat_map(|model| &model.files));
-    if ["bpmn", "docx", "rules", "terms", "toml"].into_iter().any(is_never_output)
-        || read.any(|name| identity(name.as_ref()) == target)
-    {
+    if ends_in(file, &["bpmn", "docx"]) || is_setup(file) || read.any(|name| identity(name.as_ref()) == target) {
         let message = format!("{} is an input, and would be overwritten", file.display());
         return Err(Diagnostic::new(message).with_help("name another file after -o"));
     }

@@ -34,14 +34,13 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
     let place = arguments.names.iter().find(|name| name.is_file()).cloned().unwrap_or(PathBuf::from("."));
-    let found = arguments.overrides.settings(&[place])?;
-    let rules = if arguments.names.is_empty() { found.rules.clone() } else { arguments.names };
+    let settings = arguments.overrides.settings(&[place])?;
+    let rules = if arguments.names.is_empty() { settings.rules.clone() } else { arguments.names };
     if rules.is_empty() {
         let help = "name a rule file, as in: abide test house.rules";
         return Err(Diagnostic::new("there are no rules to test").with_help(help).into());
     }
-    let settings = Settings { rules: Vec::new(), only: Vec::new(), answers: None, ..found };
-    let dictionary = settings.analysis()?.dictionary;
+    let dictionary = settings.dictionary()?;
     let regulations = regulations(&settings, &rules, &dictionary)?;
     let conflicts = regulations.iter().flat_map(|regulation| regulation.conflicts.clone()).collect_vec();
     if !conflicts.is_empty() {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use gen_lsp_types::Uri;
 use url::Url;
 
+use crate::diagnostic::Diagnostic;
 use crate::files::{Unsaved, identity};
+use crate::project::{Settings, Shelf};
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -26,6 +28,13 @@ impl Buffers {
         let mut unsaved = Unsaved::default();
         self.0.iter().for_each(|(path, buffer)| unsaved.insert_text(path, &buffer.text));
         unsaved
+    }
+
+    /// Those that govern a file, with the buffers in place of what is saved.
+    pub fn settings(&self, file: &Path) -> Result<Settings, Vec<Diagnostic>> {
+        static SHELF: LazyLock<Arc<Shelf>> = LazyLock::new(Arc::default);
+        let found = Settings::find_with(&[file.to_owned()], self.unsaved()).map_err(|fault| vec![fault])?;
+        Ok(Settings { shelf: Some(SHELF.clone()), ..found })
     }
 
     /// Of any file, open or not.

@@ -20,9 +20,10 @@ use serde_json::{Value, from_value, json};
 use super::buffers::{Buffer, Buffers, path_of};
 use super::checks::Check;
 use super::markers::Marked;
-use super::rule_file::{RuleFile, ShippedCopies, is_rule_file};
+use super::rule_file::{RuleFile, ShippedCopies};
 use super::schedule::Schedule;
 use super::transport::{self, Incoming};
+use crate::project::kinds::is_rule_file;
 
 enum Event {
     Incoming(Incoming),

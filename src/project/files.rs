@@ -8,10 +8,10 @@ use ignore::WalkBuilder;
 use itertools::Itertools;
 
 use super::Settings;
+use super::kinds::may_hold_model;
 use crate::diagnostic::Diagnostic;
 use crate::files::identity;
 use crate::model::Input;
-use crate::{bpmn, usecase};
 
 /// The named files, and the files that may hold a model in the named folders. Hidden files and those that
 /// Git ignores are passed over.
@@ -76,10 +76,6 @@ fn out_of_reach(error: &ignore::Error) -> Result<Option<&Path>, Diagnostic> {
         }
         _ => Err(Diagnostic::new(format!("a folder cannot be read: {error}"))),
     }
-}
-
-pub fn may_hold_model(file: &Path) -> bool {
-    bpmn::is_candidate(file) || usecase::is_candidate(file)
 }
 
 /// The top folder of the Git repository that holds a path.

@@ -2,13 +2,14 @@
 
 mod files;
 mod inheritance;
+pub mod kinds;
 mod rules;
 mod settings;
 mod shelf;
 mod surroundings;
 mod watch;
 
-pub use files::{files_beside, find_inputs, may_hold_model, repository};
+pub use files::{files_beside, find_inputs, repository};
 pub use settings::{Area, Settings};
 pub use shelf::Shelf;
 pub use surroundings::survey;

@@ -196,11 +196,7 @@ impl Settings {
         if !self.covers(Area::Compliance) {
             return Ok(analysis);
         }
-        let texts = self.dictionary_texts().map_err(|fault| vec![fault])?;
-        analysis.dictionary = match &self.shelf {
-            Some(shelf) => shelf.dictionary(texts)?,
-            None => LazyDictionary::extended(&texts)?,
-        };
+        analysis.dictionary = self.dictionary()?;
         let answers = self.answers.as_ref().map_or(Ok(None), |path| self.unsaved.read_text_if_there(path));
         if let Some(source) = answers.map_err(|fault| vec![fault])? {
             analysis.answers = Answers::parse(&source)?;
@@ -222,6 +218,14 @@ impl Settings {
             .with_help("give this one another name")
         }));
         if faults.is_empty() { Ok(Analysis { regulations, ..analysis }) } else { Err(faults) }
+    }
+
+    pub fn dictionary(&self) -> Result<LazyDictionary, Vec<Diagnostic>> {
+        let texts = self.dictionary_texts().map_err(|fault| vec![fault])?;
+        match &self.shelf {
+            Some(shelf) => shelf.dictionary(texts),
+            None => LazyDictionary::extended(&texts),
+        }
     }
 
     pub fn dictionary_texts(&self) -> Result<Vec<Source>, Diagnostic> {

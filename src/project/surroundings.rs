@@ -5,16 +5,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::kinds::is_document;
 use super::rules::shipped;
 use super::{Area, Settings, files_beside};
 use crate::diagnostic::Diagnostic;
 use crate::files::{identity, tidy};
 use crate::model::{Input, Model};
-
-/// Use cases are written in these, whether or not abide reads them.
-const DOCUMENTS: [&str; 11] = ["md", "markdown", "txt", "text", "docx", "doc", "odt", "rtf", "pdf", "adoc", "rst"];
-/// How the names of documents begin that hold none.
-const FIXTURES: [&str; 6] = ["readme", "license", "licence", "changelog", "contributing", "~$"];
 
 /// Gives each model that was found in a folder the documents that were passed over beside it, and a fault if it lies
 /// in another project whose rules the run does not check.
@@ -37,12 +33,6 @@ pub fn survey(models: &mut [Model], inputs: &[Input], settings: &Settings) {
             }
         }
     }
-}
-
-fn is_document(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.rsplit_once('.').is_some_and(|(_, ending)| DOCUMENTS.contains(&ending))
-        && !FIXTURES.iter().any(|start| name.starts_with(start))
 }
 
 /// The fault of a folder whose own `abide.toml` names rules that the settings of the run do not.

@@ -153,15 +153,6 @@ pub fn plain_path(name: &str) -> Result<PathBuf, Refusal> {
     Ok(Path::new(name).to_owned())
 }
 
-pub fn ends_in(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-}
-
-/// Such as `abide.toml` and `abide-answers.toml`.
-pub fn is_settings(path: &Path) -> bool {
-    ends_in(path, "toml") && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"abide"))
-}
-
 pub fn from_base64(name: &str, text: &str) -> Result<Vec<u8>, Refusal> {
     let letters: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     STANDARD.decode(letters).map_err(|error| Refusal::malformed(format!("the base64 of {name} is damaged: {error}")))

@@ -23,10 +23,6 @@ use crate::rules::{self, Declaration, Loaded, Symbol, SymbolKind};
 use crate::source::Source;
 use crate::terms::{Dictionary, Gloss, LazyDictionary};
 
-pub fn is_rule_file(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
-}
-
 /// An open rule file, read with the dictionaries of its project.
 pub struct RuleFile {
     pub text: Text,
@@ -41,7 +37,7 @@ pub struct RuleFile {
 impl RuleFile {
     pub fn read(file: &Path, buffers: &Buffers) -> Self {
         let (text, unsaved) = (Text::new(buffers.0.get(file).map_or("", |buffer| &buffer.text)), buffers.unsaved());
-        let settings = Settings::find_with(&[file.to_owned()], unsaved.clone()).map_err(|fault| vec![fault]);
+        let settings = buffers.settings(file);
         let (dictionary, mut added_terms, setup_faults) = match settings.clone().and_then(dictionary_of) {
             Ok((dictionary, files)) => (dictionary, files, Vec::new()),
             Err(faults) => (LazyDictionary::default(), Vec::new(), faults),
@@ -98,6 +94,5 @@ const MEANINGS: &[SymbolKind] = &[SymbolKind::Definition, SymbolKind::Template, 
 fn dictionary_of(mut settings: Settings) -> Result<(LazyDictionary, Vec<Source>), Vec<Diagnostic>> {
     // A relative name would pass for that of a shipped file.
     settings.dictionaries.iter_mut().for_each(|path| *path = identity(path));
-    let files = settings.dictionary_texts().map_err(|fault| vec![fault])?;
-    Ok((LazyDictionary::extended(&files)?, files))
+    Ok((settings.dictionary()?, settings.dictionary_texts().map_err(|fault| vec![fault])?))
 }

@@ -14,8 +14,9 @@ use crate::files::{Reach, Unsaved, tidy};
 use crate::job::Format;
 use crate::locale::Locale;
 use crate::model::Input;
-use crate::project::{Area, Settings, may_hold_model};
-use crate::server::exchange::{Call, Refusal, ends_in, from_base64, is_settings, plain_path};
+use crate::project::kinds::{ends_in, is_dictionary, is_rule_file, is_settings, may_hold_model};
+use crate::project::{Area, Settings};
+use crate::server::exchange::{Call, Refusal, from_base64, plain_path};
 
 const ANSWERS: &str = "abide-answers.toml";
 
@@ -98,12 +99,15 @@ impl Posting {
             return Err(Diagnostic::new(format!("{} would have no effect", other.display())).with_help(help).into());
         }
         // XML beside other files may be the configuration of some code. Anything else is meant as a model.
-        let input =
-            |path: &&Path| Input { path: path.into(), named: names.len() == 1 || !ends_in(path, "xml"), group: None };
+        let input = |path: &&Path| Input {
+            path: path.into(),
+            named: names.len() == 1 || !ends_in(path, &["xml"]),
+            group: None,
+        };
         let settings = Settings {
             rules: self.rules.iter().map(PathBuf::from).collect(),
             only: self.only.clone(),
-            dictionaries: names.iter().filter(|name| ends_in(name, "terms")).map(PathBuf::from).collect(),
+            dictionaries: names.iter().filter(|name| is_dictionary(name)).map(PathBuf::from).collect(),
             answers: names.contains(&Path::new(ANSWERS)).then(|| ANSWERS.into()),
             all_findings: self.all_findings,
             lang: self.lang,
@@ -123,7 +127,7 @@ impl Posting {
     pub fn refuse_unread_rules(&self, settings: &Settings, analysis: &Analysis) -> Result<(), Diagnostic> {
         let read =
             analysis.regulations.iter().flat_map(|it| &it.files).map(|file| tidy(Path::new(&**file))).collect_vec();
-        let mut posted = self.names().filter(|name| settings.covers(Area::Compliance) && ends_in(name, "rules"));
+        let mut posted = self.names().filter(|name| settings.covers(Area::Compliance) && is_rule_file(name));
         posted.find(|name| !read.iter().any(|file| file == name)).map_or(Ok(()), |name| {
             Err(Diagnostic::new(format!("{} is posted, but not used", name.display())).with_help("name it in 'rules'"))
         })

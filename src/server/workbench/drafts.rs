@@ -7,13 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::snapshot::is_setup;
 use super::{Desk, Workbench};
 use crate::diagnostic::Diagnostic;
-use crate::files::encoding;
-use crate::files::{Change, Unwritten};
-use crate::project::may_hold_model;
-use crate::server::exchange::{Call, Handled, Refusal, Reply, ends_in, from_base64, plain_path};
+use crate::files::{Change, Unwritten, encoding};
+use crate::project::kinds::{ends_in, is_setup, may_hold_model};
+use crate::server::exchange::{Call, Handled, Refusal, Reply, from_base64, plain_path};
 
 /// With the limit on a body, this bounds the memory that drafts take.
 const MOST_DRAFTS: usize = 100;
@@ -44,7 +42,7 @@ pub fn version(bytes: &[u8]) -> String {
 }
 
 pub fn is_text(file: &Path) -> bool {
-    !ends_in(file, "docx")
+    !ends_in(file, &["docx"])
 }
 
 pub fn read(workbench: &Workbench, call: &Call) -> Handled {

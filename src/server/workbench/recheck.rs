@@ -8,12 +8,12 @@ use itertools::{Either, Itertools};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::snapshot::is_setup;
 use crate::analysis::Analysis;
 use crate::files::Unsaved;
 use crate::finding::Verdict;
 use crate::model::{Content, Input, Model};
 use crate::project::Settings;
+use crate::project::kinds::is_setup;
 use crate::repair;
 use crate::report::ModelReport;
 

@@ -13,10 +13,10 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Unsaved, tidy};
 use crate::job::Job;
 use crate::model::{Input, Model};
-use crate::project::{self, Settings, may_hold_model};
+use crate::project::kinds::{is_setup, may_hold_model};
+use crate::project::{self, Settings};
 use crate::report::Report;
 use crate::report::html::{Circumstances, Digest, Views};
-use crate::server::exchange::{ends_in, is_settings};
 use crate::triage::Triage;
 
 pub struct Snapshot {
@@ -86,11 +86,6 @@ impl Snapshot {
 /// The files of the folder, but for hidden and ignored ones.
 pub fn list(disk: &Unsaved) -> Vec<PathBuf> {
     disk.list(Path::new(".")).iter().map(|file| tidy(file)).collect()
-}
-
-/// Rules, dictionaries and settings.
-pub fn is_setup(file: &Path) -> bool {
-    ends_in(file, "rules") || ends_in(file, "terms") || is_settings(file)
 }
 
 /// A draft is meant as a model, so it is an error if it holds none.

@@ -13,14 +13,15 @@ use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::drafts::{is_text, version};
-use super::snapshot::{Snapshot, is_setup};
+use super::snapshot::Snapshot;
 use super::{Desk, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::files::Unsaved;
+use crate::project::kinds::{is_settings, is_setup};
 use crate::report::Report;
 use crate::report::html::{Circumstances, Overview, Views, Words};
 use crate::server::assets;
-use crate::server::exchange::{Call, Fault, Handled, JSON, Refusal, Reply, is_settings};
+use crate::server::exchange::{Call, Fault, Handled, JSON, Refusal, Reply};
 
 /// A proxy may drop a request that stays open for longer.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
