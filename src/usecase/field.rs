@@ -79,7 +79,7 @@ const NAMES: &[(Field, &str)] = &[
     (
         Field::Postcondition,
         "postcondition|successguarantee|guarantee|successendcondition|successfulendcondition|exitcondition\
-        |exitcriteria|goalresult|result|outcome|endcondition|successpostcondition|postconditionsuccess\
+        |exitcriteria|successoutcome|goalresult|result|outcome|endcondition|successpostcondition|postconditionsuccess\
         |successfulpostcondition|successcondition|successguaranteepostcondition|expectedresult|expectedoutcome|endstate|endresult",
     ),
     (Field::Includes, "include|included|inclusion|dependency"),
@@ -92,7 +92,7 @@ const NAMES: &[(Field, &str)] = &[
     (
         Field::Main { named: false },
         "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep|detailedstep|userflow\
-        |systemflow|operationalflow|interactionflow",
+        |systemflow|operationalflow|interactionflow|dialog|dialogue",
     ),
     (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatif|whatelsecanhappen|subvariation|otherflow"),
     (
@@ -106,7 +106,7 @@ const NAMES: &[(Field, &str)] = &[
         |stakeholderinterest|priority|frequency|frequencyuse|frequencyoccurrence|businessrule|rule|specialrequirement\
         |nonfunctionalrequirement|nonfunctionalconstraint|qualityrequirement|requirement|relatedrequirement|constraint\
         |assumption|note|noteissue|issue|openissue|comment|remark|status|author|createdby|datecreated|version|date\
-        |schedule|duedate|reference|related|extensionpoint|minimalguarantee|minimumguarantee|failedendcondition\
+        |schedule|duedate|reference|related|relatedusecase|extensionpoint|minimalguarantee|minimumguarantee|failedendcondition\
         |failureendcondition|failurepostcondition|postconditionfailure|failureguarantee|datainput|dataoutput|input\
         |output|otherinformation|relatedinformation|technologydatavariationlist|technologydatavariation|sequencediagram\
         |activitydiagram|diagram|acceptancecriteria|miscellaneous|generalization|crossreference|testdata|mockup|wireframe\

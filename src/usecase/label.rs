@@ -22,7 +22,9 @@ pub struct Label {
 
 /// A greater number is a year or an amount, unless a full stop, a bracket or the word "step" says otherwise.
 const GREATEST_PLAIN: u32 = 999;
-const FLOW_TAGS: &str = "a|b|c|d|e|f|s|v|x|af|ac|as|ap|ef|ec|ex|sf|bf|mf|nf|alt|ext|exc|err|sub|var";
+const FLOW_TAGS: &str = "a|b|c|d|e|f|s|v|x|af|ac|as|ap|ef|ec|ex|sf|alt|ext|exc|err|sub|var";
+/// `MC2` is step 2 of the main course.
+pub const MAIN_TAGS: &str = "mc|mf|bf|bc|nf|mss";
 
 impl Label {
     /// Reads one word as a label.
@@ -50,7 +52,8 @@ impl Label {
         let is_roman = |letters: &str| letters.len() <= 4 && letters.chars().all(|letter| "ivx".contains(letter));
         let fits = |part: &Part| match part {
             Part::Letters(letters) => {
-                letters.len() == 1 || is_roman(letters) || (parts.len() > 1 && is_among(letters, FLOW_TAGS))
+                let is_tag = is_among(letters, FLOW_TAGS) || is_among(letters, MAIN_TAGS);
+                letters.len() == 1 || is_roman(letters) || (parts.len() > 1 && is_tag)
             }
             _ => true,
         };

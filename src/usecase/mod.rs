@@ -57,6 +57,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
         let saved = Source::decode(name, bytes).map_err(|error| vec![error])?;
         // Markdown would not see the list items among these. Lines stay as they are.
         let text = saved.text().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        // Nor would it see a table whose rows end in a tab.
+        let text = text.split('\n').map(|line| line.trim_end_matches([' ', '\t'])).join("\n");
         let source = Source::new(name, text.replace(words::is_invisible, ""));
         let (blocks, diagrams) =
             match is_among(&extension, DIAGRAMS) || source.text().trim_start().starts_with("@startuml") {

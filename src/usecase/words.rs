@@ -225,6 +225,11 @@ pub fn shared_stems(one: &[String], other: &[String]) -> usize {
     one.iter().filter(|stem| other.binary_search(stem).is_ok()).count()
 }
 
+/// Whether two sentences, given as their stems, say much the same.
+pub fn are_alike(one: &[String], other: &[String]) -> bool {
+    !one.is_empty() && shared_stems(one, other) * 4 >= one.len().max(other.len()) * 3
+}
+
 /// Letters and digits only, in lower case: the form in which names are compared.
 pub fn compact(text: &str) -> String {
     text.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()

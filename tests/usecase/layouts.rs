@@ -46,10 +46,11 @@ fn with_bullet(line: &str, bullet: &str) -> String {
 #[test]
 fn the_way_of_saving_or_typing_changes_nothing() {
     type Rewrite = fn(&str) -> String;
-    let rewrites: [(&str, Rewrite); 10] = [
+    let rewrites: [(&str, Rewrite); 11] = [
         ("CRLF", |text| text.replace('\n', "\r\n")),
         ("byte order mark", |text| format!("\u{feff}{text}")),
         ("trailing spaces", |text| text.replace('\n', "  \n")),
+        ("trailing tabs", |text| text.replace('\n', "\t\n")),
         ("upper-case headings", |text| {
             each_line(text, |line| if line.starts_with('#') { line.to_uppercase() } else { line.to_owned() })
         }),

@@ -183,7 +183,8 @@ fn a_subflow_returns_to_its_caller() {
 
 #[test]
 fn a_step_that_nothing_leads_to_is_reported() {
-    let machine = check("1. The clerk waits. Go to step 3.\n2. The clerk sings.\n3. The clerk leaves.", true, &["1 3"]);
+    let flows = "1. If it rains, go to step 3. Otherwise go to step 3.\n2. The clerk sings.\n3. The clerk leaves.";
+    let machine = check(flows, true, &["-if1 3", "if1 3"]);
     assert_eq!(assumptions(&machine), ["no flow leads to UC1 step 2; assumed: it never happens"]);
 }
 

@@ -142,6 +142,16 @@ Use case Order a cake
 }
 
 #[test]
+fn a_tab_at_the_end_of_a_step_makes_no_heading() {
+    let body = |end: &str| {
+        let step = |text| paragraph("", &format!("{text}{end}"));
+        [styled("Heading1", "Use case: Bake"), step("1. The baker weighs flour."), step("2. The baker kneads it.")]
+    };
+    assert!(read(&body("")).contains("1. The baker weighs flour."));
+    assert_eq!(read(&body("</w:t><w:tab/><w:t>")), read(&body("")));
+}
+
+#[test]
 fn a_damaged_or_oversized_file_is_refused() {
     let cases = [
         (b"plain text".to_vec(), "a.docx:1: this is not a readable Word file ("),

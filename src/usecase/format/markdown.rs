@@ -45,10 +45,15 @@ impl Reader<'_> {
             | Options::ENABLE_WIKILINKS;
         let mut events = Parser::new_ext(&source.text()[part.clone()], options).into_offset_iter();
         let mut lists: Vec<List> = Vec::new();
+        // Bullets that are indented too little cut a list in two, though its author leaves the counting to Markdown.
+        let mut cut_list: Option<List> = None;
         while let Some((event, span)) = events.next() {
             let span = part.start + span.start..part.start + span.end;
             let here = || source.location(span.start);
             let mut skip_to = |end: TagEnd| events.find(|(event, _)| *event == Event::End(end));
+            if lists.is_empty() && !matches!(event, Event::Start(Tag::List(_))) {
+                cut_list = None;
+            }
             match event {
                 Event::Start(Tag::CodeBlock(kind)) if outermost => {
                     skip_to(TagEnd::CodeBlock);
@@ -65,8 +70,15 @@ impl Reader<'_> {
                     self.out.end_paragraph();
                 }
                 Event::InlineHtml(_) => self.html.read(source, span, &mut self.out),
-                Event::Start(Tag::List(_)) => lists.push(List::default()),
-                Event::End(TagEnd::List(_)) => drop(lists.pop()),
+                Event::Start(Tag::List(first)) => {
+                    lists.push(cut_list.take_if(|_| first.is_some() && lists.is_empty()).unwrap_or_default());
+                }
+                Event::End(TagEnd::List(is_numbered)) => {
+                    let list = lists.pop();
+                    if is_numbered && lists.is_empty() {
+                        cut_list = list.filter(|list| list.repeats > 0);
+                    }
+                }
                 Event::Start(Tag::Item) => {
                     let item = source.text()[span.clone()].trim_start();
                     let number = lists.last_mut().and_then(|list| list.number(item));
@@ -124,8 +136,6 @@ impl Reader<'_> {
             .last()
             .map(|block| block.text.as_str())
             .filter(|_| is_among(&language, "|text|txt|plain|plaintext"));
-        let names_flow =
-            |line: &str| Field::named(line.split(':').next().unwrap_or(line)).is_some_and(Field::names_flow);
         let is_step = |line: &str| {
             let step = Label::split(line.trim_start());
             language.is_empty() && step.is_some_and(|(_, text)| Words::new(text).starts_statement(0))
@@ -149,6 +159,10 @@ impl Reader<'_> {
     }
 }
 
+fn names_flow(line: &str) -> bool {
+    Field::named(line.split(':').next().unwrap_or(line)).is_some_and(Field::names_flow)
+}
+
 impl List {
     /// The number as the author typed it, since that is what jumps refer to.
     fn number(&mut self, item: &str) -> Option<String> {
@@ -158,6 +172,13 @@ impl List {
             Some(first) if first == written && !self.varies => self.repeats += 1,
             Some(_) => (self.varies, self.repeats) = (true, 0),
         }
-        Some(format!("{}.", written.saturating_add(self.repeats)))
+        let number = written.saturating_add(self.repeats);
+        // Markdown takes a heading directly below an item for more of its text, but the author starts a new list there.
+        let is_heading =
+            |line: &str| line.starts_with('#') || !line.starts_with(char::is_whitespace) && names_flow(line);
+        if item.lines().skip(1).any(is_heading) {
+            *self = Self::default();
+        }
+        Some(format!("{number}."))
     }
 }

@@ -30,6 +30,8 @@ const NUMBERS: &str = "|no|nr|num|number|step|steps|stepno|stepnumber|id|seq|ref
 const ACTIONS: &str = "action|actions|description|activity|event|events|branchingaction|details|stepdescription\
     |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult";
 const CONDITIONS: &str = "condition|conditions|trigger|when|cause|situation|exception|error|alternative|scenario";
+const DOINGS: &str = "action|actions|response|responses|reaction|step|steps|input|intention|responsibility|does";
+const PARTIES: &str = "actor|user|system";
 const ASIDES: &str = "note|notes|comment|comments|remark|remarks|data|screen|rules|businessrules|reference";
 
 pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
@@ -81,6 +83,17 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
     blocks
 }
 
+/// Whether a table has nothing to do with the table of fields before it, whose last row has its value.
+pub fn stands_apart(before: &[Block], table: &[Block]) -> bool {
+    let is_plain = |line: &Block| line.style != Style::Key && line.label().is_none();
+    let has_fields = before.iter().any(|line| line.style == Style::Key);
+    let names_other_things = table.iter().flat_map(|line| &line.role).all(|role| !is_among(&compact(role), PARTIES));
+    has_fields
+        && before.last().is_some_and(|last| last.style != Style::Key)
+        && table.iter().all(|line| is_plain(line) && line.role.is_some())
+        && names_other_things
+}
+
 fn text(cell: &Cell) -> String {
     cell.iter().map(|block| &block.text).join(" ")
 }
@@ -117,8 +130,18 @@ fn values(cells: &[Cell]) -> Vec<Block> {
 
 fn is_heading(cells: &[Cell]) -> bool {
     const MOST_WORDS: usize = 4;
-    let is_caption = |name: String| name.split(' ').count() <= MOST_WORDS && Label::split(&name).is_none();
+    let is_caption = |name: String| {
+        (name.split(' ').count() <= MOST_WORDS || party_after_noun(&name).is_some()) && Label::split(&name).is_none()
+    };
     cells.iter().filter(|cell| !cell.is_empty()).count() > 1 && cells.iter().map(text).all(is_caption)
+}
+
+/// The "clerk" of "Actions performed by the clerk".
+fn party_after_noun(heading: &str) -> Option<&str> {
+    const MOST_WORDS: usize = 3;
+    let words = Words::new(heading);
+    let party = words.phrase(1, "?performed|taken|made by|from|of ?the").filter(|_| words.is(0, DOINGS))?;
+    (party < words.len() && words.len() - party <= MOST_WORDS).then(|| words.from(party))
 }
 
 fn columns_of(cells: &[Cell]) -> Vec<Column> {
@@ -133,8 +156,8 @@ fn columns_of(cells: &[Cell]) -> Vec<Column> {
         _ => {
             let name = text(cell);
             let words = Words::new(&name);
-            let doing = "action|actions|response|responses|reaction|step|steps|input|intention|responsibility|does";
-            let party = words.before(words.position(1..words.len(), doing).unwrap_or(words.len()));
+            let party = words.before(words.position(1..words.len(), DOINGS).unwrap_or(words.len()));
+            let party = party_after_noun(&name).unwrap_or(party);
             Column::Party(party.trim_end_matches("'s").to_owned())
         }
     };

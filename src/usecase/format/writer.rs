@@ -1,5 +1,7 @@
 //! Collects the text and structure that a format reports into blocks.
 
+use std::ops::Range;
+
 use super::table::{self, Row};
 use super::{Block, Link, Style};
 use crate::diagnostic::Diagnostic;
@@ -17,9 +19,13 @@ pub struct Writer {
     blocks: Vec<Block>,
     /// The open tables, outermost first.
     tables: Vec<Vec<Row>>,
+    /// The blocks of the table that was finished last.
+    last_table: Range<usize>,
     line: Option<Block>,
     /// The length of the open line's list number.
     marker: usize,
+    /// A tab, rather than bold type, ends the open line's lead.
+    is_tabbed: bool,
     /// The next line continues a paragraph.
     wraps: bool,
     link: Option<Link>,
@@ -39,7 +45,7 @@ impl Writer {
             let location = location();
             let indent = indent.unwrap_or(if self.tables.is_empty() { location.column - 1 } else { 0 });
             self.line = Some(Block { indent, wrapped: self.wraps, ..Block::new("", location) });
-            self.marker = 0;
+            (self.marker, self.is_tabbed) = (0, false);
         }
     }
 
@@ -81,7 +87,7 @@ impl Writer {
                 }
                 _ if line.text.is_empty() || line.text.ends_with(' ') => {}
                 '\t' if line.lead == 0 => {
-                    line.lead = line.text.len();
+                    (line.lead, self.is_tabbed) = (line.text.len(), true);
                     line.text.push(' ');
                 }
                 _ => line.text.push(' '),
@@ -130,6 +136,10 @@ impl Writer {
         let waits = |line: &Block| line.text.len() == self.marker && (line.bullet || self.marker > 0);
         let Some(mut line) = self.line.take_if(|line| !waits(line)) else { return };
         line.text.truncate(line.text.trim_end().len());
+        // A tab at the end sets nothing off.
+        if self.is_tabbed && !line.text.get(line.lead..).is_some_and(|rest| rest.contains(char::is_alphanumeric)) {
+            line.lead = 0;
+        }
         let mut signs = line.text.chars();
         let bullet = signs.next().filter(|&sign| BULLETS.contains(sign));
         if bullet.is_some_and(|sign| !sign.is_ascii() || signs.as_str().starts_with(' ')) {
@@ -138,6 +148,9 @@ impl Writer {
             (line.lead, line.bullet, line.wrapped) = (line.lead.saturating_sub(cut), true, false);
         }
         line.style = self.heading.map_or(Style::Text, Style::Heading);
+        if line.style == Style::Text && !line.bullet && !self.in_table() {
+            read_tight_heading(&mut line);
+        }
         if line.text.contains(char::is_alphanumeric) || (self.in_table() && !line.text.is_empty()) {
             self.push(line);
         }
@@ -182,8 +195,18 @@ impl Writer {
 
     pub fn close_table(&mut self) {
         self.end_item();
-        for block in table::flatten(self.tables.pop().unwrap_or_default()) {
-            self.place(block);
+        let lines = table::flatten(self.tables.pop().unwrap_or_default());
+        let follows_table = !self.in_table() && self.last_table.end == self.blocks.len();
+        if let Some(first) = lines.first()
+            && follows_table
+            && table::stands_apart(&self.blocks[self.last_table.clone()], &lines)
+        {
+            self.place(Block { style: Style::Key, ..Block::new("Notes", first.location.clone()) });
+        }
+        let start = self.blocks.len();
+        lines.into_iter().for_each(|line| self.place(line));
+        if !self.in_table() {
+            self.last_table = start..self.blocks.len();
         }
     }
 
@@ -207,6 +230,16 @@ impl Writer {
     fn place(&mut self, block: Block) {
         let cell = self.tables.last_mut().and_then(|rows| rows.last_mut()).and_then(|row| row.last_mut());
         cell.unwrap_or(&mut self.blocks).push(block);
+    }
+}
+
+/// "##Actors" was a heading in older Markdown.
+fn read_tight_heading(line: &mut Block) {
+    const DEEPEST: usize = 6;
+    let level = line.text.bytes().take_while(|&byte| byte == b'#').count();
+    if (1..=DEEPEST).contains(&level) && line.text[level..].starts_with(char::is_uppercase) {
+        line.text = line.text.trim_matches(['#', ' ']).to_owned();
+        (line.style, line.lead, line.indent, line.wrapped) = (Style::Heading(level as u8), 0, 0, false);
     }
 }
 

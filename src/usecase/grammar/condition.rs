@@ -145,10 +145,12 @@ fn response_start(words: &Words, start: usize) -> Option<usize> {
 /// "If she agrees the system stores it", without a comma.
 fn second_subject(words: &Words, start: usize) -> Option<usize> {
     let is_subject = |at: usize| {
-        let is_named = words.is_capitalised(at) || words.is(at, "the|she|he|they") || words.starts_with_system(at);
+        let is_named = words.is_capitalised(at) || words.is(at, "the|she|he|they|user") || words.starts_with_system(at);
         is_named && words.starts_statement(at) && !words.is(at - 1, "that|and|or|the|because|when|whether|but")
     };
-    let verb = (start + 1..words.len()).find(|&at| words.looks_like_verb(at))?;
+    // "If card not found the clerk asks" has no finite verb of its own.
+    let is_verb = |&at: &usize| words.looks_like_verb(at) || words.is(at - 1, "not") || words.lower(at).ends_with("ed");
+    let verb = (start + 1..words.len()).find(is_verb)?;
     (verb + 1..words.len()).rfind(|&at| is_subject(at)).filter(|_| !words.is(words.len() - 1, ":"))
 }
 

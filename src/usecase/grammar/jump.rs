@@ -51,8 +51,10 @@ pub(super) const MOVES: &str = "resume|resumes|resumed|resuming|continue|continu
     |returning|go|goes|going|goto|proceed|proceeds|rejoin|rejoins|join|joins|restart|restarts|carry|carries|jump|jumps\
     |skip|skips|loop|loops|start|starts|retry|retries|back|redirected|redirects|move|moves|revert|reverts|resets\
     |re-enters|branch|branches";
+/// These are acts, unless the word "step" follows.
+const CARRIES: &str = "directs|directed|sent|taken|brought";
 const LINKS: &str = "at|to|from|with|in|on|into|back|the|main|basic|normal|primary|success|flow|scenario|course|path\
-    |of|events|mss|again|over|execution|processing|directly|forward|ahead|use|case|after|:|(|,|user|actor|him|her";
+    |of|events|mss|again|over|execution|mainflow|processing|directly|forward|ahead|use|case|after|:|(|,|user|actor|him|her";
 const ENDS: &str = "end|ends|ended|terminate|terminates|terminated|stops|finishes|finished|exits|aborts|aborted\
     |completes|completed|complete|fails|concludes|over|cancelled|canceled|abandoned";
 const REPEATS: &str = "repeat|repeats|repeated|redo|redoes";
@@ -77,14 +79,16 @@ impl<'a> JumpPhrase<'a> {
             |at: usize| !words.is_word(at) || words.is(at, TRIMMINGS) || Label::cited(&words, at).is_some();
         let left = (span.end..rest.unwrap_or(tail.end)).find(|&at| !is_trimming(at));
         let left = left.filter(|_| !is_repeat);
-        let is_act = left.is_some_and(|at| words.is(at, "after|once|having|where"));
+        let is_joined = left.is_some_and(|at| words.is(at, "after|once|having|where"));
+        let is_act = is_joined || words.phrase(span.end, "with a|an ?error|warning message").is_some();
         let leftover =
-            left.map_or("", |at| words.slice(if is_act { at + 1 } else { span.end }..rest.unwrap_or(tail.end)));
+            left.map_or("", |at| words.slice(if is_joined { at + 1 } else { span.end }..rest.unwrap_or(tail.end)));
         let is_second_jump = |text| locate(&Words::new(text)).is_some();
         let offers_choice = |at: usize| {
             let is_near = (words.skip_back(start, JOINTS).saturating_sub(1)..span.start).contains(&at)
                 || (at >= span.end && !is_act && rest.is_none_or(|rest| at < rest));
-            words.is(at, "or|alternatively") && (is_near || words.is(at.wrapping_sub(1), ",|;") || words.has("either"))
+            let is_either = words.position(0..span.start, "either").is_some();
+            words.is(at, "or|alternatively") && (is_near || words.is(at.wrapping_sub(1), ",|;") || is_either)
         };
         let status = if (0..tail.end).any(offers_choice) || is_second_jump(before) || is_second_jump(words.slice(tail))
         {
@@ -126,7 +130,14 @@ fn is_qualified(words: &Words, start: usize, verb: usize) -> bool {
 }
 
 fn locate(words: &Words) -> Option<(Range<usize>, Destination)> {
-    repeat(words).or_else(|| to_step(words)).or_else(|| end(words)).or_else(|| vague(words))
+    repeat(words).or_else(|| to_step(words)).or_else(|| end(words)).or_else(|| vague(words)).or_else(|| bare(words))
+}
+
+/// "Step 2 of the main flow", and nothing else.
+fn bare(words: &Words) -> Option<(Range<usize>, Destination)> {
+    let (label, end) = Label::cited(words, words.phrase(0, "step")?)?;
+    let end = words.phrase(end, "of|in ?the main|basic|normal ?success flow|scenario|course")?;
+    words.ends_at(end).then_some((0..end, Destination::Step(label)))
 }
 
 /// Whether a line does nothing but jump.
@@ -161,6 +172,7 @@ fn repeat(words: &Words) -> Option<(Range<usize>, Destination)> {
     let steps = words.position(0..words.len(), "step|steps");
     let named =
         steps.and_then(|at| Label::cited(words, at + 1)).or_else(|| Label::cited(words, words.skip(verb + 1, "from")));
+    let named = named.or_else(|| Label::cited(words, 0).filter(|&(_, end)| words.phrase(end, "is repeated").is_some()));
     let is_bare = words.ends_at(verb + 1) || words.is(verb + 1, "until|while|for|as");
     let is_about_flow =
         steps.is_some() || (is_bare && (verb == 0 || words.is(verb - 1, JOINTS) || words.has("process|this")));
@@ -169,12 +181,15 @@ fn repeat(words: &Words) -> Option<(Range<usize>, Destination)> {
 }
 
 fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
-    (0..words.len()).filter(|&at| words.is(at, MOVES)).find_map(|verb| {
+    let carries = |at: usize| words.is(at, CARRIES) && (words.is(at, "directs") || words.is(at + 1, "to|back"));
+    (0..words.len()).filter(|&at| words.is(at, MOVES) || carries(at)).find_map(|verb| {
         // "This flow starts at step 4" is no jump.
         if words.is(verb, "start|starts|branch|branches") && !words.is(verb + 1, "again|over|to|back") {
             return None;
         }
-        let target = words.skip(verb + 1, LINKS);
+        // "Directs the clerk to step 2"
+        let object = words.phrase(verb, "directs|redirects|returns ?the").filter(|&at| !words.is(at, LINKS));
+        let target = words.skip(object.filter(|&at| words.is(at + 1, "to|back")).map_or(verb + 1, |at| at + 1), LINKS);
         // "Go to UC5, step 2"
         let is_id = words.lower(target).starts_with("uc") && words.lower(target).ends_with(char::is_numeric);
         if let Some((label, end)) =
@@ -193,8 +208,8 @@ fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
         };
         // "Returns 3 results" and "goes to 10 shops" are acts.
         let is_place = words.is(verb, "goto") || words.position(verb + 1..target, "at|to|from|with").is_some();
-        let is_last = words.ends_at(end) || words.is(end, "of|in|if|,");
-        if !(worded || words.lower(target).starts_with("step") || (is_place && is_last)) {
+        let is_last = words.ends_at(end) || words.is(end, "of|in|if|,") || words.is(target - 1, "mainflow|flow|mss");
+        if !(worded || words.lower(target).starts_with("step") || (is_place && is_last && !carries(verb))) {
             return None;
         }
         let owner = words

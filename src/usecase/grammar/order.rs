@@ -74,7 +74,7 @@ pub fn postpones(sentence: &str, opens_flow: bool) -> bool {
 /// Whether a sentence has somebody told something at a time of its own: "Later, ...", "... within 30 days".
 pub fn tells_in_own_time(sentence: &str) -> bool {
     const TELLS: &str = "tell|tells|inform|informs|notify|notifies|send|sends|mail|mails|e-mail|e-mails|email|emails\
-        |post|posts|writes|announces|publishes";
+        |post|posts|writes|announces|publishes|explains|shows|told|informed|notified";
     let words = Words::new(sentence);
     let span = words
         .position(0..words.len(), "within")

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::jump::JumpPhrase;
-use crate::usecase::label::Label;
+use crate::usecase::label::{Label, MAIN_TAGS};
 use crate::usecase::model::Timing;
 use crate::usecase::words::{Words, sentences, trim_joints};
 
@@ -86,6 +86,10 @@ fn at_steps(words: &Words, at: usize) -> Option<(Range<usize>, Point)> {
         .is_some_and(|next| (at == 0 || words.is(at - 1, "(")) && words.is(next + 1, ",|:|)"))
     {
         // "At 3, ..."
+    } else if words.is(at, "at|after|in|from")
+        && Label::parse(words.written(first)).is_some_and(|it| it.is_tagged(MAIN_TAGS))
+    {
+        // "From MC3, ..."
     } else if !words.is(at, "step|steps") {
         return None;
     }

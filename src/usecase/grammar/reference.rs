@@ -89,10 +89,19 @@ pub fn listed_references(line: &Block) -> Vec<Reference> {
     list.split([',', ';']).map(name).filter(|name| !name.is_empty()).map(|name| reference(name, None)).collect()
 }
 
-/// The words of a text that could be the label of a flow, as in `[S1]`, `(A2)` or `see E1`.
+/// The words of a text that could be the label of a flow, as in `[S1]`, `(A2)` or `see 4.1`. "Alternative 2" is `A2`.
 pub fn cited_flows(text: &str) -> Vec<Label> {
     let words = Words::new(text);
-    (0..words.len()).filter_map(|at| Label::parse(words.written(at))).filter(Label::is_tag).collect()
+    let cited = |at: usize| {
+        let label = Label::parse(words.written(at))?;
+        let cue = words.skip_back(at, ".|#|flow|course|scenario|path").wrapping_sub(1);
+        let tag = [("alt|alternative|alternate", 'A'), ("exception", 'E')].into_iter().find(|it| words.is(cue, it.0));
+        match tag {
+            Some((_, tag)) if label.is_simple() => Label::parse(&format!("{tag}{}", label.first_number()?)),
+            _ => (label.is_tag() || label.parts.len() > 1 && (tag.is_some() || words.is(cue, "see"))).then_some(label),
+        }
+    };
+    (0..words.len()).filter_map(cited).collect()
 }
 
 /// The "views her orders" of "She invokes the Log In use case and views her orders".

@@ -3,6 +3,8 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::guess::{best_match, likeliest_step, stems_of};
 use super::numbering::Numbering;
 use crate::language::is_foreign;
@@ -39,6 +41,34 @@ pub fn mark_stops(steps: &mut [Step]) {
     }
 }
 
+/// A jump before a step that nothing leads to may be meant to come after it: "Resume at step 1. The system logs it."
+pub fn mark_premature_jumps(flows: &mut [Vec<Step>]) {
+    let jumps = flows.iter().flatten().flat_map(|step| &step.clauses).flat_map(|clause| &clause.jump);
+    let target = |jump: &Jump| if let Target::Step(to) = &jump.to { Some((to.flow, to.step)) } else { None };
+    let reached: FxHashSet<(usize, usize)> = jumps.filter_map(target).collect();
+    for (flow, steps) in flows.iter_mut().enumerate() {
+        // The last step that a condition so far governs.
+        let mut governed = None;
+        for at in 1..steps.len() {
+            let is_cut_off = governed.is_none_or(|last| last != at - 1)
+                && !reached.contains(&(flow, at))
+                && steps[at].depth >= steps[at - 1].depth
+                && steps[at].clauses.iter().any(|clause| !clause.act.is_empty());
+            let step = &mut steps[at - 1];
+            let Some(clause) = step.clauses.last_mut() else { continue };
+            governed = governed.max((clause.governs > 0).then_some(at - 1 + clause.governs));
+            if let Some(jump) = clause.jump.as_mut().filter(|jump| jump.status == Status::Understood)
+                && is_cut_off
+                && clause.when == When::Always
+                && jump.to != Target::Next
+            {
+                (jump.status, jump.or) = (Status::Assumed, vec![Target::Next]);
+                step.status = step.status.max(Status::Assumed);
+            }
+        }
+    }
+}
+
 /// Marks each step that another step or a remark may exempt, or let come later.
 pub fn mark_exempted(flows: &mut [Vec<Step>], remarks: &[Block], numbering: &Numbering) {
     let in_steps = flows
@@ -67,7 +97,8 @@ pub fn mark_exempted(flows: &mut [Vec<Step>], remarks: &[Block], numbering: &Num
     }
     // A second step 1 may open another way to the goal, rather than the next phase.
     let restart = flows[0].iter().rposition(|step| step.depth == 0 && step.number == "1").unwrap_or(0);
-    marks.extend(flows[0].get(restart).map(|step| (0, 0..restart, format!("1. {}", step.text))));
+    let is_second = flows[0][..restart].iter().any(|step| !step.number.ends_with('+'));
+    marks.extend(flows[0].get(restart).filter(|_| is_second).map(|step| (0, 0..restart, format!("1. {}", step.text))));
     for (flow, steps, sentence) in marks {
         flows[flow].iter_mut().take(steps.end).skip(steps.start).for_each(|step| exempt(step, &sentence));
     }
@@ -137,7 +168,9 @@ fn reach(place: Loosened, steps: &[Step], at: Option<usize>, sentence: &str) -> 
         (Loosened::Parts, _) if frees_order(sentence) => 0..steps.len(),
         (Loosened::Described, _) => {
             let first = at.map_or(0, |at| at + 1);
-            likeliest_step(&steps[first..], sentence).map(|step| first + step).or(at.map(|_| first)).map_or(0..0, one)
+            let acts = |step: &Step| step.clauses.iter().any(|clause| !clause.act.is_empty() || clause.jump.is_none());
+            let next = at.map(|_| first).filter(|&next| steps.get(next).is_some_and(acts));
+            likeliest_step(&steps[first..], sentence).map(|step| first + step).or(next).map_or(0..0, one)
         }
         (Loosened::Own, Some(at)) => one(at),
         (Loosened::Next, Some(at)) => one(at + 1),

@@ -4,9 +4,9 @@ use crate::usecase::field::Branches;
 use crate::usecase::format::Block;
 use crate::usecase::grammar::{Point, PointPhrase, is_only_jump, opens_with_condition, split_response};
 use crate::usecase::label::{Label, Part};
-use crate::usecase::layout::DraftFlow;
+use crate::usecase::layout::{DraftFlow, is_sentence};
 use crate::usecase::model::Timing;
-use crate::usecase::words::Words;
+use crate::usecase::words::{Words, trim_joints};
 
 #[derive(Default)]
 pub struct Entry {
@@ -22,7 +22,7 @@ impl Entry {
     pub fn take(draft: &mut DraftFlow) -> Self {
         let mut entry = Self::default();
         let written = std::mem::take(&mut draft.steps);
-        let opening = draft.opening.take().map(|line| entry.take_point(&line));
+        let opening = draft.opening.take().map(|line| entry.take_name(line)).map(|line| entry.take_point(&line));
         let lines: Vec<Block> = draft.entry.iter().map(|line| entry.take_point(line)).collect();
         let mut lines = lines.into_iter().filter(|line| !Words::new(&line.text).ends_at(0)).peekable();
         let opening = opening.filter(|line| !Words::new(&line.text).ends_at(0));
@@ -51,6 +51,18 @@ impl Entry {
         draft.steps.extend(written);
         entry.take_shared_start(draft);
         entry
+    }
+
+    /// The "No paper" of "[No paper] If the tray is empty, ...".
+    fn take_name(&mut self, line: Block) -> Block {
+        let parts = line.text.strip_prefix('[').and_then(|text| text.split_once(']'));
+        match parts.filter(|(name, rest)| PointPhrase::read(name).is_none() && is_sentence(rest.trim())) {
+            Some((name, rest)) => {
+                self.name = Some(name.to_owned());
+                line.with_text(trim_joints(rest))
+            }
+            None => line,
+        }
     }
 
     fn take_point(&mut self, line: &Block) -> Block {

@@ -141,8 +141,10 @@ fn successful<'a>(lines: impl Iterator<Item = &'a Block>) -> impl Iterator<Item 
     let mut under_failure = false;
     lines.filter(move |line| {
         let words = Words::new(line.body());
-        let failure =
-            words.any_phrase(0, &["?on|upon failure|failed|error", "in case of error|failure", "minimal|minimum"]);
+        let failure = words.any_phrase(
+            0,
+            &["?on|upon failure|failed|error|unsuccessful", "in case of error|failure", "minimal|minimum"],
+        );
         let is_caption = words.len() <= 3 && (failure.is_some() || words.has("success"));
         let is_marked = failure.is_some_and(|end| is_caption || words.is(end, ":|,|-"));
         if is_caption {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::doubt::{late_starts, mark_exempted, mark_overtaken, mark_postponed};
+use super::doubt::{late_starts, mark_exempted, mark_overtaken, mark_postponed, mark_premature_jumps};
 use super::entry::Entry;
 use super::guess::Guesser;
 use super::numbering::Numbering;
@@ -22,6 +22,7 @@ pub fn read(mut drafts: Vec<DraftFlow>, remarks: &[Block], faults: &mut Vec<Diag
     let numbering = Numbering::new(&drafts);
     let read_steps = |flow| StepReader { drafts: &drafts, numbering: &numbering, flow, faults }.read();
     let mut steps: Vec<Vec<Step>> = (0..drafts.len()).map(read_steps).collect();
+    mark_premature_jumps(&mut steps);
     mark_exempted(&mut steps, &remarks, &numbering);
     for steps in &mut steps {
         mark_postponed(steps);

@@ -9,7 +9,7 @@ use crate::usecase::field::Branches;
 use crate::usecase::label::Label;
 use crate::usecase::layout::DraftFlow;
 use crate::usecase::model::{Branch, Flow, Jump, Status, Step, Target, Timing};
-use crate::usecase::words::{Words, shared_stems, stems};
+use crate::usecase::words::{Words, are_alike, shared_stems, stems};
 
 const RETRIES: &str = "again|retry|retries|re-enter|re-enters|reenter|reenters|correct|corrects|correctly|resubmit\
     |resubmits|re-prompts|reprompts|fixes";
@@ -64,7 +64,7 @@ impl<'a> Guesser<'a> {
         let assumed = |timing, step, status| Branch { timing, steps: vec![self.numbering.position(0, step)], status };
         let status = match stated {
             Some(stated) if stated.status == Status::Understood => {
-                let is_retold = matches!(stated.steps.as_slice(), [step] if step.flow == 0 && step.step == 0 && self.retells(&first, 0));
+                let is_retold = matches!(stated.steps.as_slice(), [step] if step.flow == 0 && step.step == 0 && self.starts_over(flow));
                 return Branch {
                     timing: if is_retold && stated.timing == Timing::At { Timing::Instead } else { stated.timing },
                     ..stated
@@ -100,8 +100,12 @@ impl<'a> Guesser<'a> {
 
     /// Whether a flow's first step says the same as a step of the main flow.
     fn retells(&self, first: &[String], step: usize) -> bool {
-        let is_like = |main: &Vec<String>| shared_stems(first, main) * 4 >= first.len().max(main.len()) * 3;
-        !first.is_empty() && self.main.get(step).is_some_and(is_like)
+        self.main.get(step).is_some_and(|main| are_alike(first, main))
+    }
+
+    /// Whether a flow tells the story from its beginning, though its first step may be the one that differs.
+    fn starts_over(&self, flow: &Flow) -> bool {
+        flow.steps.iter().take(2).enumerate().any(|(at, step)| self.retells(&stems(&step.text), at))
     }
 
     pub fn ending(&self, flow: &Flow, kind: Branches, branch: &Branch, retells: bool) -> Jump {

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::usecase::label::{Label, Part};
+use crate::usecase::field::Branches;
+use crate::usecase::label::{Label, MAIN_TAGS, Part};
 use crate::usecase::layout::DraftFlow;
 use crate::usecase::model::Position;
+use crate::usecase::words::is_among;
 
 pub struct Numbering {
     flows: Vec<FlowNumbers>,
@@ -29,6 +31,9 @@ impl Numbering {
             let flow = FlowNumbers::new(draft, at);
             if let Some(label) = draft.label.as_ref().filter(|label| at > 0 && !label.is_simple()) {
                 numbering.flow_by_label.entry(label.parts.clone()).or_insert(at);
+            }
+            for parts in aliases(draft).filter(|_| at > 0) {
+                numbering.flow_by_label.entry(parts).or_insert(at);
             }
             for (parts, &step) in flow.step_by_label.iter().filter(|(parts, _)| parts.len() > 1) {
                 numbering.step_by_label.entry(parts.clone()).or_insert((at, step));
@@ -68,8 +73,19 @@ impl Numbering {
     pub fn step(&self, parts: &[Part], from: usize) -> Option<Position> {
         let own = || self.step_in(from, parts).filter(|_| parts.len() > 1);
         let elsewhere = || self.step_by_label.get(parts).map(|&(flow, step)| self.position(flow, step));
-        self.step_in(0, parts).or_else(own).or_else(elsewhere)
+        let in_main = || match parts {
+            [Part::Letters(tag), number @ ..] if is_among(tag, MAIN_TAGS) => self.step_in(0, number),
+            _ => None,
+        };
+        self.step_in(0, parts).or_else(own).or_else(elsewhere).or_else(in_main)
     }
+}
+
+/// The tags by which steps may cite "Alternative 2" or "Exception 2".
+fn aliases(draft: &DraftFlow) -> impl Iterator<Item = Vec<Part>> {
+    let number = draft.label.as_ref().filter(|label| draft.counted && label.is_simple()).and_then(Label::first_number);
+    let tags: &[&str] = if draft.kind == Branches::Exceptions { &["e", "ex"] } else { &["a", "alt"] };
+    tags.iter().filter_map(move |&tag| Some(vec![Part::Letters(tag.to_owned()), Part::Number(number?)]))
 }
 
 impl FlowNumbers {

@@ -5,7 +5,7 @@ use super::lines::split_arrows;
 use crate::source::Location;
 use crate::usecase::field::Branches;
 use crate::usecase::format::{Block, Rank};
-use crate::usecase::grammar::{is_only_jump, opens_with_condition};
+use crate::usecase::grammar::{has_response, is_only_jump, opens_with_condition, split_response};
 use crate::usecase::label::{Label, Part};
 use crate::usecase::words::{Words, sentences};
 
@@ -48,10 +48,8 @@ impl Drafts {
     pub fn add_step(&mut self, flow: usize, line: &Line) {
         let text = line.block.with_text(line.body);
         let draft = &mut self.flows[flow];
-        let is_title = line
-            .label
-            .as_ref()
-            .is_some_and(|label| label.parts.len() > 1 && label.parts.last() == Some(&Part::Number(0)));
+        // `4.0` is the title of a flow, but `4.0.0` is its first step.
+        let is_title = line.label.as_ref().is_some_and(|label| matches!(label.parts[..], [_, Part::Number(0)]));
         if is_title && draft.steps.is_empty() {
             (draft.label, draft.opening) = (line.label.clone(), Some(text));
             return;
@@ -60,12 +58,13 @@ impl Drafts {
         let depth = parent.map_or(0, |parent| draft.steps[parent].depth + 1);
         let has_ended = draft.has_ended();
         let is_sentence =
-            || Words::new(line.body).starts_statement(0) || opens_with_condition(line.body) || is_only_jump(line.body);
+            || Words::new(line.body).starts_statement(0) || is_conditional(line.body) || is_only_jump(line.body);
         let in_list = draft.steps.last().is_some_and(|last| last.label.is_some() || last.lines[0].bullet || last.loose);
         match draft.steps.last_mut() {
             // The items of a list of data belong to the sentence above them.
             Some(last) if parent.is_some() && line.label.is_none() && line.block.bullet && !is_sentence() => {
                 if let Some(sentence) = last.lines.last_mut() {
+                    sentence.text.truncate(sentence.text.trim_end_matches('.').len().max(sentence.lead));
                     sentence.append(if sentence.text.ends_with([':', ',']) { " " } else { ", " }, &text);
                 }
             }
@@ -94,6 +93,15 @@ impl Drafts {
     }
 }
 
+/// Whether a sentence gives the other outcome of a condition.
+fn turns(sentence: &str) -> bool {
+    Words::new(sentence).is(0, "otherwise|else")
+}
+
+fn is_conditional(sentence: &str) -> bool {
+    opens_with_condition(sentence) || turns(sentence)
+}
+
 impl DraftFlow {
     pub fn new(label: Option<Label>, kind: Branches, line: &Block) -> Self {
         let (entry, steps, location) = (Vec::new(), Vec::new(), line.location.clone());
@@ -115,6 +123,10 @@ impl DraftFlow {
         self.steps.is_empty() && self.entry.is_empty()
     }
 
+    pub fn is_only_condition(&self) -> bool {
+        self.is_bare() && self.opening.as_ref().is_some_and(|opening| !has_response(&opening.text))
+    }
+
     pub fn has_ended(&self) -> bool {
         self.steps.last().and_then(|step| step.lines.last()).is_some_and(|line| is_only_jump(&line.text))
     }
@@ -125,6 +137,34 @@ impl DraftFlow {
         let last = self.steps.last().filter(|last| last.depth == 0 && line.block.indent <= last.lines[0].indent);
         let numbers = number(&line.label).zip(last.and_then(|last| number(&last.label)));
         self.opening.is_none() && self.label.is_none() && numbers.is_some_and(|(own, last)| own < last)
+    }
+
+    /// Whether a line is one outcome of the next step of a flow with a name, as `2a` and `2b` are after step 1 of `1.0.E1`.
+    pub fn forks_into(&self, line: &Line) -> bool {
+        let Some(own) = line.label.as_ref().filter(|label| label.is_keyed() && label.parts.len() == 2) else {
+            return false;
+        };
+        let last = self.steps.last().and_then(|step| step.label.as_ref()).filter(|last| last.parts.len() <= 2);
+        let is_next = last.is_some_and(|last| match last.is_keyed() {
+            true => last.stem() == own.stem(),
+            false => last.is_simple() && last.first_number().map(|number| number + 1) == own.first_number(),
+        });
+        let is_named = self.label.as_ref().is_some_and(|label| !label.is_keyed() && !label.is_simple());
+        let is_outcome = is_conditional(line.body) || line.body.contains('→') || line.body.contains("->");
+        is_named
+            && is_next
+            && is_outcome
+            && (has_response(line.body) || turns(line.body))
+            && !self.has_ended()
+            && !line.has_children()
+    }
+
+    /// Adds such an outcome, worded as a condition.
+    pub fn add_outcome(&mut self, line: &Line) {
+        let (condition, response) = split_response(line.body);
+        let is_worded = is_conditional(line.body) || response.is_empty();
+        let text = if is_worded { line.body.to_owned() } else { format!("If {condition}, then {response}") };
+        self.push_step(line.label.clone(), line.block.with_text(&text), 0);
     }
 
     pub fn push_step(&mut self, label: Option<Label>, line: Block, depth: usize) {
@@ -164,9 +204,12 @@ impl DraftFlow {
     pub fn add_prose(&mut self, text: &Block) {
         let first = self.steps.len();
         for sentence in sentences(&text.text).into_iter().flat_map(split_arrows) {
-            let follows_on = is_only_jump(sentence) || Words::new(sentence).is(0, "otherwise|else");
+            let follows_on = is_only_jump(sentence) || turns(sentence);
             match self.steps[first..].last_mut() {
-                Some(last) if follows_on => last.lines[0].append(" ", &text.with_text(sentence)),
+                Some(last) if follows_on => {
+                    let is_closed = last.lines[0].text.trim_end_matches(['"', ')']).ends_with(['.', '!', '?']);
+                    last.lines[0].append(if is_closed { " " } else { ". " }, &text.with_text(sentence));
+                }
                 _ => {
                     let loose = is_only_jump(sentence);
                     self.steps.push(DraftStep { label: None, lines: vec![text.with_text(sentence)], depth: 0, loose });

@@ -8,10 +8,10 @@ use super::line::{Line, NEARBY};
 use super::lines::split_alternatives;
 use super::notes;
 use super::scenarios::is_scenario;
-use super::sections::Section;
+use super::sections::{Section, is_turn};
 use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
-use crate::usecase::grammar::{has_response, is_only_jump, names_branch_point, opens_with_condition};
+use crate::usecase::grammar::{has_response, is_only_jump, names_branch_point, opens_with_condition, split_response};
 use crate::usecase::label::{Label, Part};
 use crate::usecase::words::Words;
 
@@ -23,7 +23,7 @@ pub fn read(group: &Group) -> Drafts {
         let missing = Block { style: Style::Picture, ..group.main.head.with_text("") };
         drafts.flows[0].push_step(None, missing, 0);
     }
-    let in_notes: Vec<Section> = group.below_title().filter_map(notes::extensions).collect();
+    let in_notes: Vec<Section> = group.below_title().filter_map(|it| notes::extensions(it, group.main)).collect();
     let in_title = group.title().and_then(notes::keyed_extensions);
     let branches = group.sections.iter().filter(|section| matches!(section.field(), Some(Field::Branches { .. })));
     for section in branches.chain(&in_title).chain(&in_notes) {
@@ -32,6 +32,12 @@ pub fn read(group: &Group) -> Drafts {
     }
     drafts.remarks.extend(group.sections.iter().flat_map(notes::exemptions).cloned());
     drafts
+}
+
+/// Whether a line holds both a condition and what is done about it: "No paper: the clerk refills".
+fn is_whole_flow(line: &Block) -> bool {
+    let (condition, response) = split_response(line.body());
+    !response.is_empty() && condition.contains(' ') && !is_turn(line) && !opens_with_condition(line.body())
 }
 
 struct Reader<'a> {
@@ -95,6 +101,9 @@ impl Reader<'_> {
             Some(flow) if self.first == 0 && flow > 0 && self.returns_to_main(flow, line) => {
                 self.current = Some(0);
                 self.place(line);
+            }
+            Some(flow) if flow > 0 && self.drafts.flows[flow].forks_into(line) => {
+                self.drafts.flows[flow].add_outcome(line);
             }
             Some(flow) if flow > 0 && self.drafts.flows[flow].is_renumbered_by(line) => {
                 let flow = self.open(None, line.block);
@@ -184,7 +193,10 @@ impl Reader<'_> {
                     || (is_beside
                         && is_next
                         && (line.announces_flow() || !draft.steps.is_empty() && line.has_steps_below()))
-                    || (is_sibling && !line.block.wrapped && self.is_plural() && !self.continues_in_kind(draft, line))
+                    || (is_sibling
+                        && !line.block.wrapped
+                        && (self.is_plural() || draft.opener.iter().chain([line.block]).all(is_whole_flow))
+                        && !self.continues_in_kind(draft, line))
             }
             _ => (is_heading && line.label.is_none()) || (is_sibling && !self.continues_in_kind(draft, line)),
         }
@@ -206,7 +218,15 @@ impl Reader<'_> {
             None => {
                 let responds = Words::new(line.body).starts_with_system(0) || is_only_jump(line.body);
                 let awaits_response = draft.opening.as_ref().is_some_and(|opening| !has_response(&opening.text));
-                responds && awaits_response && !has_response(line.body) && draft.label.as_ref().is_none_or(same_stem)
+                // In a list of bare conditions, what the system does is one more.
+                let before = self.drafts.flows[self.first..].iter().nth_back(1);
+                let is_listing = line.label.is_none() || line.label.as_ref().is_some_and(Label::is_simple);
+                let follows_bare = is_listing && before.is_some_and(DraftFlow::is_only_condition);
+                responds
+                    && awaits_response
+                    && !follows_bare
+                    && !has_response(line.body)
+                    && draft.label.as_ref().is_none_or(same_stem)
             }
         }
     }
@@ -228,7 +248,12 @@ impl Reader<'_> {
             line.following.first().and_then(Block::label).is_some_and(|next| next.parts == [Part::Number(1)]);
         let stands_out = line.block.rank() < Rank::Text || line.has_children() || line.announces_flow() || restarts;
         let ends_in_jump = line.following.last().is_some_and(|last| line.resembles(last) && is_only_jump(last.body()));
-        let is_one_list = line.is_listed() && !line.following.is_empty() && (ends_in_jump || !self.is_plural());
+        let are_flows =
+            line.following.iter().filter(|next| line.resembles(next)).take(1).chain([line.block]).all(is_whole_flow);
+        let retells = self.drafts.flows[0].steps.first().is_some_and(|first| first.lines[0].text == line.body);
+        let is_one_list = line.is_listed()
+            && !line.following.is_empty()
+            && (ends_in_jump || retells || !self.is_plural() && !are_flows);
         !is_flow_label && (is_extension_step || (is_one_list && !stands_out))
     }
 

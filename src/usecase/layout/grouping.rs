@@ -82,10 +82,6 @@ impl<'a> Group<'a> {
         let filled = self.sections.iter().filter(|section| section.body.iter().any(says_something));
         let fields: Vec<Field> = filled.filter_map(Section::field).collect();
         let has = |test: fn(&Field) -> bool| usize::from(fields.iter().any(test));
-        let says_use_case = |section: &Section| {
-            let is_name = matches!(section.field(), Some(Field::Id | Field::Name));
-            section.kind == Kind::Title || (is_name && compact(&section.head.text).starts_with('u'))
-        };
         let steps: Vec<&Block> = self.main.body.iter().filter(|block| says_something(block)).collect();
         let narrated = steps
             .iter()
@@ -97,7 +93,7 @@ impl<'a> Group<'a> {
         let has_identifier = |it: &Section| it.kind == Kind::Title && compact(it.head.body()).starts_with("uc");
         let goal = self.title().map(|title| &title.head).or(self.main.inline.then_some(&self.main.head));
         let signs = [
-            if self.sections.iter().any(says_use_case) { 2 } else { usize::from(announced) },
+            if self.sections.iter().any(Section::says_use_case) { 2 } else { usize::from(announced) },
             usize::from(announced && is_list && self.title().is_some_and(has_identifier)),
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
@@ -162,7 +158,12 @@ fn start_of(sections: &[Section], main: usize, previous: Range<usize>) -> usize 
     let repeated_field = || {
         let opened_previous =
             |at: &usize| sections[previous.clone()].iter().any(|other| other.kind == sections[*at].kind);
-        gap.clone().filter(|&at| sections[at].field() != Some(Field::Other)).find(|at| {
+        // Alternatives belong to the main flow above them.
+        let may_open = |&at: &usize| match sections[at].field() {
+            Some(Field::Branches { .. }) => is_alone,
+            field => field != Some(Field::Other),
+        };
+        gap.clone().filter(may_open).find(|at| {
             is_alone || opened_previous(at) || matches!(sections[*at].field(), Some(Field::Id | Field::Name))
         })
     };

@@ -27,9 +27,12 @@ impl FieldLine {
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
         let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
         // "Precondition - She has a card" is no sentence.
-        let is_jargon =
-            matches!(line.field, Field::Precondition | Field::Postcondition | Field::PrimaryActor | Field::Actors)
-                && ["pre", "post", "primary", "actors "].iter().any(|start| text.to_lowercase().starts_with(start));
+        let opens_with = |starts: &[&str]| starts.iter().any(|start| text.to_lowercase().starts_with(start));
+        let is_jargon = match line.field {
+            Field::Precondition | Field::Postcondition => opens_with(&["pre", "post"]),
+            Field::PrimaryActor | Field::Actors => opens_with(&["primary", "actors "]),
+            _ => opens_with(&["stakeholders "]),
+        };
         let could_be_step = numbered && !line.field.names_flow();
         let could_be_step = could_be_step && (line.value.is_some() || line.field == Field::Name);
         let could_be_prose = stands_alone && is_everyday_word && !is_section && !is_jargon;
@@ -97,6 +100,12 @@ impl Title {
             return Self { id: Some(id.to_owned()), name: name.to_owned(), explicit: false };
         }
         let said = words.any_phrase(start, &["use case", "use-case|usecase", "uc"]);
+        if let Some((name, id)) = bracketed.filter(|(_, id)| said.is_none() && !id.contains('('))
+            && let Self { id: id @ Some(_), name: rest, explicit: true } = Self::read(id)
+            && rest.is_empty()
+        {
+            return Self { id, name: name.to_owned(), explicit: true };
+        }
         let after = said.map_or(start, |at| words.skip(at, "specification|description|spec|narrative"));
         let first = words.skip(after, ":|-|#|[|(|.");
         let first = if words.phrase(first, "uc").is_some() && is_identifier(words.lower(first + 1)) {
@@ -136,7 +145,7 @@ impl Title {
         let is_link = !block.links.is_empty() && !matches!(block.style, Style::Heading(_));
         block.text.len() <= LONGEST
             && !is_link
-            && opens_with_any(&block.text, &["uc", "use"])
+            && (opens_with_any(&block.text, &["uc", "use"]) || block.text.ends_with(')') && !is_listed)
             && Self::read(&block.text).explicit
             && (stands_out || says_so() || (!is_listed && !block.text.ends_with('.')))
     }

@@ -1,20 +1,20 @@
 //! Finds what bears on the flows in the sections that are not about flows, such as "Notes".
 
-use super::dialogue::{is_dialogue, is_story, may_name_goal, names_occasion};
+use super::dialogue::{is_dialogue, is_story, may_name_goal, names_occasion, tells_act};
 use super::grouping::Group;
 use super::sections::{Kind, Section};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::Block;
 use crate::usecase::grammar::{JumpPhrase, entry_point, exempted_steps, loosened};
-use crate::usecase::words::{Words, sentences};
+use crate::usecase::words::{Words, are_alike, sentences, stems};
 
 /// The flow in a section that is not named as one.
-pub fn extensions(section: &Section) -> Option<Section> {
-    keyed_extensions(section).or_else(|| unnamed_alternative(section))
+pub fn extensions(section: &Section, main: &Section) -> Option<Section> {
+    keyed_extensions(section).or_else(|| unnamed_alternative(section, main))
 }
 
 /// Steps under a heading of the author's own, such as "By phone" or "Empty basket course".
-fn unnamed_alternative(section: &Section) -> Option<Section> {
+fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
     if section.kind != Kind::Heading {
         return None;
     }
@@ -35,7 +35,12 @@ fn unnamed_alternative(section: &Section) -> Option<Section> {
         2.. => is_dialogue(&steps, false).then(flow),
         _ => {
             let is_occasion = names_occasion(section.head.body()) && !section.body.is_empty();
-            (is_occasion || is_story(&section.body)).then(named_flow)
+            // A step of the main flow, said again, may be reached in another way.
+            let repeats = |line: &Block| {
+                let own = stems(line.body());
+                tells_act(&Words::new(line.body())) && main.body.iter().any(|step| are_alike(&own, &stems(step.body())))
+            };
+            (is_occasion || is_story(&section.body) || section.body.first().is_some_and(repeats)).then(named_flow)
         }
     }
 }
@@ -93,7 +98,7 @@ pub fn notes(group: &Group) -> Notes {
     for section in group.below_title() {
         let name = Words::new(section.head.body().split(':').next().unwrap_or_default());
         under_preconditions = name.has("precondition|preconditions") || under_preconditions && section.inline;
-        if name.has(ABOUT_THE_DOCUMENT) || extensions(section).is_some() {
+        if name.has(ABOUT_THE_DOCUMENT) || extensions(section, group.main).is_some() {
             continue;
         }
         let is_named = |names| name.is(0, names) && name.ends_at(1);

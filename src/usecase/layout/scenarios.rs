@@ -138,7 +138,8 @@ fn name_unnamed_flows(sections: &mut Vec<Section>) {
 /// Whether a section is a further field of those in `scope`, even if its name is unknown.
 fn belongs_to(scope: &[Section], next: &Section) -> bool {
     let is_like_field = scope.last().is_some_and(|last| last.field().is_some() && last.head.rank() == next.head.rank());
-    let is_repeated = next.field() == Some(Field::Name) && scope.iter().any(|known| known.kind == next.kind);
+    let is_repeated =
+        next.field() == Some(Field::Name) && scope.iter().any(|known| known.kind == next.kind || is_main(known));
     !is_repeated
         && (next.field().is_some() || (scope[0].kind == Kind::Title || is_like_field) && !closes(next, &scope[0]))
 }
@@ -165,7 +166,7 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
         (may_hold_steps && section.body.iter().filter(numbered).count() >= fewest).then_some((at, first))
     });
     let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
-    let described = || scope.iter().position(is_prose).filter(|_| is_described && scope[0].kind == Kind::Title);
+    let described = || scope.iter().position(is_prose).filter(|_| is_described && scope[0].says_use_case());
     // Steps without numbers stand below a title that says "use case", or are indented below a plain one.
     let first = &scope[0];
     let is_indented = first.head.rank() == Rank::Text && first.body.iter().all(|line| line.indent > first.head.indent);

@@ -7,7 +7,7 @@ use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
 use crate::usecase::label::{Label, Part};
-use crate::usecase::words::Words;
+use crate::usecase::words::{Words, compact};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -111,6 +111,12 @@ impl Section {
         if let Kind::Field(field) = self.kind { Some(field) } else { None }
     }
 
+    /// Whether it is the title of a use case, or a field such as "Use case name".
+    pub fn says_use_case(&self) -> bool {
+        let is_name = matches!(self.field(), Some(Field::Id | Field::Name));
+        self.kind == Kind::Title || (is_name && compact(&self.head.text).starts_with('u'))
+    }
+
     /// Whether this is a main flow whose steps run up to `head`, which is set off as its own head is.
     fn is_main_above(&self, head: &Block) -> bool {
         let is_set_off = match head.rank() {
@@ -158,6 +164,9 @@ impl Section {
                 in_branches && block.rank() >= self.head.rank() || is_nested
             }
             Field::Precondition => in_named_flow || is_nested || (in_branches && flow_rank == Some(block.rank())),
+            Field::Postcondition if in_branches && Words::new(block.body()).is(0, "result|outcome") => {
+                in_named_flow || is_nested || block.rank() > self.head.rank()
+            }
             Field::Actors | Field::System if names_party => true,
             Field::Id | Field::Name | Field::PrimaryActor | Field::Actors => is_nested,
             _ => in_named_flow || is_nested || (is_numbered_step && line.value.is_some()),
