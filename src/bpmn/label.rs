@@ -45,7 +45,8 @@ fn without_html(written: &str) -> Cow<'_, str> {
             _ => ["<", piece],
         });
     }
-    plain.replace("&nbsp;", " ").replace("&amp;", "&").into()
+    // Without a tag it is no HTML, and "&amp;" is what the author wrote.
+    if plain == written { written.into() } else { plain.replace("&nbsp;", " ").replace("&amp;", "&").into() }
 }
 
 fn is_one_word(before: &str, after: &str) -> bool {

@@ -75,9 +75,25 @@ impl<'a> Instance<'a> {
             let cast = found.filter_map(|one| instance.cast(act, is_binder, one)).collect();
             instance.occurrences.push(cast);
         }
+        instance.drop_redundant_guesses();
+        instance.doubt_past_triggers();
         let doubtful = instance.occurrences.iter().flatten().filter(|one| !one.doubts.is_empty());
         instance.doubtful = doubtful.map(|one| one.step).sorted().dedup().collect();
         instance
+    }
+
+    /// What a step only finds to have been done may have been done elsewhere, after all that had to come first.
+    fn doubt_past_triggers(&mut self) {
+        let (subject, rule) = (self.subject, self.rule);
+        let looks_back = rule.norm().is_some_and(|norm| matches!(norm.demand, Demand::MustFirst));
+        let triggering = rule.binders().into_iter().filter(|atom| looks_back && atom.is_act());
+        for &act in triggering.flat_map(Proposition::acts).unique() {
+            self.occurrences[act].retain_mut(|one| {
+                let step = &subject.machine[one.step];
+                let doubt = || Doubt::new(|| tr!("Does {step} tell of an act of this process?", step = step.name()));
+                !one.is_only_found(subject, &rule.acts[act]) || one.depends_on(doubt(), subject)
+            });
+        }
     }
 
     pub fn speaker(&self) -> Speaker<'_> {

@@ -21,6 +21,7 @@ mod instance;
 mod memory;
 mod occurrence;
 mod particulars;
+mod redundancy;
 mod screens;
 mod standing;
 mod subject;

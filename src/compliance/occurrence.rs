@@ -60,13 +60,10 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
         Act::Executed(what) => {
             let occurrence = |(at, step): (usize, &Step)| {
                 let (reason, is_certain) = what.shown_by(&step.wording.setting.execution)?;
-                let doubt = (!is_certain).then(|| {
-                    Doubt::new(|| tr!("Does the step {step} perform the act {what}?", step = step.name(), what))
-                });
-                let answer = doubt.as_ref().and_then(|doubt| subject.answers.answer(doubt));
-                let doubts = Vec::from_iter(doubt.filter(|_| answer.is_none()));
-                (answer != Some(false))
-                    .then(|| Occurrence { doubts, ..whole(StepId::new(at), Bindings::new(), reason) })
+                let doubt =
+                    || Doubt::new(|| tr!("Does the step {step} perform the act {what}?", step = step.name(), what));
+                let mut one = whole(StepId::new(at), Bindings::new(), reason);
+                (is_certain || one.depends_on(doubt(), subject)).then_some(one)
             };
             subject.machine.steps.iter().enumerate().filter_map(occurrence).collect()
         }
@@ -81,10 +78,8 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
         }
     };
     let if_it_happens = |mut one: Occurrence| {
-        let open = subject.machine[one.step].doubt.as_ref();
-        let answer = open.and_then(|doubt| subject.answers.answer(doubt));
-        one.doubts.extend(open.filter(|_| answer.is_none()).cloned());
-        (answer != Some(false)).then_some(one)
+        let open = subject.machine[one.step].doubt.clone();
+        open.is_none_or(|doubt| one.depends_on(doubt, subject)).then_some(one)
     };
     found.into_iter().filter_map(if_it_happens).collect()
 }
@@ -107,6 +102,13 @@ fn performer(subject: &Subject<'_>, step: StepId) -> Entity {
 }
 
 impl Occurrence {
+    /// Adds the doubt unless it has been answered. Returns false if the answer was no.
+    pub fn depends_on(&mut self, doubt: Doubt, subject: &Subject<'_>) -> bool {
+        let answer = subject.answers.answer(&doubt);
+        self.doubts.extend(answer.is_none().then_some(doubt));
+        answer != Some(false)
+    }
+
     /// Whether a precondition or a postcondition only says that the act has been done.
     pub fn is_only_told(&self, subject: &Subject<'_>, act: &Act) -> bool {
         matches!(act, Act::Frame(_)) && subject.machine[self.step].wording.form == Form::State
@@ -114,9 +116,9 @@ impl Occurrence {
 
     /// Whether the step only finds that the act was done at some earlier time.
     pub fn is_only_found(&self, subject: &Subject<'_>, act: &Act) -> bool {
-        let is_verified =
-            |meaning: &Meaning<'_>| meaning.is_verified(self.step.index(), (self.first - FIRST_ACT) as usize);
-        matches!(act, Act::Frame(_)) && subject.meaning.is_some_and(is_verified)
+        let is_found =
+            |meaning: &Meaning<'_>| meaning.is_only_found(self.step.index(), (self.first - FIRST_ACT) as usize);
+        matches!(act, Act::Frame(_)) && subject.meaning.is_some_and(is_found)
     }
 
     pub fn moments(&self, subject: &Subject<'_>, point: Point) -> impl Iterator<Item = Moment> {

@@ -10,7 +10,7 @@ use super::deadline::Timings;
 use super::extent::Supply;
 use super::memory::Memory;
 use crate::language::Form;
-use crate::machine::{Duty, Machine, Marking, MoveId, PlaceId, PlaceKind, StepId, Wiring};
+use crate::machine::{Direction, Duty, Machine, Marking, MoveId, StepId, Wiring};
 use crate::terms::{Answers, Doubt, Meaning};
 
 pub struct Subject<'a> {
@@ -147,15 +147,7 @@ impl<'a> Subject<'a> {
 
     /// The launches of the use cases or pools that these moves are part of.
     pub fn launches_of(&self, moves: impl IntoIterator<Item = MoveId>) -> FxHashSet<MoveId> {
-        let (mut seen, mut pending) = (FxHashSet::default(), moves.into_iter().collect_vec());
-        while let Some(id) = pending.pop().filter(|_| !self.launches.is_empty()) {
-            if seen.insert(id) {
-                let on_flow =
-                    |&&place: &&PlaceId| matches!(self.machine[place].kind, PlaceKind::Flow | PlaceKind::Running);
-                let takes = self.concurrent().machine[id].takes.iter().filter(on_flow);
-                pending.extend(takes.flat_map(|&place| self.serial.producers(place)));
-            }
-        }
+        let mut seen = self.concurrent().along_flows(moves, Direction::Backward, |_| !self.launches.is_empty());
         seen.retain(|id| self.launches.binary_search(id).is_ok());
         seen
     }

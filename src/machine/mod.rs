@@ -21,7 +21,7 @@ pub use search::{Coverage, Goal, Search, Survey, can_pile_up};
 pub use slice::{Cone, Depth, Expander, Focus, Interest, Label, Slice, Stretch};
 pub use step::{Step, StepId, StepKind};
 pub use trace::Trace;
-pub use wiring::Wiring;
+pub use wiring::{Direction, Wiring};
 
 /// Declares an index into one of a machine's lists.
 macro_rules! index_type {

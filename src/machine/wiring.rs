@@ -1,8 +1,15 @@
 //! A machine's arcs seen from its places, worked out once for all the questions put to it.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Machine, Marking, MoveId, PlaceId, ZoneId};
+use super::{Machine, Marking, MoveId, PlaceId, PlaceKind, ZoneId};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
 
 #[derive(Debug)]
 pub struct Wiring<'m> {
@@ -63,5 +70,27 @@ impl<'m> Wiring<'m> {
     /// The moves that take no token.
     pub fn sources(&self) -> &[MoveId] {
         &self.sources
+    }
+
+    /// These moves, and all that the drawn flows lead to from them. The walk enters only moves that are open.
+    pub fn along_flows(
+        &self,
+        from: impl IntoIterator<Item = MoveId>,
+        direction: Direction,
+        is_open: impl Fn(MoveId) -> bool,
+    ) -> FxHashSet<MoveId> {
+        let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(from));
+        while let Some(id) = pending.pop() {
+            if is_open(id) && seen.insert(id) {
+                let (places, beyond): (&[PlaceId], fn(&Self, PlaceId) -> &[MoveId]) = match direction {
+                    Direction::Forward => (&self.machine[id].gives, Self::consumers),
+                    Direction::Backward => (&self.machine[id].takes, Self::producers),
+                };
+                let is_drawn =
+                    |&&place: &&PlaceId| matches!(self.machine[place].kind, PlaceKind::Flow | PlaceKind::Running);
+                pending.extend(places.iter().filter(is_drawn).flat_map(|&place| beyond(self, place)));
+            }
+        }
+        seen
     }
 }

@@ -81,21 +81,16 @@ impl Speaker<'_> {
         self.condition(acts) + &filters.format("").to_string()
     }
 
-    /// For a finding: the first of many alternatives, and where to read the rest.
+    /// For a finding: the first few plain alternatives, and where to read the rest.
     pub fn briefly(&self, condition: &Condition) -> String {
-        match condition {
-            Formula::Or(all) if all.len() > FIRST_ALTERNATIVES + 1 => {
-                let (first, others) = all.split_at(FIRST_ALTERNATIVES);
-                let (first, check) =
-                    (self.demanded(&Formula::Or(first.to_vec())), self.regulation.check_name(self.rule));
-                tr!(
-                    "{first} (or one of {count} other things: see abide rules {check})",
-                    first,
-                    count = others.len(),
-                    check
-                )
-            }
-            _ => self.demanded(condition),
+        let Formula::Or(all) = condition else { return self.demanded(condition) };
+        let plain = all.iter().take_while(|it| it.parts().next().is_none()).count().clamp(1, FIRST_ALTERNATIVES);
+        let (first, others) = all.split_at(plain);
+        let (first, check) = (self.demanded(&Formula::any(first.to_vec())), self.regulation.check_name(self.rule));
+        match others {
+            [] => first,
+            [other] if other.parts().next().is_none() => self.demanded(condition),
+            _ => tr!("{first} (or the like: see abide rules {check})", first, check),
         }
     }
 

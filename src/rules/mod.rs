@@ -21,7 +21,7 @@ mod syntax;
 mod validate;
 mod variables;
 
-pub use condition::{Act, ActId, Condition, Proposition, Standing, happened};
+pub use condition::{Act, ActId, Condition, Proposition, Standing, happened, signed};
 pub use coverage::{Coverage, Entry};
 pub use english::Speaker;
 pub use example::{Example, Expectation, Sample};

@@ -202,6 +202,6 @@ fn loops_and_limits() {
     verify(&model, &analysis, &[("does B always run", &["Yes."]), ("AF completed(B)", &["No.", "repeat for ever"])]);
     analysis.options.strict_loops = true;
     verify(&model, &analysis, &[("does B always run", &["No.", "from here the run can repeat for ever"])]);
-    analysis.options.limits.nodes = 1;
+    (analysis.options.strict_loops, analysis.options.limits.nodes) = (false, 1);
     verify(&model, &analysis, &[("does B always run", &["Unknown. This could not be decided: its states need"])]);
 }

@@ -106,6 +106,7 @@ landmarks! {
     REQUEST = "request",
     SENSITIVE = "sensitive information",
     FIRM = "firm word",
+    OUTSOURCED_WORK = "outsourced work",
     SERVICE_TRADE = "service trade",
     PROCESSING_CONTRACT = "processing contract",
     BELONGING = "personal belonging",

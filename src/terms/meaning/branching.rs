@@ -25,6 +25,26 @@ const BREAKING_OFF: [&str; 5] = ["cancel", "refuse", "ignore", "withdraw", "dese
 /// Acts whose outcome is what the alternative flow is about.
 const FINDING_OUT: [&str; 8] = ["check", "assess", "search", "decide", "request", "detect", "calculate", "wait"];
 
+/// Acts that an alternative flow does once more, after the step has found a fault.
+const RETRIED: [&str; 5] = ["check", "search", "request", "detect", "wait"];
+/// A condition with one of these is why a step is put off, and not what it finds.
+const HASTE: [&str; 14] = [
+    "urgent",
+    "urgently",
+    "rush",
+    "rushed",
+    "hurry",
+    "busy",
+    "deadline",
+    "backlog",
+    "holiday",
+    "vacation",
+    "overloaded",
+    "understaffed",
+    "pressure",
+    "unavailable",
+];
+
 /// The ways in which somebody brings a matter before the business.
 const APPROACHES: [&str; 10] =
     ["request", "contact", "complain", "object", "withdraw", "report", "contest payment", "go", "order", "book"];
@@ -64,9 +84,27 @@ impl Meaning<'_> {
             BranchRelation::Unclear if own.iter().any(|&own| self.settles(&self.steps[own], step)) => {
                 BranchRelation::Replaces
             }
+            BranchRelation::Follows if own.iter().any(|&own| self.repeats(&self.steps[own], step)) => {
+                BranchRelation::Replaces
+            }
             BranchRelation::Unclear if Text::new(&condition.quote).has_any(&ADDITIONS) => BranchRelation::Follows,
             relation => relation,
         }
+    }
+
+    /// Whether a step of the alternative says again, nearly word for word, what the business does in the step that it left.
+    fn repeats(&self, own: &Step, step: &Step) -> bool {
+        let Some(act) = step.literal.first().filter(|act| act.is_by_business() && !self.is_class(act, &RETRIED)) else {
+            return false;
+        };
+        let (ours, theirs) = (Text::new(&own.quote), Text::new(&step.quote));
+        let shared = ours.keys.iter().unique().filter(|word| theirs.keys.contains(word)).count();
+        let shorter = [&ours, &theirs].map(|text| text.keys.iter().unique().count()).into_iter().min().unwrap_or(0);
+        let has_same_object = |other: &Sense| {
+            let mut objects = act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
+            other.class == act.class && objects.any(|(ours, theirs)| ours.name == theirs.name)
+        };
+        3 * shared >= 2 * shorter && !ours.has_any(&SECOND_TRIES) && own.literal.iter().any(has_same_object)
     }
 
     /// Whether a step of the alternative does the work of the step that it left, or says that this is not done.
@@ -114,7 +152,16 @@ impl Meaning<'_> {
 
     fn relation_by_condition(&self, step: &Step, condition: &Step) -> BranchRelation {
         let text = Text::new(&condition.quote);
-        if text.has_any(&RELUCTANCE) && step.literal.first().is_some_and(is_by_person) {
+        let approaches =
+            |step: &Step| step.senses().any(|it| it.is_certain() && is_by_person(it) && self.is_class(it, &APPROACHES));
+        let is_other_way = |it: &Sense| {
+            is_by_person(it)
+                && self.is_class(it, &["contact", "go", "send", "enter"])
+                && it.cases[Case::Object].iter().all(|it| it.is(TermId::MESSAGE))
+        };
+        // "She phones instead" still makes the request.
+        let is_same_approach = approaches(step) && condition.literal.first().is_some_and(is_other_way);
+        if text.has_any(&RELUCTANCE) && step.literal.first().is_some_and(is_by_person) && !is_same_approach {
             return BranchRelation::Replaces;
         }
         if step.is_unread || condition.is_unread {
@@ -156,6 +203,9 @@ impl Meaning<'_> {
         });
         let is_consent = step.senses().any(|it| self.is_class(it, &["agree"]));
         let finds_out = [act].into_iter().chain(step.literal.last()).any(|it| self.is_class(it, &FINDING_OUT));
+        if self.is_class(act, &["assess"]) && text.has_any(&HASTE) {
+            return BranchRelation::Replaces;
+        }
         if finds_out && !is_consent && (!is_denied || self.is_class(act, &["check"])) && !breaks_off {
             return BranchRelation::Follows;
         }
@@ -190,6 +240,16 @@ impl Meaning<'_> {
             // What she has entered may have arrived before the failure. Anything else is prevented by it.
             _ if has_failed && is_input => BranchRelation::Unclear,
             _ if has_failed => BranchRelation::Replaces,
+            // "The office has shut" and "The fault began abroad" are circumstances, and no deeds of whoever does the step.
+            Some(other)
+                if is_by_business
+                    && other.is_by_business()
+                    && !is_about_result
+                    && other.class != act.class
+                    && !shares_name(act, other) =>
+            {
+                BranchRelation::Replaces
+            }
             Some(other) if is_by_actor(other) && !self.is_class(other, &["be", "have", "detect", "unknown"]) => {
                 self.relation_of_acts(act, other, &said, &text, is_input)
             }
@@ -223,6 +283,10 @@ impl Meaning<'_> {
 
 fn shares(one: &Sense, other: &Sense, case: Case) -> bool {
     one.cases[case].iter().any(|ours| other.cases[case].iter().any(|theirs| ours.entity() == theirs.entity()))
+}
+
+fn shares_name(one: &Sense, other: &Sense) -> bool {
+    one.cases[Case::Actor].iter().any(|ours| other.cases[Case::Actor].iter().any(|theirs| ours.name == theirs.name))
 }
 
 fn is_by_person(act: &Sense) -> bool {

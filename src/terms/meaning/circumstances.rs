@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::naming::QUOTES;
 use super::scene::{Scene, quote};
 use super::sense::{Cases, Grounds, Mention, Mentions, Origin, Sense};
 use super::steps::Act;
@@ -15,7 +16,8 @@ use super::text::Text;
 use crate::language::{Alternative, Form, verb_lemma};
 use crate::terms::dictionary::{Case, TermId, Trait};
 
-const DENIALS: [&str; 10] = ["no", "not", "never", "neither", "nor", "none", "non", "cannot", "unlikely", "without"];
+const DENIALS: [&str; 11] =
+    ["no", "not", "never", "neither", "nor", "none", "nothing", "non", "cannot", "unlikely", "without"];
 /// What follows one of these is only wondered about.
 const WONDERING: [&str; 3] = ["whether", "unless", "if"];
 /// These deny a matter of record wherever they stand in its clause: "the contract is missing".
@@ -123,6 +125,11 @@ impl Scene<'_> {
 
     /// Each circumstance in the words, and whether they affirm it.
     fn found_in(&self, words: &str) -> Vec<(TermId, bool)> {
+        // The link "Do Not Sell" does not find that nothing is sold.
+        let is_caption =
+            |at: usize, part: &str| at % 2 == 1 && part.contains(' ') && part.starts_with(char::is_uppercase);
+        let words =
+            words.split(QUOTES).enumerate().filter(|&(at, part)| !is_caption(at, part)).map(|it| it.1).join(" ");
         let spelt_out = words.replace(">=", " at least ").replace('≥', " at least ");
         let spelt_out = spelt_out.replace('>', " more than ").replace('<', " fewer than ");
         let clauses = spelt_out.split([';', ':', '(']).flat_map(|part| part.split(", "));

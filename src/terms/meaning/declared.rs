@@ -25,6 +25,8 @@ impl Declared {
         let mut declared = Self::default();
         for reading in readings {
             declared.said.extend(reading.states.iter().filter_map(|state| statement(dictionary, state)));
+            let processors = frames(reading).into_iter().flat_map(|frame| processors(dictionary, frame));
+            declared.said.extend(processors.map(|party| (name_of(party), TermId::PROCESSOR)));
             let takers = frames(reading).into_iter().flat_map(|frame| takers(dictionary, frame));
             declared.takers.extend(takers.filter(|it| !starts_with(it, &["our"])).map(name_of));
             for (party, country) in frames(reading).into_iter().filter_map(|frame| whereabouts(dictionary, frame)) {
@@ -61,6 +63,25 @@ fn statement(dictionary: &Dictionary, state: &Frame) -> Option<(String, TermId)>
     let is_person = dictionary.sides(dictionary.named(party).term) == [TermId::PERSON];
     let is_named = starts_with(party, &["the"]) || party.proper;
     (state.verb == "be" && !state.negated && is_named && !is_person).then(|| (name_of(party), side))
+}
+
+/// A call centre is no department of the business if it is chosen "as processor", or signs a processing contract.
+fn processors<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
+    let is = |phrase: &Phrase, broad| dictionary.named(phrase).term.is_some_and(|it| dictionary.is_kind_of(it, broad));
+    let objects = frame.case(Case::Object);
+    let parties = if objects.iter().any(|it| is(it, TermId::PROCESSING_CONTRACT)) {
+        [Case::Instrument, Case::Target].into_iter().flat_map(|case| frame.case(case)).collect()
+    } else if frame.case(Case::Attribute).iter().any(|it| is(it, TermId::PROCESSOR)) && frame.verb != "be" {
+        objects.iter().collect()
+    } else if dictionary
+        .class_called(&frame.verb)
+        .is_some_and(|it| ["hire", "select"].contains(&&*dictionary.class(it).name))
+    {
+        objects.iter().filter(|it| is_indefinite(it) && is(it, TermId::OUTSOURCED_WORK)).collect()
+    } else {
+        Vec::new()
+    };
+    parties.into_iter().filter(|it| is(it, TermId::DEPARTMENT) && !starts_with(it, &["our"])).collect()
 }
 
 fn whereabouts<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Option<(&'f Phrase, TermId)> {

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::scene::{Scene, quote};
 use super::sense::{Mention, Origin, Sense};
+use crate::language::Form;
 use crate::terms::Doubt;
-use crate::terms::dictionary::{Case, TermId, Trait};
+use crate::terms::dictionary::{Case, Link, Reach, TermId, Trait};
+use crate::terms::spelling::key;
 
 impl Scene<'_> {
     /// After a word of a print shop, "hands over the customer list" hands it to that shop, and to no customer.
@@ -42,7 +44,19 @@ impl Scene<'_> {
     /// The business does what it was asked to, without saying again to what: "types in the right spelling".
     pub fn apply_request(&self, sense: &mut Sense) {
         let actor = &sense.cases[Case::Actor][0];
-        let stands_in = |object: &Arc<Mention>| self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD);
+        let holds_data = |object: &Mention| {
+            let reached = self.dictionary.term_with_key(&key(&object.head)).map(|term| self.dictionary.broader(term));
+            let is_hers = object.owner.as_ref().is_none_or(|owner| owner.is(TermId::PERSON));
+            let is_personal = |it: &Reach| it.term == TermId::PERSONAL_INFORMATION && it.link == Link::IfPersonal;
+            is_hers
+                && object.text == object.head
+                && !object.is(TermId::MESSAGE)
+                && reached.is_some_and(|all| all.iter().any(is_personal))
+        };
+        let stands_in = |object: &Arc<Mention>| {
+            self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD)
+                || holds_data(object) && !object.is(TermId::PERSONAL_INFORMATION)
+        };
         let is_unknown = |object: &Arc<Mention>| {
             object.origin == Origin::Phrase && object.kinds.iter().all(|it| it.question.is_some())
         };
@@ -51,8 +65,9 @@ impl Scene<'_> {
         if !actor.is(TermId::BUSINESS) || !is_certain && !named().any(is_unknown) {
             return;
         }
-        let mut requested = self.memory.asked_of(actor).iter().flat_map(|request| &request.acts);
-        if let Some(act) = requested.find(|act| act.class == sense.class) {
+        let requested = self.memory.asked_of(actor).iter().flat_map(|request| &request.acts);
+        let names_data = |act: &&Sense| act.cases[Case::Object].iter().any(|it| it.is(TermId::PERSONAL_INFORMATION));
+        if let Some(act) = requested.filter(|act| act.class == sense.class).min_by_key(|act| !names_data(act)) {
             let own_data = || vec![Arc::new(self.implied(TermId::PERSONAL_INFORMATION))];
             let objects = &act.cases[Case::Object];
             let asked = if objects.is_empty() && self.world.has_people() { own_data() } else { objects.clone() };
@@ -66,6 +81,14 @@ impl Scene<'_> {
                 let doubted = |it: &Arc<Mention>| Mention { doubt: Some(doubt.clone()), ..Mention::clone(it) };
                 sense.cases[Case::Object].extend(data.map(|it| Arc::new(doubted(it))));
             }
+        }
+    }
+
+    /// The condition "She asks at the desk" tells how the request of the main flow is made, and not another one.
+    pub fn apply_same_request(&self, sense: &mut Sense) {
+        let is_bare = self.wording.form == Form::Condition && sense.cases[Case::Object].is_empty();
+        if is_bare && self.dictionary.class(sense.class).name == "request" && !sense.is_by_business() {
+            sense.cases[Case::Object].clone_from(self.memory.asked_of_business());
         }
     }
 

@@ -13,7 +13,7 @@ use super::sides::PERSON_PRONOUNS;
 use super::steps::{Act, Step};
 use super::text::Text;
 use crate::language::{Form, yes_or_no};
-use crate::terms::dictionary::{Case, TermId};
+use crate::terms::dictionary::{Case, TermId, Trait};
 
 /// A precondition with one of these tells what could be done, and not what has been.
 const POSSIBILITY: [&str; 4] = ["can", "may", "could", "able"];
@@ -30,10 +30,21 @@ fn is_misaddressed(sense: &Sense, step: &Step) -> bool {
     is_for_person && sense.is_by_business() && !addressees.is_empty() && addressees.iter().all(is_other)
 }
 
+/// In "She collects it, and we wipe her details", the wiping is done and not asked for.
+fn is_done_unasked(sense: &Sense, step: &Step) -> bool {
+    let literal = || step.acts.iter().filter_map(|act| act.literal.as_ref());
+    let mut asked = sense.cases[Case::Object].iter().flat_map(|it| it.acts.first());
+    !sense.is_by_business()
+        && literal().all(|it| it.class != sense.class)
+        && asked.any(|asked| literal().any(|it| it.class == asked.class && it.is_by_business()))
+}
+
 impl Scene<'_> {
     pub fn add_gist(&self, step: &mut Step) {
         let mut senses = self.conveyed(step).unwrap_or_default();
-        senses.retain(|sense| !is_misaddressed(sense, step));
+        senses.retain(|sense| {
+            !is_misaddressed(sense, step) && !self.is_denied(sense, step) && !is_done_unasked(sense, step)
+        });
         let Some(first) = senses.first() else { return };
         // What both the clauses and the gist say happens once.
         let is_alike = |it: &Sense| it.class == first.class && it.is_by_business() == first.is_by_business();
@@ -42,6 +53,15 @@ impl Scene<'_> {
             Some(act) => act.senses.extend(senses),
             None => step.acts.insert(usize::from(step.is_unread), Act { description, senses, ..Act::default() }),
         }
+    }
+
+    /// "The purpose has not been published" has the cues of a notice, and gives none.
+    fn is_denied(&self, sense: &Sense, step: &Step) -> bool {
+        let is_speech = |it: &Sense| self.dictionary.class(it.class).has(Trait::Speech) && it.is_by_business();
+        let is_alike = |denied: &Sense| {
+            denied.class == sense.class || is_speech(denied) && self.dictionary.class(sense.class).has(Trait::Addressed)
+        };
+        sense.is_by_business() && step.acts.iter().all(|act| act.literal.is_none()) && step.denied.iter().any(is_alike)
     }
 
     fn conveyed(&self, step: &Step) -> Option<Vec<Sense>> {
@@ -74,11 +94,13 @@ impl Scene<'_> {
         cases[Case::Actor] = speaker;
         cases[Case::Object] = gists.iter().map(|&gist| Arc::new(self.implied(gist))).collect();
         cases[Case::Instrument] = cases[Case::Object].iter().cloned().chain(manners).collect();
-        let names = gists.iter().map(|&gist| &self.dictionary.term(gist).name).join("', '");
         let class = self.dictionary.class_called("convey gist")?;
-        let grounds = Grounds::because(tr!("context: the step has the cues of '{names}'", names));
+        let grounds = Grounds::because(tr!("context: what the words of the step come to"));
         let mut senses = self.unfold(vec![Sense { class, cases, grounds }], true);
         senses.retain(|sense| sense.class != class);
+        // The gists have served to choose the rewrites, and are no part of the acts.
+        let is_gist = |it: &Arc<Mention>| it.is(TermId::GIST) && !it.is(TermId::MANNER);
+        senses.iter_mut().for_each(|sense| sense.cases[Case::Instrument].retain(|it| !is_gist(it)));
         Some(senses)
     }
 

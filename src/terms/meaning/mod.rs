@@ -134,8 +134,8 @@ impl<'d> Meaning<'d> {
     }
 
     /// Whether the step only finds that the act has been done.
-    pub fn is_verified(&self, step: usize, act: usize) -> bool {
-        self.steps[step].acts.get(act).is_some_and(|act| act.is_verified)
+    pub fn is_only_found(&self, step: usize, act: usize) -> bool {
+        self.steps[step].acts.get(act).is_some_and(|act| act.is_verified || act.is_past)
     }
 
     /// The words by which a step may not be done every time.

@@ -6,7 +6,7 @@ use super::naming::{Named, QUOTES, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
 use super::sides::PERSON_PRONOUNS;
-use crate::language::{Phrase, is_strange};
+use crate::language::{Form, Phrase, is_strange};
 use crate::terms::dictionary::{Case, Link, Reach, TermId};
 use crate::terms::wordnet::{self, Sort};
 
@@ -109,7 +109,10 @@ impl Scene<'_> {
 
     pub fn thing(&self, phrase: &Phrase, company: Company) -> Mention {
         let text = phrase.to_string().to_lowercase();
-        let refers_back = phrase.of.is_empty() && phrase.owner.is_none() && starts_with(phrase, &DEFINITE);
+        // A terse style drops the article: "Clerk wipes file".
+        let is_definite =
+            starts_with(phrase, &DEFINITE) || self.wording.form == Form::Sentence && phrase.text == phrase.head;
+        let refers_back = phrase.of.is_empty() && phrase.owner.is_none() && is_definite;
         let is_same = |earlier: &&Mention| phrase.modifiers.is_empty() || earlier.text.ends_with(&text);
         if let Some(earlier) = self.memory.thing(&phrase.head).filter(|_| refers_back).filter(is_same) {
             return earlier.clone();

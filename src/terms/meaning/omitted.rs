@@ -42,6 +42,7 @@ impl Scene<'_> {
         if is_done {
             self.apply_question(sense);
             self.apply_request(sense);
+            self.apply_same_request(sense);
             self.apply_incident(sense);
         }
         if sense.cases[Case::About].is_empty() {

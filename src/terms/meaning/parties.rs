@@ -6,7 +6,7 @@ use super::naming::words_of;
 use super::people::person_name;
 use super::scene::{Memory, Scene};
 use super::sense::{Basis, Kind, Mention, Origin};
-use super::sides::PERSON_PRONOUNS;
+use super::sides::{PERSON_PRONOUNS, is_outside};
 use super::text::Text;
 use crate::language::{Phrase, Wording, verb_lemma};
 use crate::terms::dictionary::{Link, TermId, Trait};
@@ -117,7 +117,12 @@ impl Scene<'_> {
             return phrase;
         }
         match survey.full_names.get(head).map(Vec::as_slice) {
-            Some([full]) if is_outsider(full) && is_outsider(phrase) => full,
+            Some([full])
+                if is_outsider(full)
+                    && (is_outsider(phrase) || is_outside(self.dictionary, full) && !survey.has_acts(head)) =>
+            {
+                full
+            }
             _ => phrase,
         }
     }

@@ -90,6 +90,10 @@ impl Memory {
         &self.asked[0]
     }
 
+    pub fn asked_of_business(&self) -> &Mentions {
+        &self.asked[1]
+    }
+
     /// What "the request" or "the pictures" refers back to.
     pub fn thing(&self, head: &str) -> Option<&Mention> {
         self.things.get(head).map(|thing| &**thing)

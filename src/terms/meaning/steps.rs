@@ -13,6 +13,9 @@ use crate::language::{self, Form, Frame, Link, Reading, verb_lemma};
 use crate::terms::Doubt;
 use crate::terms::dictionary::{Case, TermId, Trait};
 
+/// A condition with one of these tells what was done before the use case came to it.
+const HISTORY: [&str; 6] = ["was", "were", "been", "had", "already", "previously"];
+
 #[derive(Debug, Default)]
 pub struct Step {
     pub quote: String,
@@ -39,6 +42,8 @@ pub struct Act {
     pub literal: Option<Sense>,
     /// The step only finds that this was done: "verifies that she has consented".
     pub is_verified: bool,
+    /// A condition only recalls it: "The profile was published".
+    pub is_past: bool,
 }
 
 impl Step {
@@ -85,6 +90,12 @@ impl Scene<'_> {
             step.acts.extend(self.suspected_by_topic(&step));
             self.add_coded_acts(&mut step.acts);
             self.add_circumstances(&mut step.acts, &alternatives);
+        }
+        if wording.form == Form::Condition && self.text.has_any(&HISTORY) {
+            step.acts
+                .iter_mut()
+                .filter(|act| act.senses.iter().any(Sense::is_by_business))
+                .for_each(|act| act.is_past = true);
         }
         step.literal = step.acts.iter_mut().filter_map(|act| act.literal.take()).collect();
         let overruled = decision.iter().flat_map(|(decision, _)| &decision.is_not);
@@ -340,6 +351,6 @@ impl Scene<'_> {
         let class = |sense: &Sense| &self.dictionary.class(sense.class).name;
         let also = senses.iter().filter(|it| it.is_certain() && it.class != shown.class).map(class).unique().join(", ");
         let description = self.describe(&shown) + if also.is_empty() { "" } else { "; also " } + &also;
-        Some(Act { description, senses, literal: Some(shown), is_verified: false })
+        Some(Act { description, senses, literal: Some(shown), ..Act::default() })
     }
 }

@@ -7,6 +7,7 @@ use super::Cast;
 use super::conduct::{Conduct, narrator};
 use super::declared::Declared;
 use super::naming::{is_indefinite, name_of, starts_with, words_of};
+use super::sides::is_outside;
 use super::text::Text;
 use crate::language::{self, Case, Frame, Phrase, Reading, Setting, Wording, noun_phrase};
 use crate::terms::dictionary::{Dictionary, Link, TermId};
@@ -256,6 +257,8 @@ impl Survey {
         }
         let is_firm = |phrase: &&Phrase| dictionary.is_word_listed(&phrase.head, TermId::FIRM);
         frame.case(Case::Object).iter().filter(is_firm).for_each(|phrase| self.note_full_name(phrase));
+        let owners = frame.cases.values().flatten().filter_map(|phrase| phrase.owner.as_deref());
+        owners.filter(|owner| is_outside(dictionary, owner)).for_each(|owner| self.note_full_name(owner));
         for phrase in frame.case(Case::Object).iter().chain(frame.case(Case::Actor)) {
             let Some(owner) = phrase.owner.as_deref().filter(|_| !starts_with(phrase, &["its"])) else {
                 continue;
