@@ -8,6 +8,7 @@ mod deadlines;
 mod faults;
 mod findings;
 mod flows;
+mod guesses;
 mod harness;
 mod lists;
 mod manual;

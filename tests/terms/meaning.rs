@@ -160,6 +160,12 @@ fn a_branch_replaces_or_follows_its_step() {
         ("The visitor reads the leaflet.", "The screen is broken.", Replaces),
         ("The parent proves her identity and gives consent.", "The parent has not responded.", Replaces),
         ("The system shows the customer the notice.", "The customer uses a kiosk.", Replaces),
+        ("The clerk hands the guest the notice.", "The office has shut for the night.", Replaces),
+        ("The kiosk shows the guest the notice.", "The guest comes in through the garage.", Replaces),
+        ("The analyst assesses the risks.", "The launch is urgent.", Replaces),
+        ("The tenant asks for a copy.", "He phones instead.", Follows),
+        ("The clerk checks the blocklist.", "The buyer is a regular.", Unclear),
+        ("The clerk checks the blocklist.", "The buyer is on the blocklist.", Follows),
         ("The system sends the parcel.", "The parcel is damaged.", Unclear),
         ("The system shows the notice.", "The customer is a member.", Unclear),
     ] {

@@ -8,7 +8,9 @@ use crate::machine::{MoveId, Phase, PlaceKind, StepId, Wiring};
 use crate::terms::{Answers, Doubt};
 
 /// With these verbs, a duration is time that goes by.
-const WAITING: [&str; 26] = [
+const WAITING: [&str; 28] = [
+    "sit on",
+    "hold off",
     "wait",
     "await",
     "take",
@@ -35,6 +37,23 @@ const WAITING: [&str; 26] = [
     "stall",
     "hold",
     "hold back",
+];
+/// Work that goes on "for three weeks" holds the flow up.
+const WORKING: [&str; 14] = [
+    "investigate",
+    "look",
+    "look into",
+    "search",
+    "work",
+    "examine",
+    "study",
+    "analyse",
+    "analyze",
+    "discuss",
+    "debate",
+    "deliberate",
+    "negotiate",
+    "think",
 ];
 /// With these, it is how long something is kept or valid, and the flow goes on at once.
 const KEEPING: [&str; 17] = [
@@ -148,7 +167,11 @@ fn stated(wording: &Wording) -> Option<Timing> {
         link => matches!(link, Link::Earlier | Link::Means | Link::Condition),
     };
     let beside = reading.subordinate.iter().filter(is_part_of_it).map(|clause| &clause.frame);
-    let frames = reading.frames.iter().chain(&reading.states).chain(&reading.named).chain(beside).collect_vec();
+    // "lets it sit for ten weeks"
+    let allowed =
+        reading.frames.iter().filter(|frame| ["let", "leave"].contains(&&*frame.verb)).flat_map(|it| &it.complement);
+    let frames =
+        reading.frames.iter().chain(&reading.states).chain(&reading.named).chain(beside).chain(allowed).collect_vec();
     let words = text.split(|letter: char| !letter.is_alphanumeric()).collect_vec();
     let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
     let is_branch = matches!(wording.form, Form::Condition | Form::Answer { .. });
@@ -171,7 +194,7 @@ fn stated(wording: &Wording) -> Option<Timing> {
             Bound::After | Bound::For if WAITING.contains(&verb) => Some(Timing::Wait(seconds)),
             Bound::After if says(&["after", "afterwards", "later", "next", "following"]) => Some(Timing::Wait(seconds)),
             Bound::After if text.contains("on day ") => Some(Timing::Wait(seconds)),
-            Bound::For if is_missed => Some(Timing::Wait(seconds)),
+            Bound::For if is_missed || WORKING.contains(&verb) => Some(Timing::Wait(seconds)),
             Bound::After if is_missed && is_branch => Some(Timing::Wait(seconds)),
             Bound::For if says(&["for"]) && !KEEPING.contains(&verb) => Some(asked()),
             Bound::Vaguely => Some(asked()),

@@ -6,6 +6,7 @@ use super::Meaning;
 use super::sense::{Origin, Sense};
 use super::steps::Step;
 use super::text::Text;
+use crate::language::is_function_word;
 use crate::terms::dictionary::{Case, ClassId, TermId};
 use crate::terms::spelling::key;
 
@@ -49,6 +50,7 @@ const HASTE: [&str; 14] = [
 const APPROACHES: [&str; 10] =
     ["request", "contact", "complain", "object", "withdraw", "report", "contest payment", "go", "order", "book"];
 const ANSWERS: [&str; 7] = ["respond", "agree", "refuse", "object", "complain", "request", "enter"];
+const ARRIVALS: [&str; 6] = ["go", "subscribe", "order", "book", "contact", "log in"];
 const CHANNELS: [&str; 10] =
     ["phone", "telephone", "post", "fax", "app", "kiosk", "counter", "desk", "branch", "paper"];
 const NOTHING: [&str; 3] = ["no", "none", "nothing"];
@@ -150,6 +152,27 @@ impl Meaning<'_> {
         }
     }
 
+    /// Whether the condition can be what a check finds. "The customer is a regular" may as well be why it is left out.
+    fn may_be_found(&self, condition: &Step, text: &Text, check: &Text) -> bool {
+        let is_party = |word: &str| {
+            self.world
+                .dictionary
+                .term_with_key(word)
+                .is_some_and(|it| self.world.dictionary.is_kind_of(it, TermId::HUMAN))
+        };
+        let is_shared = |word: &String| check.keys.contains(word) && !is_function_word(word) && !is_party(word);
+        check.has_any(&["whether", "if"])
+            || text.has_any(&OBSTACLES)
+            || self.tells_of_failure(text)
+            || text.keys.iter().any(is_shared)
+            || condition.senses().any(|it| self.is_class(it, &["turn out", "rule out", "detect"]))
+    }
+
+    fn tells_of_failure(&self, text: &Text) -> bool {
+        let dictionary = self.world.dictionary;
+        text.terms(dictionary).into_iter().any(|term| dictionary.is_listed(term, TermId::FAILURE_WORD))
+    }
+
     fn relation_by_condition(&self, step: &Step, condition: &Step) -> BranchRelation {
         let text = Text::new(&condition.quote);
         let approaches =
@@ -167,13 +190,15 @@ impl Meaning<'_> {
         if step.is_unread || condition.is_unread {
             return BranchRelation::Unclear;
         }
-        let Some(act) = step.literal.first() else { return BranchRelation::Unclear };
         // The branch is where what the step verifies, finds or states is not so.
         let said = Text::new(&step.quote);
         let rules_out = step.senses().any(|it| it.is_certain() && self.is_class(it, &["rule out"]))
             || said
                 .find_verb("find", 0)
                 .is_some_and(|at| said.words.get(at + 1).is_some_and(|it| NOTHING.contains(&it.as_str())));
+        let Some(act) = step.literal.first() else {
+            return if rules_out { BranchRelation::Replaces } else { BranchRelation::Unclear };
+        };
         if rules_out || step.acts.iter().any(|act| act.is_verified) || self.is_class(act, &["be", "turn out"]) {
             return BranchRelation::Replaces;
         }
@@ -203,8 +228,11 @@ impl Meaning<'_> {
         });
         let is_consent = step.senses().any(|it| self.is_class(it, &["agree"]));
         let finds_out = [act].into_iter().chain(step.literal.last()).any(|it| self.is_class(it, &FINDING_OUT));
-        if self.is_class(act, &["assess"]) && text.has_any(&HASTE) {
+        if act.is_by_business() && finds_out && text.has_any(&HASTE) {
             return BranchRelation::Replaces;
+        }
+        if self.is_class(act, &["check", "assess"]) && !breaks_off && !self.may_be_found(condition, &text, &said) {
+            return BranchRelation::Unclear;
         }
         if finds_out && !is_consent && (!is_denied || self.is_class(act, &["check"])) && !breaks_off {
             return BranchRelation::Follows;
@@ -219,9 +247,7 @@ impl Meaning<'_> {
         {
             return BranchRelation::Follows;
         }
-        let dictionary = self.world.dictionary;
-        let has_failed =
-            text.terms(dictionary).into_iter().any(|term| dictionary.is_listed(term, TermId::FAILURE_WORD));
+        let has_failed = self.tells_of_failure(&text);
         let is_by_business = act.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
         let is_input = !is_by_business && step.senses().any(|it| self.is_class(it, &["send", "select", "log in"]));
         let is_about_result = {
@@ -260,7 +286,8 @@ impl Meaning<'_> {
                     && is_by_person(other)
                     && !self.is_class(other, &["be", "have", "unknown"]) =>
             {
-                let comes_otherwise = text.has_any(&CHANNELS) && !self.is_class(other, &ANSWERS);
+                let comes_otherwise = text.has_any(&CHANNELS) && !self.is_class(other, &ANSWERS)
+                    || self.is_class(other, &ARRIVALS) && text.has_any(&MEANS);
                 if comes_otherwise { BranchRelation::Replaces } else { BranchRelation::Follows }
             }
             _ if self.is_class(act, &["show", "notify"]) && text.has_any(&CHANNELS) => BranchRelation::Replaces,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::{is_indefinite, name_of, starts_with};
-use super::sides::is_outside;
+use super::sides::{PERSON_PRONOUNS, is_outside};
 use super::survey::frames;
 use crate::language::{Case, Frame, Phrase, Reading};
 use crate::terms::dictionary::{Dictionary, TermId};
@@ -65,23 +65,35 @@ fn statement(dictionary: &Dictionary, state: &Frame) -> Option<(String, TermId)>
     (state.verb == "be" && !state.negated && is_named && !is_person).then(|| (name_of(party), side))
 }
 
-/// A call centre is no department of the business if it is chosen "as processor", or signs a processing contract.
+/// Whom the business picks or hires for a job, and a call centre that signs a processing contract.
 fn processors<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
-    let is = |phrase: &Phrase, broad| dictionary.named(phrase).term.is_some_and(|it| dictionary.is_kind_of(it, broad));
-    let objects = frame.case(Case::Object);
-    let parties = if objects.iter().any(|it| is(it, TermId::PROCESSING_CONTRACT)) {
-        [Case::Instrument, Case::Target].into_iter().flat_map(|case| frame.case(case)).collect()
-    } else if frame.case(Case::Attribute).iter().any(|it| is(it, TermId::PROCESSOR)) && frame.verb != "be" {
-        objects.iter().collect()
-    } else if dictionary
-        .class_called(&frame.verb)
-        .is_some_and(|it| ["hire", "select"].contains(&&*dictionary.class(it).name))
-    {
-        objects.iter().filter(|it| is_indefinite(it) && is(it, TermId::OUTSOURCED_WORK)).collect()
-    } else {
-        Vec::new()
+    let term = |phrase: &Phrase| dictionary.named(phrase).term;
+    let is = |phrase: &Phrase, broad| term(phrase).is_some_and(|it| dictionary.is_kind_of(it, broad));
+    let is_department = |it: &&Phrase| is(it, TermId::DEPARTMENT) && !starts_with(it, &["our"]);
+    let objects = frame.case(Case::Object).iter();
+    if objects.clone().any(|it| is(it, TermId::PROCESSING_CONTRACT)) {
+        return [Case::Instrument, Case::Target]
+            .into_iter()
+            .flat_map(|case| frame.case(case))
+            .filter(is_department)
+            .collect();
+    }
+    let class = dictionary.class_called(&frame.verb).map(|it| dictionary.class(it).name.as_str());
+    let is_by_person = frame
+        .case(Case::Actor)
+        .iter()
+        .any(|it| dictionary.sides(term(it)) == [TermId::PERSON] || PERSON_PRONOUNS.contains(&&*it.head));
+    if !matches!(class, Some("hire" | "select")) || is_by_person {
+        return Vec::new();
+    }
+    let is_some_firm = |it: &Phrase| {
+        let is_plain = !it.modifiers.is_empty()
+            && dictionary.sides(term(it)) == [TermId::BUSINESS]
+            && is(it, TermId::ORGANISATION);
+        is(it, TermId::OUTSOURCED_WORK) || is_plain && dictionary.is_word_listed(&it.head, TermId::FIRM)
     };
-    parties.into_iter().filter(|it| is(it, TermId::DEPARTMENT) && !starts_with(it, &["our"])).collect()
+    let as_processor = frame.case(Case::Attribute).iter().any(|it| is(it, TermId::PROCESSOR));
+    objects.filter(|it| as_processor || is_indefinite(it) && is_some_firm(it)).collect()
 }
 
 fn whereabouts<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Option<(&'f Phrase, TermId)> {

@@ -55,6 +55,7 @@ impl Scene<'_> {
         };
         let stands_in = |object: &Arc<Mention>| {
             self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD)
+                && object.topics.iter().all(|topic| topic.kinds.is_empty() || topic.kind(TermId::DATA).is_some())
                 || holds_data(object) && !object.is(TermId::PERSONAL_INFORMATION)
         };
         let is_unknown = |object: &Arc<Mention>| {

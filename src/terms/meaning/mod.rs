@@ -58,7 +58,7 @@ use self::index::ActIndex;
 use self::people::People;
 use self::relations::Gist;
 use self::scene::{Memory, Scene};
-use self::sense::Grounds;
+use self::sense::{Grounds, Sense};
 use self::steps::{Act, Step};
 use self::survey::Survey;
 use self::world::World;
@@ -163,6 +163,10 @@ impl<'d> Meaning<'d> {
         for (step, act) in self.acts.candidates(&self.steps, pattern, given, &self.world.business()) {
             let fitter = self.fitter(&self.steps[step]);
             let senses = self.steps[step].acts[act].senses.iter().filter(|sense| sense.class == pattern.class);
+            // What one sense of the act states, another does not leave open.
+            let has_object = |sense: &&Sense| !sense.cases[Case::Object].is_empty();
+            let is_stated = senses.clone().any(|sense| sense.is_certain() && has_object(&sense));
+            let senses = senses.filter(|sense| !is_stated || has_object(sense));
             let fits = surest(senses.flat_map(|sense| fitter.fits(pattern, sense, &start, false)));
             let fits = fits.into_iter().filter_map(|fit| self.on_its_side(&self.steps[step], pattern, fit));
             matches.extend(fits.map(|fit| found(step, act, fit)));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::naming::{Named, QUOTES, name_of, starts_with};
+use super::naming::{Named, QUOTES, is_indefinite, name_of, starts_with};
 use super::scene::Scene;
 use super::sense::{Basis, Cases, Grounds, Kind, Mention, Mentions, Sense};
 use super::sides::PERSON_PRONOUNS;
@@ -199,7 +199,7 @@ impl Scene<'_> {
         // What is a person's and cannot be touched may well be data about them, and so may what they enter.
         let is_worth_asking = match sort {
             None => ownership == Ownership::Human || is_given || ownership == Ownership::Unstated && is_opaque(phrase),
-            Some(sort) => sort == Sort::Abstract && ownership == Ownership::Human,
+            Some(sort) => sort == Sort::Abstract && ownership == Ownership::Human && !is_indefinite(phrase),
         };
         if is_worth_asking && mention.kind(PERSONAL).is_none() && self.world.has_people() {
             self.add_guess(mention, PERSONAL, Basis::Context, ownership);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::naming::words_of;
+use super::naming::{is_indefinite, words_of};
 use super::people::person_name;
 use super::scene::{Memory, Scene};
 use super::sense::{Basis, Kind, Mention, Origin};
@@ -116,13 +116,13 @@ impl Scene<'_> {
         if self.dictionary.term_with_key(head).is_some_and(|term| TermId::SIDES.contains(&term)) {
             return phrase;
         }
+        // "A police officer" is brought in, and "the officer" follows.
+        let is_brought_in = |full: &Phrase| {
+            let is_staff = survey.primary_actors.contains(head) || survey.conduct.of(phrase) > 1;
+            !is_staff && (is_indefinite(full) || is_outside(self.dictionary, full) && !survey.has_acts(head))
+        };
         match survey.full_names.get(head).map(Vec::as_slice) {
-            Some([full])
-                if is_outsider(full)
-                    && (is_outsider(phrase) || is_outside(self.dictionary, full) && !survey.has_acts(head)) =>
-            {
-                full
-            }
+            Some([full]) if is_outsider(full) && (is_outsider(phrase) || is_brought_in(full)) => full,
             _ => phrase,
         }
     }

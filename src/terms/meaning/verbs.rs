@@ -10,6 +10,7 @@ use super::naming::similar;
 use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
+use super::text::Text;
 use crate::language::{Form, Frame, Phrase};
 use crate::terms::dictionary::{Case, Class, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
@@ -105,13 +106,20 @@ impl Scene<'_> {
                         + usize::from(has_pronoun && saying.rest.len() == 1 && PARTICLES.contains(&&*saying.rest[0]));
                 starts.any(|start| self.text.follow(&saying.rest, start..words.end).is_some())
             };
+            // A quoted clause has no place among the step's words: "Get rid of my data".
+            let opens_object = || {
+                let object = clause.frame.case(Case::Object).first().map(|it| Text::new(&it.text));
+                object.is_some_and(|text| {
+                    saying.rest[0] != "*" && text.follow(&saying.rest, 0..text.words.len()).is_some()
+                })
+            };
             // "Reads how to stop" reads nothing to anyone.
             let lacks_party = saying.rest.last().is_some_and(|it| it == "to")
                 && saying.rest[0] == "*"
                 && clause.frame.case(Case::Target).is_empty();
             saying.rest.is_empty()
                 || saying.rest == particles
-                || !lacks_party && clause.words.as_ref().is_some_and(follows)
+                || !lacks_party && clause.words.as_ref().map_or_else(opens_object, follows)
         };
         let length = |saying: &&Saying| saying.rest.iter().filter(|word| *word != "*").count();
         let sayings = self.dictionary.sayings(first).iter().filter(fits).max_set_by_key(length);
