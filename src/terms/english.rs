@@ -82,7 +82,7 @@ pub fn value_in_words(variable: &str, bindings: &Bindings) -> String {
 
 /// "Notifies the customer", as against "responds to the customer".
 fn addresses_directly(class: &Class) -> bool {
-    matches!(class.name.as_str(), "notify" | "forewarn" | "contact" | "request" | "charge")
+    matches!(class.name.as_str(), "notify" | "contact" | "request" | "charge")
 }
 
 fn object_preposition(class: &Class, follows_addressee: bool) -> &'static str {

@@ -39,11 +39,9 @@ const WAITING: [&str; 28] = [
     "hold back",
 ];
 /// Work that goes on "for three weeks" holds the flow up.
-const WORKING: [&str; 14] = [
+const WORKING: [&str; 12] = [
     "investigate",
-    "look",
     "look into",
-    "search",
     "work",
     "examine",
     "study",

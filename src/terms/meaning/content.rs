@@ -84,7 +84,7 @@ impl Scene<'_> {
         };
         // In "asks us to wipe everything we have on her", the data is what is wiped, and not what is asked for.
         let mut handled = objects.iter().flat_map(|object| &object.acts).flat_map(|act| &act.cases[Case::Object]);
-        let handles_data = handled.any(|it| it.is(TermId::PERSONAL_INFORMATION));
+        let handles_data = handled.any(|it| it.origin == Origin::Phrase && it.is(TermId::PERSONAL_INFORMATION));
         let is_new = |(term, _): &(TermId, String)| {
             !(handles_data && *term == TermId::PERSONAL_INFORMATION)
                 && !objects.iter().any(|object| object.is(*term) && (has_clause || object.origin == Origin::Phrase))
