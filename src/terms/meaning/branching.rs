@@ -122,7 +122,11 @@ impl Meaning<'_> {
         let is_undone = own.denied.iter().any(|other| certain().any(|it| it.class == other.class) && is_alike(other));
         let opposite = self.world.dictionary.class(act.class).negated;
         let is_redone = |other: &Sense| (other.class == act.class || Some(other.class) == opposite) && is_alike(other);
-        is_undone || !Text::new(&own.quote).has_any(&SECOND_TRIES) && own.literal.iter().any(is_redone)
+        let is_turned_down =
+            act.is_by_business() && own.literal.iter().any(|it| it.is_by_business() && self.is_class(it, &["refuse"]));
+        is_undone
+            || is_turned_down
+            || !Text::new(&own.quote).has_any(&SECOND_TRIES) && own.literal.iter().any(is_redone)
     }
 
     /// The party that does `act` in the step does `other` in the condition.

@@ -47,6 +47,7 @@ const DEMANDING: [&str; 6] = ["required", "requires", "needed", "needs", "necess
 /// The most words in the time of "Thirteen months later".
 const LONGEST_TIME: usize = 4;
 const OPENINGS: [&str; 10] = ["after", "if", "when", "once", "as", "because", "since", "in", "for", "under"];
+const CURRENCIES: [&str; 8] = ["eur", "euro", "usd", "dollar", "gbp", "jpy", "yen", "chf"];
 const SCRUTINY: [&str; 2] = ["check", "assess"];
 /// How many words may stand between a number and those whom it counts.
 const COUNT_REACH: usize = 4;
@@ -217,7 +218,11 @@ impl Scene<'_> {
             term.is_some_and(|(term, _)| is(term, TermId::PERSON) || is(term, TermId::PERSONAL_INFORMATION))
         });
         let is_bare = text.words.get(at + 1).is_none_or(|next| ["or", "and", "affected"].contains(&next.as_str()));
-        if !counts_people && (bound.is_none() || !is_bare) {
+        let is_money = || {
+            text.terms(self.dictionary).into_iter().any(|term| self.dictionary.is_kind_of(term, TermId::BARGAIN))
+                || text.has_any(&CURRENCIES)
+        };
+        if !counts_people && (bound.is_none() || !is_bare || is_money()) {
             return Vec::new();
         }
         let settled = self.dictionary.term_keys_like("more").filter_map(|key| {

@@ -18,6 +18,10 @@ pub struct Declared {
     takers: FxHashSet<String>,
     /// Where a party is said to be: "a supplier in Turkey".
     countries: FxHashMap<String, Vec<TermId>>,
+    /// The head nouns of those who are brought in with "a": "an orchestra", "a trade fair organiser".
+    strangers: FxHashSet<String>,
+    /// The head nouns of what someone asks to have erased, corrected or left unused.
+    claimed: FxHashSet<String>,
 }
 
 impl Declared {
@@ -29,6 +33,11 @@ impl Declared {
             declared.said.extend(processors.map(|party| (name_of(party), TermId::PROCESSOR)));
             let takers = frames(reading).into_iter().flat_map(|frame| takers(dictionary, frame));
             declared.takers.extend(takers.filter(|it| !starts_with(it, &["our"])).map(name_of));
+            let phrases = frames(reading).into_iter().flat_map(|frame| frame.cases.values().flatten());
+            declared.strangers.extend(phrases.filter(|it| is_indefinite(it)).map(|it| it.head.clone()));
+            declared
+                .claimed
+                .extend(reading.frames.iter().flat_map(|frame| claims(dictionary, frame)).map(|it| it.head.clone()));
             for (party, country) in frames(reading).into_iter().filter_map(|frame| whereabouts(dictionary, frame)) {
                 declared.countries.entry(name_of(party)).or_default().push(country);
             }
@@ -36,6 +45,14 @@ impl Declared {
         // "A supplier in Spain" and "a supplier in Chile" leave open where "the supplier" is.
         declared.countries.retain(|_, countries| countries.iter().all_equal());
         declared
+    }
+
+    pub fn is_stranger(&self, phrase: &Phrase) -> bool {
+        self.strangers.contains(&phrase.head)
+    }
+
+    pub fn is_claimed(&self, phrase: &Phrase) -> bool {
+        self.claimed.contains(&phrase.head)
     }
 
     pub fn countries_of(&self, phrase: &Phrase) -> impl Iterator<Item = TermId> {
@@ -78,12 +95,11 @@ fn processors<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> 
             .filter(is_department)
             .collect();
     }
-    let class = dictionary.class_called(&frame.verb).map(|it| dictionary.class(it).name.as_str());
     let is_by_person = frame
         .case(Case::Actor)
         .iter()
         .any(|it| dictionary.sides(term(it)) == [TermId::PERSON] || PERSON_PRONOUNS.contains(&&*it.head));
-    if !matches!(class, Some("hire" | "select")) || is_by_person {
+    if !is_of(dictionary, frame, &["hire", "select"]) || is_by_person {
         return Vec::new();
     }
     let is_some_firm = |it: &Phrase| {
@@ -96,6 +112,23 @@ fn processors<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> 
     objects.filter(|it| as_processor || is_indefinite(it) && is_some_firm(it)).collect()
 }
 
+fn claims<'f>(dictionary: &'f Dictionary, frame: &'f Frame) -> impl Iterator<Item = &'f Phrase> {
+    let is_claim = move |inner: &&Frame| {
+        is_of(dictionary, inner, &["erase", "correct", "restrict"])
+            || inner.negated && is_of(dictionary, inner, &["use", "sell", "disclose"])
+    };
+    let is_request = is_of(dictionary, frame, &["request"]);
+    frame
+        .complement
+        .iter()
+        .filter(move |inner| is_request && is_claim(inner))
+        .flat_map(|inner| inner.case(Case::Object))
+}
+
+fn is_of(dictionary: &Dictionary, frame: &Frame, classes: &[&str]) -> bool {
+    dictionary.class_called(&frame.verb).is_some_and(|it| classes.contains(&dictionary.class(it).name.as_str()))
+}
+
 fn whereabouts<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Option<(&'f Phrase, TermId)> {
     let term = |phrase: &Phrase, broad| dictionary.named(phrase).term.filter(|&it| dictionary.is_kind_of(it, broad));
     let country = frame.case(Case::Place).iter().find_map(|it| term(it, TermId::COUNTRY)).filter(|_| !frame.negated)?;
@@ -106,9 +139,7 @@ fn whereabouts<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Option<(&'f Phr
 }
 
 fn takers<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
-    let is = |frame: &Frame, classes: &[&str]| {
-        dictionary.class_called(&frame.verb).is_some_and(|it| classes.contains(&dictionary.class(it).name.as_str()))
-    };
+    let is = |frame: &Frame, classes: &[&str]| is_of(dictionary, frame, classes);
     let has_data = |frame: &Frame| {
         let terms = frame.case(Case::Object).iter().filter_map(|it| dictionary.named(it).term);
         terms.flat_map(|term| dictionary.broader(term)).any(|it| it.term == TermId::PERSONAL_INFORMATION)

@@ -99,7 +99,8 @@ impl Scene<'_> {
         let is_bare = |it: &Arc<Mention>| {
             let has_topic = it.topics.iter().any(|topic| topic.kinds.iter().any(|kind| kind.question.is_none()));
             let points_back = [" it", " this", " that"].iter().any(|pronoun| it.text.ends_with(pronoun));
-            it.is(TermId::MESSAGE) && !it.is(TermId::TOPIC) && (!has_topic || points_back)
+            let is_aside = it.origin == Origin::Content && it.acts.is_empty();
+            !it.is(TermId::TOPIC) && (is_aside || it.is(TermId::MESSAGE) && (!has_topic || points_back))
         };
         if is_telling
             && self.dictionary.class(sense.class).has(Trait::Speech)

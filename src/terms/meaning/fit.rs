@@ -71,7 +71,8 @@ impl Fitter<'_> {
             } else {
                 // Consent to share her records is consent that concerns her records.
                 let looks_inside = *case == Case::Object && self.world.dictionary.class(sense.class).has(Trait::Reply);
-                let mut candidates: Vec<&Mention> = mentions.iter().map(|mention| &**mention).collect();
+                let whoever = whichever_person(mentions, value);
+                let mut candidates: Vec<&Mention> = mentions.iter().map(|mention| &**mention).chain(&whoever).collect();
                 if looks_inside && matches!(value, Value::Term(_) | Value::Quoted(_)) {
                     candidates.extend(mentions.iter().flat_map(|mention| inside(mention)));
                 }
@@ -260,6 +261,15 @@ impl Fitter<'_> {
             Value::Variable { .. } | Value::Quoted(_) => true,
         }
     }
+}
+
+/// Which of several persons is meant does not matter to a pattern that each of them fits.
+fn whichever_person(mentions: &[Arc<Mention>], value: &Value) -> Option<Mention> {
+    let Value::Term(term) = value else { return None };
+    let guessed =
+        mentions.iter().filter(|it| it.origin == Origin::Implied && it.doubt.is_some() && it.is(TermId::PERSON));
+    let (first, _) = guessed.clone().next_tuple()?;
+    guessed.clone().all(|it| it.is(*term)).then(|| Mention { doubt: None, ..Mention::clone(first) })
 }
 
 fn is_unsaid(sense: &Sense, case: Case) -> bool {

@@ -158,6 +158,10 @@ impl Scene<'_> {
         }
         if phrase.owner.is_some() && ownership == Ownership::Human && is_belonging(&mention) {
             mention.add(Kind { term: TermId::BELONGING, basis: Basis::Context, question: None });
+            // "His readings" are his data in a model where he asks to have them wiped.
+            if self.world.survey.declared.is_claimed(phrase) && mention.kind(PERSONAL).is_some() {
+                self.add_term(&mut mention, PERSONAL);
+            }
         }
         mention
     }

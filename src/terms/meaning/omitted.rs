@@ -29,8 +29,19 @@ impl Scene<'_> {
             }
         }
         for &(case, side) in &class.perhaps {
+            // The first word of an incident goes to the business itself.
+            let is_news = || {
+                self.wording.form == Form::Event
+                    || sense.cases[Case::Object].iter().any(|it| it.is(TermId::DATA_BREACH))
+                        && !self.memory.has_leaked(self.dictionary)
+            };
             if sense.cases[case].is_empty() {
-                sense.cases[case].push(self.doubted(self.implied(side), case));
+                let is_inward = side == TermId::AUTHORITY && is_news();
+                sense.cases[case].push(if is_inward {
+                    Arc::new(self.implied(TermId::BUSINESS))
+                } else {
+                    self.doubted(self.implied(side), case)
+                });
             }
         }
         if sense.cases[Case::Actor].is_empty() {
@@ -60,7 +71,15 @@ impl Scene<'_> {
         let named = sense.cases[Case::Object].iter().filter_map(|it| self.dictionary.term(it.kinds.first()?.term).act);
         let is_reply = named.map(|act| self.dictionary.class(act)).any(|act| is_persons(act) && act.has(Trait::Reply));
         let is_given = is_reply && class.cases.contains(&Case::Target) && !class.has(Trait::Addressed);
-        if is_given && self.wording.form != Form::Activity && sense.cases[Case::Actor].is_empty() {
+        // "Customer response?" with "declined".
+        let is_her_answer = matches!(self.wording.form, Form::Answer { .. })
+            && class.has(Trait::Reply)
+            && sense.cases[Case::Object].iter().all(|it| it.is(TermId::MESSAGE))
+            && self
+                .text
+                .term_at(self.dictionary, 0..self.text.words.len())
+                .is_some_and(|(term, _)| self.dictionary.is_kind_of(term, TermId::PERSON));
+        if (is_given && self.wording.form != Form::Activity || is_her_answer) && sense.cases[Case::Actor].is_empty() {
             sense.cases[Case::Actor] = self.of_side(TermId::PERSON, Case::Actor);
         }
         if sense.cases[Case::Actor].is_empty() {

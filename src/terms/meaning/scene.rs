@@ -114,7 +114,8 @@ impl Memory {
     }
 
     pub fn note(&mut self, dictionary: &Dictionary, step: &Step) {
-        let [request, get, notify] = ["request", "get", "notify"].map(|verb| dictionary.class_called(verb));
+        let [request, get, notify, offer] =
+            ["request", "get", "notify", "offer"].map(|verb| dictionary.class_called(verb));
         let mut is_first_request = true;
         for sense in step.senses().filter(|sense| sense.is_certain()) {
             let objects = &sense.cases[Case::Object];
@@ -146,6 +147,13 @@ impl Memory {
             }
             if Some(sense.class) == notify && sense.is_by_business() && objects.iter().any(|it| it.is(TermId::TOPIC)) {
                 self.told = objects.iter().filter(|it| it.is(TermId::TOPIC)).cloned().collect();
+            }
+            let offerers = &sense.cases[Case::Actor];
+            if Some(sense.class) == offer
+                && offerers.iter().any(|it| it.is(TermId::RECIPIENT))
+                && objects.iter().any(|object| object.is(TermId::PERSONAL_INFORMATION))
+            {
+                self.source = offerers.clone();
             }
             let sources = &sense.cases[Case::Source];
             if Some(sense.class) == get

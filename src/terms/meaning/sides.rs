@@ -22,6 +22,14 @@ impl Survey {
         if OWN_PRONOUNS.contains(&phrase.head.as_str()) {
             return vec![BUSINESS];
         }
+        // A lane called "HIM" is a department.
+        if phrase.text.len() > 2
+            && phrase.text == phrase.head.to_uppercase()
+            && self.lanes.contains(&name_of(phrase))
+            && PERSON_PRONOUNS.contains(&phrase.head.as_str())
+        {
+            return vec![BUSINESS];
+        }
         if narrator(phrase).is_some() && self.conduct.of(phrase) > 0 {
             return vec![BUSINESS];
         }
@@ -115,7 +123,9 @@ impl Survey {
                 || self.handlers.contains(&name)
                 || is_indefinite(phrase)
                 || !named.modifiers.is_empty() && !self.has_acts(&name);
-            return match (is_apart || is_addressed && is_told_apart, is_addressed) {
+            // Nor is "a dealer" that hands something in, or the school that gives something to "us".
+            let is_stranger = is_indefinite(phrase) && self.has_acts("") || self.says_we && self.conduct.of(phrase) < 0;
+            return match (is_apart || is_stranger || is_addressed && is_told_apart, is_addressed) {
                 (true, _) => vec![THIRD_PARTY],
                 (_, true) => vec![THIRD_PARTY, BUSINESS],
                 _ => vec![BUSINESS],
@@ -175,7 +185,10 @@ impl Survey {
             // What acts and is not human is the system, often under the product's name.
             vec![BUSINESS]
         } else if is_declared || named.term.is_none() && matches!(sort, None | Some(Sort::Group)) {
-            if is_outside(dictionary, phrase) {
+            let is_some_body =
+                sort == Some(Sort::Group) && self.declared.is_stranger(phrase) && self.handlers.contains(&name);
+            if is_outside(dictionary, phrase) || is_some_body && !self.mentioned.contains(&TermId::PROCESSING_CONTRACT)
+            {
                 return vec![THIRD_PARTY];
             }
             // An unknown name that is told of a breach may well be a regulator's.
