@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::words::{Words, is_among};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
     Id,
     Name,
@@ -32,7 +32,7 @@ pub enum Field {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Branches {
     #[default]
     Alternatives,
@@ -92,7 +92,8 @@ const NAMES: &[(Field, &str)] = &[
     (
         Field::Main { named: false },
         "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep|detailedstep|userflow\
-        |systemflow|operationalflow|interactionflow|dialog|dialogue",
+        |systemflow|operationalflow|interactionflow|dialog|dialogue|path|simpleflow|detailedflow|flowdescription|processflow\
+        |userstep",
     ),
     (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatif|whatelsecanhappen|subvariation|otherflow"),
     (
@@ -161,6 +162,10 @@ impl Field {
         }
         let (mut terms, plural) = terms(name);
         if terms.is_empty() || terms.len() > 7 {
+            return None;
+        }
+        // "Use cases and scenarios" heads many.
+        if Words::new(name).find(&["use cases and|&"]).is_some() {
             return None;
         }
         if terms.starts_with(&["use".into(), "case".into()]) {

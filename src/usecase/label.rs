@@ -95,7 +95,7 @@ impl Label {
         let line = if worded { &line[5..] } else { line };
         let bracketed = line.starts_with(['(', '[']);
         let (mut label, rest) = Self::leading(&line[usize::from(bracketed)..])?;
-        let rest = label.read_further_steps(rest).unwrap_or(rest);
+        let rest = label.read_further_steps(rest).or_else(|| label.read_spaced_letter(rest)).unwrap_or(rest);
         let closed = rest.starts_with(['.', ')', ']', ':'])
             || label.is_keyed()
                 && rest
@@ -148,6 +148,13 @@ impl Label {
         self.written = format!("{}{joint}{}", self.written, other.written);
         self.parts.splice(1.., other.parts.into_iter().skip(1));
         Some(rest)
+    }
+
+    /// Reads the rest of "4 a."
+    fn read_spaced_letter<'a>(&mut self, rest: &'a str) -> Option<&'a str> {
+        let &[b' ', letter @ b'a'..=b'z', b'.' | b')', b' ', ..] = rest.as_bytes() else { return None };
+        *self = Self::parse(&format!("{self}{}", char::from(letter))).filter(|_| self.is_numeric())?;
+        Some(&rest[2..])
     }
 
     pub fn first_number(&self) -> Option<u32> {

@@ -74,6 +74,8 @@ fn branch_points() {
         ("At any time between steps 2 and 3, it rains.", "at step 2, 3"),
         ("A1: From MC2, it rains.", "at step 2"),
         ("A1: [Weather] In step 2, if it rains:", "at step 2"),
+        ("Line 2: it rains", "at step 2"),
+        ("2 a. it rains", "at step 2"),
         ("2A. it rains", "at step 2"),
         ("2.a) it rains", "at step 2"),
         ("2a, 4a. it rains", "at step 2, 4"),

@@ -167,11 +167,18 @@ fn columns_of(cells: &[Cell]) -> Vec<Column> {
 fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     let (mut numbers, mut who, mut blocks) = (Vec::new(), None, Vec::new());
     let (mut indent, mut asides, mut is_column_of_numbers) = (0, Vec::new(), false);
+    let condition = columns.iter().position(|column| *column == Column::Condition);
     for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let content = text(cell);
         let number = Label::split(&content).filter(|(_, rest)| rest.is_empty());
         match (columns.get(at), number) {
             (Some(Column::Aside), _) if at > 0 => asides.extend(Some(content).filter(|it| !is_blank(it))),
+            // In a table of errors, a code is neither a step nor the number of one.
+            (Some(Column::Party(_)), number)
+                if condition.is_some_and(|condition| at < condition || number.is_some()) =>
+            {
+                asides.push(content);
+            }
             _ if cell.len() > 1 && cell.iter().all(|line| line.label().is_some() && line.body().is_empty()) => {
                 numbers.extend(cell.iter().filter_map(Block::label));
                 is_column_of_numbers = true;
@@ -204,7 +211,7 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     } else if is_column_of_numbers {
         number_lines(&mut blocks, &numbers);
     } else if let (Some(first), Some(number)) = (blocks.first_mut(), numbers.first()) {
-        let has_condition = columns.contains(&Column::Condition) && number.is_numeric();
+        let has_condition = condition.is_some() && number.is_numeric();
         let prefix = match numbers.get(1) {
             Some(step) => format!("{number}. At step {step}, "),
             None if has_condition => format!("At step {number}, "),

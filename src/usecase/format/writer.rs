@@ -142,7 +142,8 @@ impl Writer {
         }
         let mut signs = line.text.chars();
         let bullet = signs.next().filter(|&sign| BULLETS.contains(sign));
-        if bullet.is_some_and(|sign| !sign.is_ascii() || signs.as_str().starts_with(' ')) {
+        let is_tight = |sign| sign == '-' && signs.as_str().starts_with(char::is_uppercase);
+        if bullet.is_some_and(|sign| !sign.is_ascii() || signs.as_str().starts_with(' ') || is_tight(sign)) {
             let cut = line.text.len() - signs.as_str().trim_start().len();
             line.text.drain(..cut);
             (line.lead, line.bullet, line.wrapped) = (line.lead.saturating_sub(cut), true, false);

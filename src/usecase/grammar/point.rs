@@ -86,6 +86,8 @@ fn at_steps(words: &Words, at: usize) -> Option<(Range<usize>, Point)> {
         .is_some_and(|next| (at == 0 || words.is(at - 1, "(")) && words.is(next + 1, ",|:|)"))
     {
         // "At 3, ..."
+    } else if words.is(at, "line|lines") && words.skip(0, "at|in|on") == at {
+        // "Line 3: ..."
     } else if words.is(at, "at|after|in|from")
         && Label::parse(words.written(first)).is_some_and(|it| it.is_tagged(MAIN_TAGS))
     {

@@ -45,6 +45,17 @@ pub fn names_columns(line: &str) -> bool {
     words.len() > 3 && words.ends_at(words.skip(0, "actor|user|system|action|actions|response|responses"))
 }
 
+/// "Actor action" or "System response", above the steps of one of two columns.
+pub fn names_column(line: &Block) -> bool {
+    let words = Words::new(&line.text);
+    words.phrase(0, "actor|user|system action|actions|response|responses").is_some_and(|end| words.ends_at(end))
+}
+
+/// "This use case begins when ..."
+pub fn begins_use_case(line: &Block) -> bool {
+    Words::new(line.body()).phrase(0, "this|the use case begins|starts when|with|after").is_some()
+}
+
 /// Whether lines without numbers tell what a person and others do, rather than what is so or what should be.
 pub fn is_story(lines: &[Block]) -> bool {
     let told: Vec<Words> = lines.iter().flat_map(|line| sentences(line.body())).map(Words::new).collect();

@@ -5,7 +5,7 @@ use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
 use super::line::{Line, NEARBY};
-use super::lines::split_alternatives;
+use super::lines::{merge_columns, split_alternatives};
 use super::notes;
 use super::scenarios::is_scenario;
 use super::sections::{Section, is_turn};
@@ -52,6 +52,7 @@ impl Reader<'_> {
     fn read(mut self) {
         let section = self.section;
         let series = self.is_plural().then(|| section.body.iter().flat_map(split_alternatives).collect::<Vec<_>>());
+        let series = merge_columns(&section.body).or(series);
         let mut body = series.as_deref().unwrap_or(&section.body);
         let has_steps_below = section.inline && body.get(1).is_some_and(|next| next.bullet || next.label().is_some());
         let is_name = section.head.rank() < Rank::Key
@@ -303,9 +304,11 @@ impl Reader<'_> {
         }
         let number = line.label.as_ref().filter(|label| label.is_numeric());
         let section_number = self.section.head.label().and_then(|label| label.first_number());
+        let heading_item = section_number.filter(|_| self.section.head.rank() == Rank::Text).unwrap_or(0);
         let place_in_list = (self.drafts.flows.len() - self.first + 1) as u32;
         let counted = number.is_some_and(|number| match number.is_simple() {
-            true => number.first_number() == Some(place_in_list),
+            // The heading may be an item of the same list.
+            true => [0, heading_item].iter().any(|start| number.first_number() == start.checked_add(place_in_list)),
             false => number.first_number() == section_number || line.block.rank() < Rank::Key,
         });
         let flow = self.open(line.label.clone(), line.block);

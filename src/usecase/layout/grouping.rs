@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::dialogue::{heads_inventory, is_dialogue, may_name_goal};
+use rustc_hash::FxHashSet;
+
+use super::dialogue::{begins_use_case, heads_inventory, is_dialogue, may_name_goal};
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
@@ -44,7 +46,12 @@ pub fn group<'a>(sections: &'a [Section], file: &str) -> Vec<Group<'a>> {
             || at > 0 && is_sure[at - 1] && is_next_to(at - 1, at)
             || is_sure.get(at + 1) == Some(&true) && is_next_to(at, at + 1)
     };
-    let counts = |&at: &usize| is_sure[at] || may_be_bare(at) && group(at).is_use_case(announced[mains[at]], true);
+    // What is filled in on the same form as a use case is one too.
+    let forms: FxHashSet<_> = (0..mains.len()).filter(|&at| is_sure[at]).filter_map(|at| group(at).form()).collect();
+    let is_alike = |at: usize| group(at).form().is_some_and(|form| forms.contains(&form));
+    let counts = |&at: &usize| {
+        is_sure[at] || is_alike(at) || may_be_bare(at) && group(at).is_use_case(announced[mains[at]], true)
+    };
     (0..mains.len()).filter(counts).map(group).collect()
 }
 
@@ -75,6 +82,20 @@ impl<'a> Group<'a> {
         self.sections.iter().filter(move |section| section.field() == Some(field))
     }
 
+    /// The names of its fields, if there are enough to tell a form by, and the main flow is filled in.
+    fn form(&self) -> Option<Vec<Field>> {
+        const FEWEST: usize = 3;
+        let fields: Vec<Field> = self.sections.iter().filter_map(Section::field).collect();
+        (fields.len() >= FEWEST && self.main.body.iter().any(says_something) && !self.is_key()).then_some(fields)
+    }
+
+    /// A key to the fields explains each in words, even the identifier.
+    fn is_key(&self) -> bool {
+        let is_list = self.main.body.iter().any(|it| says_something(it) && (it.bullet || it.label().is_some()));
+        let mut ids = self.fields(Field::Id).flat_map(|id| &id.body);
+        !is_list && ids.any(|id| id.text.contains(' ') && !id.text.contains(char::is_numeric))
+    }
+
     /// Weighs the signs, since manuals and test plans have numbered steps and prerequisites too. With `may_be_bare`,
     /// steps in which a person acts are enough.
     fn is_use_case(&self, announced: bool, may_be_bare: bool) -> bool {
@@ -92,8 +113,10 @@ impl<'a> Group<'a> {
         // A manual may put "Use case 1" above its instructions, but hardly "UC-1".
         let has_identifier = |it: &Section| it.kind == Kind::Title && compact(it.head.body()).starts_with("uc");
         let goal = self.title().map(|title| &title.head).or(self.main.inline.then_some(&self.main.head));
+        let is_begun = steps.first().is_some_and(|step| begins_use_case(step));
         let signs = [
-            if self.sections.iter().any(Section::says_use_case) { 2 } else { usize::from(announced) },
+            usize::from(is_begun),
+            if self.sections.iter().any(Section::says_use_case) || is_begun { 2 } else { usize::from(announced) },
             usize::from(announced && is_list && self.title().is_some_and(has_identifier)),
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
@@ -116,9 +139,6 @@ impl<'a> Group<'a> {
             has(|field| matches!(field, Field::Precondition | Field::Postcondition | Field::Trigger)),
             has(|field| matches!(field, Field::Branches { .. })),
         ];
-        // A key to the fields explains each in words, even the identifier.
-        let mut ids = self.fields(Field::Id).flat_map(|id| &id.body);
-        let is_key = !is_list && ids.any(|id| id.text.contains(' ') && !id.text.contains(char::is_numeric));
         // With its flow still to be written, a use case differs from a template by its other fields.
         let describes = |field: &&Field| {
             matches!(
@@ -127,7 +147,7 @@ impl<'a> Group<'a> {
             )
         };
         let has_substance = !steps.is_empty() || fields.iter().filter(describes).count() > 1;
-        has_substance && !is_key && signs.iter().sum::<usize>() >= ENOUGH
+        has_substance && !self.is_key() && signs.iter().sum::<usize>() >= ENOUGH
     }
 }
 

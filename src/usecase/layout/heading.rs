@@ -22,7 +22,11 @@ impl FieldLine {
         let mut signs = text.match_indices([':', '：', '-', '–', '—']);
         let joint = signs.find(|&(at, sign)| matches!(sign, ":" | "：") || is_apart(at, sign)).map(|(at, _)| at);
         let cuts = joint.into_iter().chain((block.lead > 0).then_some(block.lead)).chain([text.len()]);
-        let line = cuts.filter(|&cut| cut > 0).find_map(|cut| Self::cut(block, cut)).or_else(|| Self::tagged(block))?;
+        let line = cuts
+            .filter(|&cut| cut > 0)
+            .find_map(|cut| Self::cut(block, cut))
+            .or_else(|| Self::tagged(block))
+            .or_else(|| Self::prefixed(block))?;
         let stands_alone = block.rank() == Rank::Text && block.lead == 0 && !text.contains([':', '：']);
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
         let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
@@ -48,6 +52,15 @@ impl FieldLine {
         // In "Normal flow - 1.a", the label only numbers the flow.
         let is_number = field == (Field::Main { named: true }) && Label::parse(value).is_some_and(|it| it.is_keyed());
         Some(Self { field, tag: None, value: (!value.is_empty() && !is_number).then(|| block.with_text(value)) })
+    }
+
+    /// "UC3 Main flow", but not the title "UC3 Notes".
+    fn prefixed(block: &Block) -> Option<Self> {
+        const ENDINGS: &str = "flow|flows|scenario|steps|actors|extensions|preconditions|postconditions";
+        let title = opens_with_any(&block.text, &["uc"]).then(|| Title::read(&block.text)).filter(|it| it.explicit)?;
+        let words = Words::new(&title.name);
+        let field = Field::named(&title.name).filter(|_| words.is(words.len().saturating_sub(1), ENDINGS))?;
+        Some(Self { field, tag: None, value: None })
     }
 
     /// "Alternative flow A: ...", "Exception 2 ...", "Alternative1 - ...".
@@ -147,6 +160,7 @@ impl Title {
             && !is_link
             && (opens_with_any(&block.text, &["uc", "use"]) || block.text.ends_with(')') && !is_listed)
             && Self::read(&block.text).explicit
+            && FieldLine::prefixed(block).is_none()
             && (stands_out || says_so() || (!is_listed && !block.text.ends_with('.')))
     }
 }

@@ -1,5 +1,8 @@
 //! Mends lines that were broken or run together in typing, so that each says one thing.
 
+use itertools::Itertools;
+
+use super::dialogue::names_column;
 use super::heading::FieldLine;
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::{has_response, is_only_jump};
@@ -73,6 +76,23 @@ pub fn split_arrows(text: &str) -> Vec<&str> {
     let pieces: Vec<&str> = text.split(" → ").flat_map(|piece| piece.split(" -> ")).collect();
     let statements = pieces.iter().filter(|piece| Words::new(piece).starts_statement(0)).count();
     if pieces.len() > 2 && statements > 1 { pieces } else { vec![text] }
+}
+
+/// Puts steps that were typed in two columns, one below the other, in the order of their numbers.
+pub fn merge_columns(body: &[Block]) -> Option<Vec<Block>> {
+    body.iter().any(names_column).then_some(())?;
+    let number = |line: &Block| line.label().filter(Label::is_simple).and_then(|label| label.first_number());
+    let lines: Vec<Block> = body.iter().filter(|line| !names_column(line)).cloned().collect();
+    let mut steps: Vec<&[Block]> = lines.chunk_by(|_, next| number(next).is_none()).collect();
+    if !steps.iter().map(|step| number(&step[0])).all_unique() {
+        return Some(lines);
+    }
+    steps.sort_by_key(|step| number(&step[0]));
+    let level = |step: &&[Block]| {
+        let outdent = if number(&step[0]).is_some() { step[0].indent } else { 0 };
+        step.iter().map(|line| Block { indent: line.indent.saturating_sub(outdent), ..line.clone() }).collect_vec()
+    };
+    Some(steps.iter().flat_map(level).collect())
 }
 
 /// Splits "No paper → refill; no ink → call the vendor" into its alternatives.

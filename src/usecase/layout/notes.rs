@@ -97,7 +97,8 @@ pub fn notes(group: &Group) -> Notes {
     let mut under_preconditions = false;
     for section in group.below_title() {
         let name = Words::new(section.head.body().split(':').next().unwrap_or_default());
-        under_preconditions = name.has("precondition|preconditions") || under_preconditions && section.inline;
+        let is_shared = name.has("precondition|preconditions") && section.field() != Some(Field::Precondition);
+        under_preconditions = is_shared || under_preconditions && section.inline;
         if name.has(ABOUT_THE_DOCUMENT) || extensions(section, group.main).is_some() {
             continue;
         }

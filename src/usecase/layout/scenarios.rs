@@ -1,6 +1,6 @@
 //! Settles which sections are main flows: of those with such a name some are not, and some without it are.
 
-use super::dialogue::is_story;
+use super::dialogue::{begins_use_case, is_story};
 use super::grouping::{closes, is_main};
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Branches, Field};
@@ -19,10 +19,14 @@ fn name_scenarios(sections: &mut [Section]) {
     let mut title: Option<usize> = None;
     for at in 0..sections.len() {
         // Elsewhere, a scenario with an actor of its own is a use case.
-        let has_actor =
-            matches!(sections.get(at + 1).and_then(Section::field), Some(Field::PrimaryActor | Field::Actors));
+        let next = sections[at + 1..].iter().take(2).map(Section::field).find(|&it| it != Some(Field::Description));
+        let has_actor = matches!(next.flatten(), Some(Field::PrimaryActor | Field::Actors));
+        let is_outside = title.is_none_or(|title| {
+            let rank = sections[at].head.rank();
+            rank < Rank::Key && rank <= sections[title].head.rank()
+        });
         let section = &mut sections[at];
-        if title.is_none()
+        if is_outside
             && has_actor
             && is_main(section)
             && is_scenario(section)
@@ -80,7 +84,7 @@ fn demote_further_scenarios(sections: &mut [Section]) {
 fn drop_outer_flow_headings(sections: &mut [Section]) {
     let mut next_main: Option<usize> = None;
     for at in (0..sections.len()).rev() {
-        if sections[at].field().is_none() {
+        if matches!(sections[at].field(), None | Some(Field::Name)) {
             next_main = None;
         } else if is_main(&sections[at]) {
             let is_list = sections[at].body.iter().any(|block| block.bullet || block.label().is_some());
@@ -166,10 +170,13 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
         (may_hold_steps && section.body.iter().filter(numbered).count() >= fewest).then_some((at, first))
     });
     let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
-    let described = || scope.iter().position(is_prose).filter(|_| is_described && scope[0].says_use_case());
+    // Of a summary and a description, the longer tells the steps.
+    let longest = (0..scope.len()).rev().filter(|&at| is_prose(&scope[at])).max_by_key(|&at| scope[at].body.len());
+    let described = || longest.filter(|_| is_described && scope[0].says_use_case());
     // Steps without numbers stand below a title that says "use case", or are indented below a plain one.
     let first = &scope[0];
     let is_indented = first.head.rank() == Rank::Text && first.body.iter().all(|line| line.indent > first.head.indent);
-    let is_told = (first.kind == Kind::Title || first.kind == Kind::Heading && is_indented) && is_story(&first.body);
+    let is_told = (first.kind == Kind::Title || first.kind == Kind::Heading && is_indented) && is_story(&first.body)
+        || first.field().is_none() && first.body.first().is_some_and(begins_use_case);
     list.or_else(|| Some((described().or(is_told.then_some(0))?, 0)))
 }

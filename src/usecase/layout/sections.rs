@@ -1,5 +1,6 @@
 //! Cuts a document into sections, each under a title, a heading or the name of a field.
 
+use super::dialogue::names_column;
 use super::heading::{FieldLine, Title};
 use super::lines::{Line, split_numbered, unwrap_lines};
 use super::scenarios;
@@ -41,6 +42,7 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
                 flow_rank = None;
                 continue;
             }
+            _ if names_column(block) && open.and_then(Section::field).is_some_and(Field::is_flow) => None,
             _ if block.style != Style::Key && Title::opens_use_case(block) => Some(Kind::Title),
             Some(line) => (!open.is_some_and(|open| open.holds_field(block, line, flow_rank, &lines[at + 1..])))
                 .then_some(Kind::Field(line.field)),
