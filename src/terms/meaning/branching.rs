@@ -122,6 +122,12 @@ impl Meaning<'_> {
         let is_undone = own.denied.iter().any(|other| certain().any(|it| it.class == other.class) && is_alike(other));
         let opposite = self.world.dictionary.class(act.class).negated;
         let is_redone = |other: &Sense| (other.class == act.class || Some(other.class) == opposite) && is_alike(other);
+        let names_it = |other: &Sense| {
+            let mut objects = act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
+            objects.any(|(ours, theirs)| ours.name == theirs.name)
+        };
+        let is_undone =
+            is_undone || own.literal.iter().any(|it| self.is_class(it, &["ignore", "omit"]) && names_it(it));
         let is_turned_down =
             act.is_by_business() && own.literal.iter().any(|it| it.is_by_business() && self.is_class(it, &["refuse"]));
         is_undone

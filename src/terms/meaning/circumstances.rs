@@ -46,11 +46,22 @@ const LACKING: [&str; 19] = [
 const DEMANDING: [&str; 6] = ["required", "requires", "needed", "needs", "necessary", "must"];
 /// The most words in the time of "Thirteen months later".
 const LONGEST_TIME: usize = 4;
+/// The most words in the last items of a list, as in "subpoena or signed patient authorisation".
+const LONGEST_ITEM: usize = 6;
 const OPENINGS: [&str; 10] = ["after", "if", "when", "once", "as", "because", "since", "in", "for", "under"];
 const CURRENCIES: [&str; 8] = ["eur", "euro", "usd", "dollar", "gbp", "jpy", "yen", "chf"];
 const SCRUTINY: [&str; 2] = ["check", "assess"];
 /// How many words may stand between a number and those whom it counts.
 const COUNT_REACH: usize = 4;
+
+/// Whether the part is a later item of "no order, subpoena or consent".
+fn is_in_denied_list(parts: &[String], at: usize) -> bool {
+    let has = |part: &str, wanted: &[&str]| part.split(' ').any(|word| wanted.contains(&&*word.to_lowercase()));
+    let is_item = |part: &String| part.split(' ').count() <= LONGEST_ITEM;
+    let opener = parts[..at].iter().rposition(|part| has(part, &["no", "without"]));
+    let closer = parts[at..].iter().position(|part| has(part, &["or"])).map(|further| at + further);
+    opener.zip(closer).is_some_and(|(opener, closer)| parts[opener + 1..=closer].iter().all(is_item))
+}
 
 impl Scene<'_> {
     /// Adds the step's findings after its acts, or before them for an opening such as "After a year, ...".
@@ -63,6 +74,9 @@ impl Scene<'_> {
         for found in self.circumstances(acts).into_iter().unique() {
             let at = if earlier.contains(&found) { 0 } else { acts.len() };
             let finding = || self.finding(found.0, found.1);
+            // "No contract or consent" denies both.
+            let alternatives =
+                if !found.1 && self.text.has_any(&["no", "neither", "without"]) { &[] } else { alternatives };
             match &self.alternatives_with(found.0, alternatives)[..] {
                 [] => drop(acts.splice(at..at, finding())),
                 sides => drop(acts.splice(at..at, sides.iter().filter_map(|side| self.if_chosen(finding()?, side)))),
@@ -136,7 +150,11 @@ impl Scene<'_> {
         let clauses = spelt_out.split([';', ':', '(']).flat_map(|part| part.split(", "));
         let clauses = clauses.flat_map(|part| part.split(" but ")).flat_map(|part| part.split(" and "));
         // The commas that are left stand within numbers.
-        clauses.flat_map(|clause| self.found_in_clause(&Text::new(&clause.replace(',', "")))).collect()
+        let clauses = clauses.map(|clause| clause.replace(',', "")).collect_vec();
+        let texts = (0..clauses.len()).map(|at| {
+            Text::new(&format!("{}{}", if is_in_denied_list(&clauses, at) { "no " } else { "" }, clauses[at]))
+        });
+        texts.flat_map(|text| self.found_in_clause(&text)).collect()
     }
 
     fn found_in_clause(&self, text: &Text) -> Vec<(TermId, bool)> {

@@ -25,7 +25,16 @@ impl Scene<'_> {
 
     /// A governed clause, as something that is asked for, agreed to or told.
     pub fn clause_mention(&self, clause: &Clause) -> Option<Arc<Mention>> {
-        let mention = self.act_mention(clause.frame.to_string(), self.literal_senses(clause));
+        let mut mention = self.act_mention(clause.frame.to_string(), self.literal_senses(clause));
+        // That "we may show her photo" is leave, and no wish to see it.
+        if clause.frame.possible
+            && mention.acts.first().is_some_and(Sense::is_by_business)
+            && clause.frame.question.is_none()
+        {
+            mention
+                .kinds
+                .retain(|kind| !self.dictionary.is_kind_of(kind.term, TermId::WISH) && kind.term != TermId::WISH);
+        }
         if !clause.frame.negated {
             return Some(Arc::new(mention));
         }

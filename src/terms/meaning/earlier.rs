@@ -9,6 +9,8 @@ use crate::terms::Doubt;
 use crate::terms::dictionary::{Case, Link, Reach, TermId, Trait};
 use crate::terms::spelling::key;
 
+const REPORTS: [&str; 3] = ["report", "notification", "filing"];
+
 impl Scene<'_> {
     /// After a word of a print shop, "hands over the customer list" hands it to that shop, and to no customer.
     pub fn apply_firm_at_hand(&self, sense: &mut Sense) {
@@ -24,6 +26,16 @@ impl Scene<'_> {
         let far_end = class.usually.iter().chain(&class.perhaps).find(is_far_end);
         if let Some(&(case, _)) = far_end.filter(|(case, _)| is_for_firm && sense.cases[*case].is_empty()) {
             sense.cases[case].push(Arc::new(Mention { origin: Origin::Implied, ..Mention::clone(firm) }));
+        }
+    }
+
+    /// "Sends the report by courier" sends it to the authority that was last reported to.
+    pub fn apply_authority_at_hand(&self, sense: &mut Sense) {
+        let is_report = |it: &Arc<Mention>| REPORTS.contains(&it.head.as_str());
+        let is_open =
+            sense.cases[Case::Target].is_empty() && self.dictionary.class(sense.class).cases.contains(&Case::Target);
+        if is_open && sense.is_by_business() && sense.cases[Case::Object].iter().any(is_report) {
+            sense.cases[Case::Target].extend(self.memory.authority.clone());
         }
     }
 
@@ -43,7 +55,7 @@ impl Scene<'_> {
 
     /// The business does what it was asked to, without saying again to what: "types in the right spelling".
     pub fn apply_request(&self, sense: &mut Sense) {
-        let actor = &sense.cases[Case::Actor][0];
+        let (actor, class) = (&sense.cases[Case::Actor][0].clone(), sense.class);
         let holds_data = |object: &Mention| {
             let reached = self.dictionary.term_with_key(&key(&object.head)).map(|term| self.dictionary.broader(term));
             let is_hers = object.owner.as_ref().is_none_or(|owner| owner.is(TermId::PERSON));
@@ -53,9 +65,18 @@ impl Scene<'_> {
                 && !object.is(TermId::MESSAGE)
                 && reached.is_some_and(|all| all.iter().any(is_personal))
         };
+        let requested =
+            || self.memory.asked_of(actor).iter().flat_map(|request| &request.acts).filter(|act| act.class == class);
+        // "The right number" is the number that she asked to have fixed.
+        let is_named_again = |object: &Mention| {
+            let mut named = requested().flat_map(|act| &act.cases[Case::Object]);
+            !object.is(TermId::PERSONAL_INFORMATION)
+                && named.any(|it| it.head == object.head && it.is(TermId::PERSONAL_INFORMATION))
+        };
         let stands_in = |object: &Arc<Mention>| {
-            self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD)
-                && object.topics.iter().all(|topic| topic.kinds.is_empty() || topic.kind(TermId::DATA).is_some())
+            is_named_again(object)
+                || self.dictionary.is_word_listed(&object.head, TermId::STAND_IN_WORD)
+                    && object.topics.iter().all(|topic| topic.kinds.is_empty() || topic.kind(TermId::DATA).is_some())
                 || holds_data(object) && !object.is(TermId::PERSONAL_INFORMATION)
         };
         let is_unknown = |object: &Arc<Mention>| {
@@ -66,9 +87,8 @@ impl Scene<'_> {
         if !actor.is(TermId::BUSINESS) || !is_certain && !named().any(is_unknown) {
             return;
         }
-        let requested = self.memory.asked_of(actor).iter().flat_map(|request| &request.acts);
         let names_data = |act: &&Sense| act.cases[Case::Object].iter().any(|it| it.is(TermId::PERSONAL_INFORMATION));
-        if let Some(act) = requested.filter(|act| act.class == sense.class).min_by_key(|act| !names_data(act)) {
+        if let Some(act) = requested().min_by_key(|act| !names_data(act)) {
             let own_data = || vec![Arc::new(self.implied(TermId::PERSONAL_INFORMATION))];
             let objects = &act.cases[Case::Object];
             let asked = if objects.is_empty() && self.world.has_people() { own_data() } else { objects.clone() };

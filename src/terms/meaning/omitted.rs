@@ -18,6 +18,7 @@ impl Scene<'_> {
         if is_done {
             self.apply_setting(sense);
             self.apply_firm_at_hand(sense);
+            self.apply_authority_at_hand(sense);
         }
         for &(case, side) in &class.usually {
             if sense.cases[case].is_empty() {
@@ -141,6 +142,14 @@ impl Scene<'_> {
             _ if !has(Case::Actor, TermId::BUSINESS) && side != TermId::THIRD_PARTY => TermId::BUSINESS,
             _ if has(Case::Actor, TermId::PERSON) => TermId::BUSINESS,
             _ if is_exchange && class.has(Trait::Addressed) => TermId::PERSON,
+            // A clerk who "lists" the victims tells them nothing.
+            Case::Target
+                if class.has(Trait::OnScreen)
+                    && has(Case::Actor, TermId::HUMAN)
+                    && self.text.find_verb("list", 0).is_some_and(|at| !self.text.is_nominal[at]) =>
+            {
+                TermId::BUSINESS
+            }
             // "The inquiry shows that the address is right" tells nobody.
             Case::Target
                 if class.has(Trait::OnScreen)

@@ -66,6 +66,8 @@ pub struct Memory {
     pub source: Mentions,
     /// The outside firm that was last named.
     pub outsider: Option<Arc<Mention>>,
+    /// The authority that the business last wrote to.
+    pub authority: Option<Arc<Mention>>,
     /// The topics of what the business last told a person.
     pub told: Mentions,
     /// The member of staff who last did a step.
@@ -168,6 +170,10 @@ impl Memory {
             |it: &&Arc<Mention>| it.origin == Origin::Phrase && it.is(TermId::RECIPIENT) && !it.is(TermId::AUTHORITY);
         if let Some(firm) = step.literal.iter().flat_map(Sense::mentions).filter(is_firm).last() {
             self.outsider = Some(firm.clone());
+        }
+        let addressees = step.literal.iter().filter(|it| it.is_by_business()).flat_map(|it| &it.cases[Case::Target]);
+        if let Some(last) = addressees.filter(|it| it.doubt.is_none()).last().filter(|it| it.is(TermId::AUTHORITY)) {
+            self.authority = Some(last.clone());
         }
         let actor = step.literal.last().and_then(|it| it.cases[Case::Actor].first());
         if let Some(actor) = actor.filter(|it| step.form == Form::Sentence && it.origin == Origin::Phrase) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::conduct::is_office_act;
-use super::naming::similar;
+use super::naming::{is_indefinite, similar};
 use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
@@ -19,6 +19,7 @@ use crate::terms::wordnet;
 /// Clauses within clauses are followed this far.
 const DEEPEST_CLAUSE: usize = 3;
 const PARTICLES: [&str; 6] = ["off", "out", "away", "down", "up", "back"];
+const OPENED: [&str; 6] = ["profile", "case", "ticket", "record", "chart", "dossier"];
 const AGE_OF_MAJORITY: u32 = 18;
 
 /// A frame, and the words of its step from its verb to the end of its clause.
@@ -89,6 +90,10 @@ impl Scene<'_> {
         let stem = stem.or(written.rsplit_once('-').map(|(_, last)| last).filter(|it| !PARTICLES.contains(it)));
         let is_verb = |words: &str| self.dictionary.class_called(words).is_some();
         let stem = stem.filter(|stem| is_verb(stem) && !is_verb(written));
+        // To "open a profile" is to create one.
+        let is_new = |it: &Phrase| is_indefinite(it) && OPENED.contains(&it.head.as_str());
+        let stem =
+            stem.or((written == "open" && clause.frame.case(Case::Object).iter().any(is_new)).then_some("create"));
         let words: Vec<_> = key_words(stem.unwrap_or(written)).collect();
         let Some((first, particles)) = words.split_first() else { return Vec::new() };
         // "Signs the letter on Monday" is no signing on.
