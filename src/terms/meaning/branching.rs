@@ -27,7 +27,7 @@ const BREAKING_OFF: [&str; 5] = ["cancel", "refuse", "ignore", "withdraw", "dese
 const FINDING_OUT: [&str; 8] = ["check", "assess", "search", "decide", "request", "detect", "calculate", "wait"];
 
 /// Acts that an alternative flow does once more, after the step has found a fault.
-const RETRIED: [&str; 5] = ["check", "search", "request", "detect", "wait"];
+const RETRIED: [&str; 4] = ["check", "search", "request", "detect"];
 /// A condition with one of these is why a step is put off, and not what it finds.
 const HASTE: [&str; 14] = [
     "urgent",
@@ -104,7 +104,8 @@ impl Meaning<'_> {
         let shorter = [&ours, &theirs].map(|text| text.keys.iter().unique().count()).into_iter().min().unwrap_or(0);
         let has_same_object = |other: &Sense| {
             let mut objects = act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
-            other.class == act.class && objects.any(|(ours, theirs)| ours.name == theirs.name)
+            other.class == act.class
+                && (self.is_class(act, &["wait"]) || objects.any(|(ours, theirs)| ours.name == theirs.name))
         };
         3 * shared >= 2 * shorter && !ours.has_any(&SECOND_TRIES) && own.literal.iter().any(has_same_object)
     }

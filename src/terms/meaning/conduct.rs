@@ -133,7 +133,7 @@ impl Conduct {
             && others.any(|it| is(it, TermId::PERSON) && !is(it, TermId::RELATED_PERSON));
         let is_persons = |class: &Class| class.usually.contains(&(Case::Actor, TermId::PERSON));
         let weight = match class {
-            _ if targets.iter().any(|it| WE.contains(&&*it.head)) => -2,
+            _ if targets.iter().any(|it| WE.contains(&&*it.head)) => i32::from(serves) - 2,
             _ if serves => 2,
             Some(class) if is_office_act(class) || targets.iter().any(|it| is(it, TermId::RECIPIENT)) => 1,
             _ if speaks_of_own => -1,

@@ -70,7 +70,8 @@ impl Scene<'_> {
         // "The right number" is the number that she asked to have fixed.
         let is_named_again = |object: &Mention| {
             let mut named = requested().flat_map(|act| &act.cases[Case::Object]);
-            !object.is(TermId::PERSONAL_INFORMATION)
+            !object.head.is_empty()
+                && !object.is(TermId::PERSONAL_INFORMATION)
                 && named.any(|it| it.head == object.head && it.is(TermId::PERSONAL_INFORMATION))
         };
         let stands_in = |object: &Arc<Mention>| {

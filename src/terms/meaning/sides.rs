@@ -83,11 +83,12 @@ impl Survey {
     fn served(&self, phrase: &Phrase, listed: &[TermId]) -> Option<TermId> {
         let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
         let acts = self.hosts.contains(&name_of(phrase)) && !self.lanes.contains(&name_of(phrase));
+        let is_outsider = !listed.contains(&TermId::AUTHORITY) && !listed.contains(&BUSINESS);
+        if is_human && is_outsider && self.claimants.contains(&name_of(phrase)) {
+            return Some(PERSON);
+        }
         let is_served = self.conduct.of(phrase) < -i32::from(self.serves_someone);
-        let is_alone = !self.serves_someone
-            && self.conduct.of(phrase) < -1
-            && !listed.contains(&TermId::AUTHORITY)
-            && !listed.contains(&BUSINESS);
+        let is_alone = !self.serves_someone && self.conduct.of(phrase) < -1 && is_outsider;
         ((is_human && !listed.is_empty() || is_alone) && acts && is_served && listed.first() != Some(&PERSON))
             .then_some(PERSON)
     }
@@ -165,7 +166,8 @@ impl Survey {
                 self.primary_actors.contains(&name) || self.hosts.contains(&name) || self.pools.contains(&name);
             let is_client =
                 self.primary_actors.contains(&name) && self.addressed.contains(&name) || self.conduct.of(phrase) < 0;
-            let is_person = is_served && (is_client || !self.serves_someone) && !seems_staff;
+            let is_person =
+                is_served && (is_client || !self.serves_someone) && (!seems_staff || self.pools.contains(&name));
             return if self.data_owners.contains(&name) || is_person {
                 vec![PERSON]
             } else if self.primary_actors.contains(&name) || acts_alone && seems_staff {

@@ -47,6 +47,8 @@ pub struct Survey {
     pub addressed: FxHashSet<String>,
     /// Those who have data of their own: "the singer's surname".
     pub data_owners: FxHashSet<String>,
+    /// The pools from which a request about personal data arrives, if no pool is plainly a person's.
+    pub claimants: FxHashSet<String>,
     pub primary_actors: FxHashSet<String>,
     pub other_actors: FxHashSet<String>,
     pub lanes: FxHashSet<String>,
@@ -155,6 +157,10 @@ impl Survey {
         }
         let is_served = |phrase: &Phrase| is_only_person(dictionary, phrase);
         survey.serves_someone |= survey.labels.values().any(is_served);
+        if !settings().flat_map(partners).filter_map(|pool| survey.labels.get(pool)).any(is_served) {
+            let claims = wordings.iter().filter(|it| !it.setting.senders.is_empty() && is_claim(dictionary, it));
+            survey.claimants = survey.names(claims.flat_map(|it| &it.setting.senders));
+        }
         survey
     }
 
@@ -313,4 +319,11 @@ fn is_only_person(dictionary: &Dictionary, phrase: &Phrase) -> bool {
     let term = dictionary.named(phrase).term;
     dictionary.sides(term) == [TermId::PERSON]
         && !term.is_some_and(|term| dictionary.is_kind_of(term, TermId::UNNAMED_PERSON))
+}
+
+fn is_claim(dictionary: &Dictionary, wording: &Wording) -> bool {
+    let text = Text::new(&[&wording.text].into_iter().chain(&wording.setting.received).join(" "));
+    let topics = text.topics(dictionary, 0..text.words.len());
+    let is_wish = |term| [TermId::WISH, TermId::ERASURE].into_iter().any(|it| dictionary.is_kind_of(term, it));
+    topics.into_iter().any(|(term, _)| is_wish(term))
 }

@@ -94,6 +94,10 @@ impl Scene<'_> {
         let is_new = |it: &Phrase| is_indefinite(it) && OPENED.contains(&it.head.as_str());
         let stem =
             stem.or((written == "open" && clause.frame.case(Case::Object).iter().any(is_new)).then_some("create"));
+        let tells = written == "write"
+            && !(clause.frame.complement.is_empty() && clause.frame.quoted.is_empty())
+            && clause.frame.case(Case::Object).is_empty();
+        let stem = stem.or(tells.then_some("say"));
         let words: Vec<_> = key_words(stem.unwrap_or(written)).collect();
         let Some((first, particles)) = words.split_first() else { return Vec::new() };
         // "Signs the letter on Monday" is no signing on.
