@@ -26,25 +26,9 @@ const BREAKING_OFF: [&str; 5] = ["cancel", "refuse", "ignore", "withdraw", "dese
 /// Acts whose outcome is what the alternative flow is about.
 const FINDING_OUT: [&str; 8] = ["check", "assess", "search", "decide", "request", "detect", "calculate", "wait"];
 
-/// Acts that an alternative flow does once more, after the step has found a fault.
-const RETRIED: [&str; 4] = ["check", "search", "request", "detect"];
 /// A condition with one of these is why a step is put off, and not what it finds.
-const HASTE: [&str; 14] = [
-    "urgent",
-    "urgently",
-    "rush",
-    "rushed",
-    "hurry",
-    "busy",
-    "deadline",
-    "backlog",
-    "holiday",
-    "vacation",
-    "overloaded",
-    "understaffed",
-    "pressure",
-    "unavailable",
-];
+const HASTE: [&str; 10] =
+    ["urgent", "rush", "rushed", "hurry", "busy", "deadline", "backlog", "holiday", "vacation", "unavailable"];
 
 /// The ways in which somebody brings a matter before the business.
 const APPROACHES: [&str; 10] =
@@ -71,12 +55,9 @@ const OBSTACLES: [&str; 12] = [
 ];
 /// What is said of a message that has been sent.
 const MISCARRIAGES: [&str; 7] = ["bounces", "bounced", "undelivered", "undeliverable", "returned", "arrive", "back"];
-const STATES: [&str; 3] = ["be", "have", "unknown"];
 const MEANS: [&str; 7] = ["by", "via", "through", "over", "in", "at", "on"];
 /// A condition with one of these comes on top of the step.
 const ADDITIONS: [&str; 6] = ["also", "additionally", "adds", "afterwards", "then", "subsequently"];
-/// An act with one of these is done although the step has been.
-const SECOND_TRIES: [&str; 6] = ["again", "new", "another", "second", "fresh", "replacement"];
 
 impl Meaning<'_> {
     /// Whether an alternative flow with this condition and these steps of its `own` replaces the step or follows it.
@@ -92,48 +73,6 @@ impl Meaning<'_> {
             BranchRelation::Unclear if Text::new(&condition.quote).has_any(&ADDITIONS) => BranchRelation::Follows,
             relation => relation,
         }
-    }
-
-    /// Whether a step of the alternative says again, nearly word for word, what the business does in the step that it left.
-    fn repeats(&self, own: &Step, step: &Step) -> bool {
-        let Some(act) = step.literal.first().filter(|act| act.is_by_business() && !self.is_class(act, &RETRIED)) else {
-            return false;
-        };
-        let (ours, theirs) = (Text::new(&own.quote), Text::new(&step.quote));
-        let shared = ours.keys.iter().unique().filter(|word| theirs.keys.contains(word)).count();
-        let shorter = [&ours, &theirs].map(|text| text.keys.iter().unique().count()).into_iter().min().unwrap_or(0);
-        let has_same_object = |other: &Sense| {
-            let mut objects = act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
-            other.class == act.class
-                && (self.is_class(act, &["wait"]) || objects.any(|(ours, theirs)| ours.name == theirs.name))
-        };
-        3 * shared >= 2 * shorter && !ours.has_any(&SECOND_TRIES) && own.literal.iter().any(has_same_object)
-    }
-
-    /// Whether a step of the alternative does the work of the step that it left, or says that this is not done.
-    fn settles(&self, own: &Step, step: &Step) -> bool {
-        let Some(act) = step.literal.first().filter(|act| !self.is_class(act, &STATES)) else { return false };
-        let is_alike = |other: &Sense| {
-            let objects = || act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
-            other.is_by_business() == act.is_by_business()
-                && (shares(act, other, Case::Actor) && shares(act, other, Case::Target)
-                    || objects().any(|(ours, theirs)| key(&ours.head) == key(&theirs.head)))
-        };
-        let certain = || step.senses().filter(|it| it.is_certain()).chain([act]);
-        let is_undone = own.denied.iter().any(|other| certain().any(|it| it.class == other.class) && is_alike(other));
-        let opposite = self.world.dictionary.class(act.class).negated;
-        let is_redone = |other: &Sense| (other.class == act.class || Some(other.class) == opposite) && is_alike(other);
-        let names_it = |other: &Sense| {
-            let mut objects = act.cases[Case::Object].iter().cartesian_product(&other.cases[Case::Object]);
-            objects.any(|(ours, theirs)| ours.name == theirs.name)
-        };
-        let is_undone =
-            is_undone || own.literal.iter().any(|it| self.is_class(it, &["ignore", "omit"]) && names_it(it));
-        let is_turned_down =
-            act.is_by_business() && own.literal.iter().any(|it| it.is_by_business() && self.is_class(it, &["refuse"]));
-        is_undone
-            || is_turned_down
-            || !Text::new(&own.quote).has_any(&SECOND_TRIES) && own.literal.iter().any(is_redone)
     }
 
     /// The party that does `act` in the step does `other` in the condition.
@@ -319,7 +258,7 @@ impl Meaning<'_> {
     }
 }
 
-fn shares(one: &Sense, other: &Sense, case: Case) -> bool {
+pub(super) fn shares(one: &Sense, other: &Sense, case: Case) -> bool {
     one.cases[case].iter().any(|ours| other.cases[case].iter().any(|theirs| ours.entity() == theirs.entity()))
 }
 

@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::name_of;
 use super::nouns::bare;
+use super::pools::partners;
 use super::sides::{PERSON_PRONOUNS, is_outside};
-use super::survey::{Survey, frames, partners};
+use super::survey::{Survey, frames};
 use crate::language::{Case, Phrase, Reading, Wording};
 use crate::terms::dictionary::{Dictionary, TermId};
 use crate::terms::spelling::key;

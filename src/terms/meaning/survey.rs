@@ -7,9 +7,10 @@ use super::Cast;
 use super::conduct::{Conduct, narrator};
 use super::declared::Declared;
 use super::naming::{is_indefinite, name_of, starts_with, words_of};
+use super::pools::{is_claim, partners, things, without_place};
 use super::sides::is_outside;
 use super::text::Text;
-use crate::language::{self, Case, Frame, Phrase, Reading, Setting, Wording, noun_phrase};
+use crate::language::{self, Case, Frame, Phrase, Reading, Wording, noun_phrase};
 use crate::terms::dictionary::{Dictionary, Link, TermId};
 
 /// A few are enough to know that a head noun alone is ambiguous.
@@ -76,24 +77,6 @@ pub fn frames(reading: &Reading) -> Vec<&Frame> {
         at += 1;
     }
     all
-}
-
-pub fn partners(setting: &Setting) -> impl Iterator<Item = &String> {
-    setting.recipients.iter().chain(&setting.senders)
-}
-
-fn things(setting: &Setting) -> impl Iterator<Item = &String> {
-    [&setting.sent, &setting.received, &setting.reads, &setting.writes, &setting.stores].into_iter().flatten()
-}
-
-/// "Alder Print" of "Alder Print, Ireland".
-fn without_place<'l>(dictionary: &Dictionary, label: &'l str) -> &'l str {
-    let is_place = |words: &str| {
-        let is_country = |term| dictionary.is_kind_of(term, TermId::COUNTRY);
-        words.split_whitespace().count() == 1 || Text::new(words).terms(dictionary).into_iter().any(is_country)
-    };
-    let parts = label.split_once([',', '(']).filter(|(name, place)| name.contains(' ') && is_place(place));
-    parts.filter(|(_, place)| place.trim_start().starts_with(char::is_uppercase)).map_or(label, |(name, _)| name.trim())
 }
 
 impl Dictionary {
@@ -166,30 +149,6 @@ impl Survey {
 
     fn names<'a>(&self, labels: impl IntoIterator<Item = &'a String>) -> FxHashSet<String> {
         labels.into_iter().unique().filter_map(|label| self.labels.get(label)).map(name_of).collect()
-    }
-
-    /// The pool whose process is being checked: the busiest one that is not plainly an outsider's.
-    fn home_pool<'w>(&self, dictionary: &Dictionary, wordings: &[&'w Wording]) -> Option<&'w String> {
-        let mut steps = wordings.iter().filter_map(|wording| wording.setting.pool.as_ref()).counts();
-        for partner in wordings.iter().flat_map(|wording| partners(&wording.setting)) {
-            steps.entry(partner).or_default();
-        }
-        let ranked = steps.into_iter().filter_map(|(pool, count)| {
-            let sides = dictionary.sides(dictionary.named(self.labels.get(pool)?).term);
-            let may_be_business = sides.is_empty() || sides.contains(&TermId::BUSINESS);
-            let is_organisation = !sides.contains(&TermId::PERSON);
-            // "Roamwell Campers" is a firm, though a camper is a person.
-            let name = without_place(dictionary, pool);
-            let is_trade_name = count > 0 && name.contains(' ') && name.ends_with('s');
-            (sides != [TermId::PERSON] || is_trade_name).then_some((
-                count > 0,
-                is_organisation,
-                may_be_business,
-                count,
-                pool,
-            ))
-        });
-        ranked.max().map(|(.., pool)| pool)
     }
 
     /// Whether a word that could be the business or an outsider, such as "the bank", is the business here.
@@ -319,11 +278,4 @@ fn is_only_person(dictionary: &Dictionary, phrase: &Phrase) -> bool {
     let term = dictionary.named(phrase).term;
     dictionary.sides(term) == [TermId::PERSON]
         && !term.is_some_and(|term| dictionary.is_kind_of(term, TermId::UNNAMED_PERSON))
-}
-
-fn is_claim(dictionary: &Dictionary, wording: &Wording) -> bool {
-    let text = Text::new(&[&wording.text].into_iter().chain(&wording.setting.received).join(" "));
-    let topics = text.topics(dictionary, 0..text.words.len());
-    let is_wish = |term| [TermId::WISH, TermId::ERASURE].into_iter().any(|it| dictionary.is_kind_of(term, it));
-    topics.into_iter().any(|(term, _)| is_wish(term))
 }
