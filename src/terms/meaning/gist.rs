@@ -58,9 +58,7 @@ impl Scene<'_> {
     /// "The purpose has not been published" has the cues of a notice, and gives none.
     fn is_denied(&self, sense: &Sense, step: &Step) -> bool {
         let is_speech = |it: &Sense| self.dictionary.class(it.class).has(Trait::Speech) && it.is_by_business();
-        let is_alike = |denied: &Sense| {
-            denied.class == sense.class || is_speech(denied) && self.dictionary.class(sense.class).has(Trait::Addressed)
-        };
+        let is_alike = |denied: &Sense| denied.class == sense.class || is_speech(denied) && is_speech(sense);
         sense.is_by_business() && step.acts.iter().all(|act| act.literal.is_none()) && step.denied.iter().any(is_alike)
     }
 

@@ -162,13 +162,17 @@ impl<'d> Meaning<'d> {
             let Fit { bindings, roles, grounds: Grounds { reasons, doubts } } = fit;
             Match { step, act, bindings, roles, reasons, doubts }
         };
+        let names_object = pattern
+            .arguments
+            .iter()
+            .any(|(case, value)| *case == Case::Object && !matches!(value, Value::Variable { .. }));
         let mut matches = Vec::new();
         for (step, act) in self.acts.candidates(&self.steps, pattern, given, &self.world.business()) {
             let fitter = self.fitter(&self.steps[step]);
             let senses = self.steps[step].acts[act].senses.iter().filter(|sense| sense.class == pattern.class);
             // What one sense of the act states, another does not leave open.
             let has_object = |sense: &&Sense| !sense.cases[Case::Object].is_empty();
-            let is_stated = senses.clone().any(|sense| sense.is_certain() && has_object(&sense));
+            let is_stated = names_object && senses.clone().any(|sense| sense.is_certain() && has_object(&sense));
             let senses = senses.filter(|sense| !is_stated || has_object(sense));
             let fits = surest(senses.flat_map(|sense| fitter.fits(pattern, sense, &start, false)));
             let fits = fits.into_iter().filter_map(|fit| self.on_its_side(&self.steps[step], pattern, fit));

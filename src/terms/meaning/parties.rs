@@ -122,6 +122,8 @@ impl Scene<'_> {
             !is_staff && (is_indefinite(full) || is_outside(self.dictionary, full) && !survey.has_acts(head))
         };
         match survey.full_names.get(head).map(Vec::as_slice) {
+            // "Her other doctor" is by its very name not "the doctor".
+            Some([full]) if full.modifiers.iter().any(|word| word == "other") => phrase,
             Some([full]) if is_outsider(full) && (is_outsider(phrase) || is_brought_in(full)) => full,
             _ => phrase,
         }
