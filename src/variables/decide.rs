@@ -24,6 +24,12 @@ const MOST_TOKENS: usize = 3;
 const SPARE_STATES: usize = 1_000;
 /// For the whole graph, once slices have proved no smaller.
 const MOST_SPARE_STATES: usize = 10_000;
+/// For the estimate of one variable.
+const MOST_STORES: usize = 2_000;
+/// Unseen code and calls treat all variables alike. If they alone make this many stores, an estimate is not worth trying.
+const HOPELESS_STORES: usize = MOST_STORES * 3 / 2;
+/// A variable that no access names.
+const UNNAMED: &str = "";
 
 #[derive(Default)]
 pub(super) struct Observations<'p> {
@@ -50,6 +56,8 @@ struct Observer<'a> {
     /// Made once slices have failed.
     firings: Option<Vec<Firing<'a>>>,
     sample: Option<Graph<'a>>,
+    /// Found out once an estimate has failed.
+    is_hopeless: Option<bool>,
 }
 
 pub(super) fn observe<'p>(machine: &Machine, program: &'p Program, limits: Limits) -> Observations<'p> {
@@ -70,6 +78,7 @@ pub(super) fn observe<'p>(machine: &Machine, program: &'p Program, limits: Limit
             observations.feared.insert(variable, worst);
         } else {
             observations.undecided.push(variable);
+            observer.weigh_chances(&index);
         }
     }
     observations.cut_above = observer.is_cut.then_some(observer.most_tokens);
@@ -93,6 +102,7 @@ impl<'a> Observer<'a> {
             has_much_unseen: false,
             firings: None,
             sample: None,
+            is_hopeless: None,
         }
     }
 
@@ -112,9 +122,11 @@ impl<'a> Observer<'a> {
     /// What happens to the variable at best, and at worst.
     fn bracketed(&mut self, variable: &str, moves: &Moves) -> Option<[Seen; 2]> {
         self.limits.check_time().ok()?;
-        let (machine, touching) = (self.wiring.machine, union(&[&moves.changing, &moves.reading, &moves.unseen]));
-        let firings = self.firings.get_or_insert_with(|| overlap::firings(machine));
-        let possible = estimate(machine, firings, self.program, variable, &touching)?;
+        if self.is_hopeless == Some(true) {
+            return None;
+        }
+        let touching = union(&[&moves.changing, &moves.reading, &moves.unseen]);
+        let possible = self.estimate(variable, &touching, MOST_STORES)?;
         let mut real = Seen::default();
         if possible.has_fault(self.program) {
             let bounds = Bounds { tokens: self.most_tokens, spare_states: SPARE_STATES };
@@ -122,6 +134,20 @@ impl<'a> Observer<'a> {
             real = flow::follow(sample, self.program, variable, &touching)?;
         }
         Some([possible.at_best(&real), possible.at_worst(&real)])
+    }
+
+    fn estimate(&mut self, variable: &str, touching: &[MoveId], most_stores: usize) -> Option<Seen> {
+        let machine = self.wiring.machine;
+        let firings = self.firings.get_or_insert_with(|| overlap::firings(machine));
+        estimate(machine, firings, self.program, variable, touching, most_stores)
+    }
+
+    /// One estimate spares the hundreds that would fail in the same way.
+    fn weigh_chances(&mut self, index: &Index<'_>) {
+        if self.is_hopeless.is_none() && self.limits.check_time().is_ok() {
+            let Moves { changing, unseen, .. } = index.moves(UNNAMED);
+            self.is_hopeless = Some(self.estimate(UNNAMED, &union(&[&changing, &unseen]), HOPELESS_STORES).is_none());
+        }
     }
 
     fn by_graphs(&mut self, variable: &str, moves: &Moves) -> Option<Seen> {

@@ -13,33 +13,45 @@ use super::record::Recorder;
 use super::seen::{Run, Seen};
 use crate::machine::{Machine, Marking, MoveId};
 
-const MOST_STORES: usize = 2_000;
-
 struct Estimate<'a> {
     machine: &'a Machine,
     recorder: Recorder<'a, Run>,
     /// For each place.
     stores: Vec<FixedBitSet>,
+    /// For each move, the stores that it has been made with.
+    tried: Vec<FixedBitSet>,
+    /// The moves that have touched the variable in a way that could race.
+    racing: FixedBitSet,
 }
 
 /// `touching` is sorted, and holds the moves whose programs are run. What is seen has no runs.
+/// `None` if there are more than `most_stores`.
 pub(super) fn estimate(
     machine: &Machine,
     firings: &[Firing<'_>],
     program: &Program,
     variable: &str,
     touching: &[MoveId],
+    most_stores: usize,
 ) -> Option<Seen> {
-    let stores = vec![FixedBitSet::new(); machine.places.len()];
-    let mut estimate = Estimate { machine, recorder: Recorder::new(program, variable), stores };
+    let mut estimate = Estimate {
+        machine,
+        recorder: Recorder::new(program, variable),
+        stores: vec![FixedBitSet::new(); machine.places.len()],
+        tried: vec![FixedBitSet::new(); machine.moves.len()],
+        racing: FixedBitSet::with_capacity(machine.moves.len()),
+    };
     Marking::initial(machine).tokens().iter().for_each(|place| estimate.stores[place.index()].grow_and_insert(0));
-    let touches = |firing: &Firing<'_>| touching.binary_search(&firing.id).is_ok();
-    while firings.iter().filter(|firing| estimate.fire(firing, touches(firing))).count() > 0 {
-        if estimate.recorder.store_count() > MOST_STORES {
-            return None;
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for firing in firings {
+            has_grown |= estimate.fire(firing, touching.binary_search(&firing.id).is_ok());
+            if estimate.recorder.store_count() > most_stores {
+                return None;
+            }
         }
     }
-    estimate.note_races(firings.iter().filter(|firing| touches(firing)));
+    estimate.note_races(firings);
     Some(estimate.recorder.seen)
 }
 
@@ -59,37 +71,41 @@ impl Estimate<'_> {
 
     /// Returns whether some place has gained a store.
     fn fire(&mut self, firing: &Firing<'_>, touches: bool) -> bool {
-        let before = self.before(firing);
-        let given = self.machine[firing.id].gives.iter().map(|place| place.index());
-        if !touches {
-            return self.add(given, &before);
+        let (id, mut new) = (firing.id, self.before(firing));
+        new.difference_with(&self.tried[id.index()]);
+        if new.is_clear() {
+            return false;
         }
-        let (mut after, mut changed) = (FixedBitSet::new(), FixedBitSet::new());
-        for store in before.ones().take(MOST_STORES) {
-            let effect = self.recorder.effect(firing.id, store, Run::new());
-            after.extend(effect.stores.iter().copied());
-            changed.extend(effect.stores.iter().copied().filter(|&next| next != store));
+        self.tried[id.index()] |= &new;
+        let given = self.machine[id].gives.iter().map(|place| place.index());
+        if !touches {
+            return self.add(given, &new);
+        }
+        let [mut after, mut changed] = [(); 2].map(|()| FixedBitSet::with_capacity(new.len()));
+        for store in new.ones() {
+            let reach = |next| {
+                after.grow_and_insert(next);
+                changed.extend((next != store).then_some(next));
+            };
+            self.recorder.perform(id, store, Run::new(), reach, |_| self.racing.insert(id.index()));
         }
         self.add(given, &after) | self.add(firing.staying.ones(), &changed)
     }
 
     fn add(&mut self, places: impl Iterator<Item = usize>, stores: &FixedBitSet) -> bool {
         let mut has_grown = false;
-        for place in places.take_while(|_| !stores.is_clear()) {
+        for place in places.take(if stores.is_clear() { 0 } else { usize::MAX }) {
             has_grown |= !stores.is_subset(&self.stores[place]);
             self.stores[place] |= stores;
         }
         has_grown
     }
 
-    fn note_races<'f>(&mut self, touching: impl Iterator<Item = &'f Firing<'f>>) {
-        let mut racing = touching.map(|firing| (firing, self.before(firing))).collect_vec();
-        racing.retain(|(it, stores)| {
-            stores.ones().any(|store| self.recorder.effect(it.id, store, Run::new()).can_race())
-        });
-        for ((one, ones), (other, others)) in racing.iter().tuple_combinations() {
+    fn note_races(&mut self, firings: &[Firing<'_>]) {
+        let racing = firings.iter().filter(|firing| self.racing[firing.id.index()]);
+        for (one, other) in racing.tuple_combinations() {
             if one.may_leave(other, self.machine) && other.may_leave(one, self.machine) {
-                for store in ones.intersection(others) {
+                for store in self.tried[one.id.index()].intersection(&self.tried[other.id.index()]) {
                     let [a, b] = [one, other].map(|firing| self.recorder.effect(firing.id, store, Run::new()));
                     self.recorder.race(&a, &b, Default::default());
                 }

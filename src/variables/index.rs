@@ -77,7 +77,7 @@ impl<'p> Index<'p> {
         let clears = |scope| self.clears.get(&scope).into_iter().flatten();
         moves.changing.extend(self.holders.iter().copied().flat_map(clears));
         let unnamed = self.unnamed.iter().filter(|(_, _, site)| site.names.include(variable));
-        for &(id, at, site) in self.named[variable].iter().chain(unnamed) {
+        for &(id, at, site) in self.named.get(variable).into_iter().flatten().chain(unnamed) {
             let is_read = matches!(site.kind, Kind::Read(_));
             let is_start = matches!(site.kind, Kind::Supply(Supplier::Starter | Supplier::Caller, _));
             let is_unseen = site.names.one().is_none() && !is_start && site.kind != Kind::Remove;

@@ -12,7 +12,7 @@ use super::store::{Event, Found, Interpreter, Store};
 use crate::machine::MoveId;
 
 /// An access as far as races go: its site, the scope that it comes to, and whether it changes the variable.
-type Touch = (SiteId, ScopeId, bool);
+pub(super) type Touch = (SiteId, ScopeId, bool);
 
 /// What one move does to one store.
 pub(super) struct Effect {
@@ -25,6 +25,8 @@ pub(super) struct Recorder<'a, W> {
     interpreter: Interpreter<'a>,
     stores: IndexSet<Store, FxBuildHasher>,
     effects: FxHashMap<(MoveId, usize), Rc<Effect>>,
+    /// Room for the stores of one move.
+    after: Vec<Store>,
     pub seen: Seen<W>,
 }
 
@@ -40,6 +42,7 @@ impl<'a, W: Clone> Recorder<'a, W> {
             interpreter: Interpreter { program, variable, events: Vec::new() },
             stores: IndexSet::from_iter([Store::default()]),
             effects: FxHashMap::default(),
+            after: Vec::new(),
             seen: Seen::default(),
         }
     }
@@ -53,14 +56,32 @@ impl<'a, W: Clone> Recorder<'a, W> {
         if let Some(known) = self.effects.get(&(performed, store)) {
             return known.clone();
         }
-        let (program, mut after) = (self.interpreter.program, vec![self.stores[store].clone()]);
-        for &block in &program.moves[performed.index()] {
-            self.interpreter.run(&program.blocks[block], &mut after);
-        }
-        let stores = after.into_iter().map(|next| self.stores.insert_full(next).0).collect();
-        let events = std::mem::take(&mut self.interpreter.events);
-        let touches = events.into_iter().filter_map(|event| self.note(event, spot.clone())).unique().collect();
+        let (mut stores, mut touches) = (Vec::new(), Vec::new());
+        self.perform(performed, store, spot, |next| stores.push(next), |touch| touches.push(touch));
+        let touches = touches.into_iter().unique().collect();
         self.effects.entry((performed, store)).or_insert(Rc::new(Effect { stores, touches })).clone()
+    }
+
+    /// As `effect`, for a caller that asks only once: it is told of each store and each touch, and nothing is kept.
+    pub fn perform(
+        &mut self,
+        performed: MoveId,
+        store: usize,
+        spot: W,
+        mut reach: impl FnMut(usize),
+        mut touch: impl FnMut(Touch),
+    ) {
+        let program = self.interpreter.program;
+        self.after.push(self.stores[store].clone());
+        for &block in &program.moves[performed.index()] {
+            self.interpreter.run(&program.blocks[block], &mut self.after);
+        }
+        for next in self.after.drain(..) {
+            reach(if next == self.stores[store] { store } else { self.stores.insert_full(next).0 });
+        }
+        let mut events = std::mem::take(&mut self.interpreter.events);
+        events.drain(..).filter_map(|event| self.note(event, spot.clone())).for_each(&mut touch);
+        self.interpreter.events = events;
     }
 
     /// Notes the clashes of two moves that can come in either order. `spots` has each of the two go first.

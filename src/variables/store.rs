@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::program::{Action, Kind, Program, Purpose, ScopeId, Site, SiteId, Supplier};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Store {
     /// Sorted by scope.
-    held: SmallVec<[(ScopeId, Value); 2]>,
+    held: SmallVec<[(ScopeId, Value); 4]>,
     /// The removal that last took a value, or the write whose value last expired.
     gone: Option<SiteId>,
 }
@@ -48,6 +48,13 @@ pub(super) struct Interpreter<'p> {
     pub program: &'p Program,
     pub variable: &'p str,
     pub events: Vec<Event>,
+}
+
+impl Clone for Store {
+    /// A derived clone would copy the values one by one.
+    fn clone(&self) -> Self {
+        Self { held: SmallVec::from_slice(&self.held), gone: self.gone }
+    }
 }
 
 impl Store {
