@@ -1,12 +1,12 @@
 //! An act in a rule, with its verb, cases and terms looked up.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::dictionary::{Case, ClassId, Dictionary, TermId};
-use super::spelling::key;
+use super::spelling::{key, key_of};
 use super::written::{Word, WrittenAct, WrittenValue};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
@@ -36,12 +36,19 @@ pub(super) enum Value {
 impl Pattern {
     /// The names of the variables, without `?`, in the order written.
     pub fn variables(&self) -> Vec<&str> {
-        let names = self.arguments.iter().flat_map(|(_, value)| match value {
-            Value::Variable { name, .. } => vec![name.as_str()],
-            Value::Act(act) => act.variables(),
-            Value::Term(_) | Value::Quoted(_) => Vec::new(),
-        });
-        names.unique().collect()
+        let mut names = Vec::new();
+        self.gather_variables(&mut names);
+        names
+    }
+
+    fn gather_variables<'p>(&'p self, names: &mut Vec<&'p str>) {
+        for (_, value) in &self.arguments {
+            match value {
+                Value::Variable { name, .. } if !names.contains(&name.as_str()) => names.push(name),
+                Value::Act(act) => act.gather_variables(names),
+                _ => {}
+            }
+        }
     }
 }
 
@@ -66,7 +73,9 @@ impl Dictionary {
             }
         }
         if faults.is_empty() {
-            Ok(Pattern { class, arguments, written: written.to_string().into() })
+            let mut text = String::with_capacity(128);
+            let _ = write!(text, "{written}");
+            Ok(Pattern { class, arguments, written: text.into() })
         } else {
             Err(faults)
         }
@@ -111,7 +120,7 @@ impl Dictionary {
         Ok(Some(match written {
             WrittenValue::Any => return Ok(None),
             WrittenValue::Variable(name) => {
-                Value::Variable { name: name.text.clone(), named_after: self.term_with_key(&key(&name.text)) }
+                Value::Variable { name: name.text.clone(), named_after: self.term_with_key(&key_of(&name.text)) }
             }
             WrittenValue::Term(term) => {
                 Value::Term(self.term_named(&term.text, term.span.clone(), source).map_err(|fault| vec![fault])?)

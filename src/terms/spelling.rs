@@ -1,11 +1,9 @@
 //! Keys under which different spellings of the same words meet.
 
+use std::borrow::Cow;
+
 use itertools::Either;
 use unicode_normalization::UnicodeNormalization;
-
-/// Words that never tell one term from another.
-const DETERMINERS: [&str; 13] =
-    ["the", "a", "an", "her", "his", "their", "its", "my", "your", "our", "this", "these", "own"];
 
 /// The words of a text in lower case, without punctuation or possessive endings. A `*` counts as a word.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
@@ -26,7 +24,7 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     if !lower.is_ascii() {
         lower = lower.nfkc().collect();
     }
-    if lower.contains(['’', '\'']) {
+    if lower.contains('\'') || lower.contains('’') {
         lower = lower.replace('’', "'").replace("n't", " not").replace("'s", "");
     }
     let mut found: Vec<String> = Vec::new();
@@ -40,8 +38,12 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     Either::Right(found.into_iter())
 }
 
+/// Whether it is a word that never tells one term from another.
 pub fn is_determiner(word: &str) -> bool {
-    DETERMINERS.contains(&word)
+    matches!(
+        word,
+        "the" | "a" | "an" | "her" | "his" | "their" | "its" | "my" | "your" | "our" | "this" | "these" | "own"
+    )
 }
 
 /// Evens out regular plurals and British endings in a lower-case word. The result need not be a word.
@@ -52,16 +54,35 @@ pub fn fold(mut word: String) -> String {
 
 /// Folds the last word of a text, which begins at `start`.
 fn fold_from(word: &mut String, start: usize) {
-    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    if word.len() > start + 3 && word.ends_with('s') && !ends(&["ss", "us", "sis"]) {
-        let cut = if ends(&["sses", "xes", "ches", "shes"]) { 2 } else { 1 };
-        word.truncate(word.len() - cut);
+    word.truncate(word.len() - plural_ending(&word.as_bytes()[start..]));
+    if let Some((length, even)) = uneven_ending(&word.as_bytes()[start..]) {
+        word.truncate(word.len() - length);
+        word.push_str(even);
     }
-    for (ending, even) in [("ie", "y"), ("isation", "ization"), ("ise", "ize"), ("ised", "ized"), ("ence", "ense")] {
-        if word.len() > start + ending.len() + 1 && word.ends_with(ending) {
-            word.replace_range(word.len() - ending.len().., even);
-        }
+}
+
+/// Its length, or 0 if there is none.
+fn plural_ending(word: &[u8]) -> usize {
+    match word {
+        [.., b's' | b'u', b's'] | [.., b's', b'i', b's'] => 0,
+        [_, .., b'x', b'e', b's'] | [.., b's', b's', b'e', b's'] | [.., b'c' | b's', b'h', b'e', b's'] => 2,
+        [_, _, _, .., b's'] => 1,
+        _ => 0,
     }
+}
+
+/// The length of an ending that has another spelling, and that spelling.
+fn uneven_ending(word: &[u8]) -> Option<(usize, &'static str)> {
+    let endings: &[(&str, &str)] = match word.last()? {
+        b'e' => &[("ie", "y"), ("ise", "ize"), ("ence", "ense")],
+        b'n' => &[("isation", "ization")],
+        b'd' => &[("ised", "ized")],
+        _ => return None,
+    };
+    let has = |ending: &str| {
+        word.len() > ending.len() + 1 && word.iter().rev().zip(ending.bytes().rev()).all(|(a, b)| *a == b)
+    };
+    endings.iter().find(|(ending, _)| has(ending)).map(|&(ending, even)| (ending.len(), even))
 }
 
 /// The folded words of a text, without determiners.
@@ -71,11 +92,26 @@ pub fn key_words(text: &str) -> impl Iterator<Item = String> {
 
 /// What a dictionary files a name under: "the E-mail addresses" and "email address" have one key.
 pub fn key(text: &str) -> String {
-    // Most entries are plain lower-case words, and loading is on the path of every run.
-    if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ') && !text.split(' ').any(|word| word == "e") {
-        return folded(text.split_ascii_whitespace(), text.len());
+    key_of(text).into_owned()
+}
+
+/// As `key`, for a look-up. Most names are their own keys, and loading them is on the path of every run.
+pub fn key_of(text: &str) -> Cow<'_, str> {
+    let (mut start, mut is_own_key) = (0, true);
+    loop {
+        let end = start + text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        let (word, next) = (&text[start..end], text.as_bytes().get(end));
+        if word == "e" || next.is_some_and(|&byte| byte != b' ') {
+            return folded(words(text), text.len()).into();
+        }
+        let is_folded = || plural_ending(word.as_bytes()) == 0 && uneven_ending(word.as_bytes()).is_none();
+        is_own_key = is_own_key && !word.is_empty() && !is_determiner(word) && is_folded();
+        match next {
+            Some(_) => start = end + 1,
+            None if is_own_key => return text.into(),
+            None => return folded(text.split_ascii_whitespace(), text.len()).into(),
+        }
     }
-    folded(words(text), text.len())
 }
 
 fn folded(words: impl Iterator<Item: AsRef<str>>, room: usize) -> String {

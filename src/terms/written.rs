@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::Range;
 
-use itertools::Itertools;
-
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
@@ -41,7 +39,15 @@ pub enum WrittenValue {
 
 impl fmt::Display for WrittenAct {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}({})", self.verb.text, self.arguments.iter().format(", "))
+        out.write_str(&self.verb.text)?;
+        out.write_str("(")?;
+        for (at, argument) in self.arguments.iter().enumerate() {
+            if at > 0 {
+                out.write_str(", ")?;
+            }
+            argument.fmt(out)?;
+        }
+        out.write_str(")")
     }
 }
 
@@ -52,7 +58,7 @@ impl fmt::Display for WrittenArgument {
         }
         match &self.value {
             WrittenValue::Any => out.write_str("_"),
-            WrittenValue::Variable(name) => write!(out, "?{}", name.text),
+            WrittenValue::Variable(name) => out.write_str("?").and_then(|()| out.write_str(&name.text)),
             WrittenValue::Term(term) => out.write_str(&term.text),
             WrittenValue::Quoted(words) => write!(out, "\"{}\"", words.text),
             WrittenValue::Act(act) => act.fmt(out),
@@ -106,7 +112,8 @@ impl Reader<'_> {
 
     fn word(&mut self) -> Word {
         self.skip_spaces();
-        let length = self.text().find(['(', ')', ',', ':']).unwrap_or(self.rest.len());
+        let length =
+            self.text().bytes().position(|byte| matches!(byte, b'(' | b')' | b',' | b':')).unwrap_or(self.rest.len());
         let text = self.text()[..length].trim_end().to_owned();
         let span = self.rest.start..self.rest.start + text.len();
         self.rest.start += length;

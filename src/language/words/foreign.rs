@@ -1,5 +1,9 @@
 //! Tells text in another language from English with names and typos in it.
 
+use std::sync::LazyLock;
+
+use quick_cache::sync::Cache;
+
 use super::lexicon::entry;
 use super::morphology;
 use super::tag::Tag;
@@ -34,6 +38,7 @@ const ENGLISH_GRAMMAR: [&str; 7] = ["the", "to", "of", "and", "with", "from", "i
 /// A shorter word that nobody knows is most often an abbreviation.
 const SHORTEST_STRANGE: usize = 6;
 const LONGEST_WORD: usize = 64;
+const REMEMBERED_TYPOS: usize = 4096;
 
 /// What one word says about the language of its text.
 enum Evidence {
@@ -137,7 +142,16 @@ fn is_typo(word: &str) -> bool {
     if !word.is_ascii() || word.len() > 20 {
         return false;
     }
-    let word = word.strip_suffix('s').unwrap_or(word);
+    // Each word costs hundreds of look-ups.
+    static RECENT: LazyLock<Cache<String, bool>> = LazyLock::new(|| Cache::new(REMEMBERED_TYPOS));
+    RECENT.get(word).unwrap_or_else(|| {
+        let is_near = is_near_english(word.strip_suffix('s').unwrap_or(word));
+        RECENT.insert(word.to_owned(), is_near);
+        is_near
+    })
+}
+
+fn is_near_english(word: &str) -> bool {
     let is_known = |parts: &[&str]| entry(&parts.concat()).is_known();
     morphology::misspelt_verb(word).is_some()
         || (1..word.len()).any(|at| {

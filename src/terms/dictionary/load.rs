@@ -7,7 +7,7 @@ use super::{Case, Class, ClassId, Dictionary, LastingFact, Link, Rewrite, Saying
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::source::Source;
 use crate::terms::Pattern;
-use crate::terms::spelling::{key, key_words};
+use crate::terms::spelling::{key, key_of};
 use crate::terms::written::WrittenAct;
 
 /// Names are declared before anything refers to them, so the order of entries and files is free.
@@ -68,16 +68,18 @@ impl Dictionary {
                 } else if let (Subject::Rewrite, Pass::References) = (subject, pass) {
                     faults.extend(self.add_rewrite(entry.heading).err().into_iter().flat_map(|more| more.0));
                 }
-                for list in &entry.lists {
-                    let label = list.label.text.to_ascii_lowercase();
-                    for &item in list.items.iter().filter(|_| pass == pass_of(&label)) {
-                        faults.extend(self.add(subject, &label, item).err().into_iter().flat_map(|more| more.0));
+                for list in entry.lists.iter().filter(|list| pass == pass_of(&list.name)) {
+                    for &item in &list.items {
+                        if let Err(Faults(more)) = self.add(subject, &list.name, item) {
+                            faults.extend(more);
+                        }
                     }
                 }
             }
         }
         self.initials.take();
         self.slips.take();
+        self.cues.forget_texts();
         self.terms.iter_mut().for_each(|term| drop(term.reach.take()));
         faults.sort_by(|a, b| a.location.cmp(&b.location));
         if faults.is_empty() { Ok(()) } else { Err(faults) }
@@ -311,7 +313,8 @@ fn case_named(name: &str, at: Piece<'_>) -> Result<Case, Diagnostic> {
 }
 
 fn first_and_rest(item: Piece<'_>) -> Result<(String, Vec<String>), Diagnostic> {
-    let mut words = key_words(item.text);
+    let key = key_of(item.text);
+    let mut words = key.split_ascii_whitespace().map(str::to_owned);
     let first = words.next().filter(|word| word != "*").ok_or_else(|| item.error("this must start with a word"))?;
     Ok((first, words.collect()))
 }

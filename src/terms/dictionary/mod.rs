@@ -17,11 +17,11 @@ use quick_cache::sync::Cache;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use acts::{Class, ClassId, LastingFact, Rewrite, Saying, Trait};
-pub(super) use cues::{Cue, Slot, Token};
+pub(super) use cues::{Cue, Cued, Filler, Scan, Slot, Token};
 pub use gloss::Gloss;
 pub(super) use vocabulary::{Link, Reach, Term, TermId};
 
-use super::spelling::key;
+use super::spelling::{key, key_of};
 use crate::diagnostic::{Diagnostic, nearest};
 pub(super) use crate::language::Case;
 use crate::source::Source;
@@ -162,8 +162,8 @@ impl Dictionary {
 
     /// The class with this name, or else the only one that has the verb as a sure synonym.
     pub(super) fn class_called(&self, verb: &str) -> Option<ClassId> {
-        let key = key(verb);
-        self.class_keys.get(&key).copied().or_else(|| {
+        let key = key_of(verb);
+        self.class_keys.get(&*key).copied().or_else(|| {
             let mut words = key.split(' ');
             let sayings = self.sayings(words.next()?).iter();
             let same = sayings.filter(|saying| saying.certain && saying.rest.iter().eq(words.clone()));
@@ -182,7 +182,7 @@ impl Dictionary {
     }
 
     pub(super) fn term_named(&self, name: &str, span: Range<usize>, source: &Source) -> Result<TermId, Diagnostic> {
-        self.term_with_key(&key(name)).ok_or_else(|| {
+        self.term_with_key(&key_of(name)).ok_or_else(|| {
             let otherwise = format!("quote a model's own words, or declare it in a dictionary file: term {name}");
             let help = suggestion(&nearest(name, self.terms()), &otherwise);
             source.error(span, format!("unknown term '{name}'")).with_help(help)

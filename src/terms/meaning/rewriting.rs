@@ -30,7 +30,8 @@ impl Scene<'_> {
         let mut next = 0;
         while next < senses.len().min(MOST_SENSES) {
             let rewrites = &self.dictionary.class(senses[next].class).rewrites;
-            let derived = rewrites.iter().filter_map(|rewrite| self.rewritten(&senses[next], rewrite, is_done));
+            let likely = rewrites.iter().filter(|rewrite| may_fit(&rewrite.from, &senses[next]));
+            let derived = likely.filter_map(|rewrite| self.rewritten(&senses[next], rewrite, is_done));
             for mut sense in derived.collect_vec() {
                 self.complete(&mut sense, is_done);
                 let is_as_sure =
@@ -93,11 +94,7 @@ impl Scene<'_> {
     }
 
     fn bind<'r>(&self, pattern: &'r Pattern, sense: &Sense, bound: &mut Vec<Bound<'r>>) -> Option<Grounds> {
-        // Most rewrites do not apply, and this finds out before any reason is put into words.
-        let may_fit = |(case, value): &(Case, Value)| {
-            range(value).is_none_or(|term| sense.cases[*case].iter().any(|it| it.is_vague || it.kind(term).is_some()))
-        };
-        if !pattern.arguments.iter().all(may_fit) {
+        if !may_fit(pattern, sense) {
             return None;
         }
         let mut grounds = Grounds::default();
@@ -190,6 +187,13 @@ impl Scene<'_> {
         let perhaps = if sense.is_certain() { "" } else { "perhaps " };
         format!("{perhaps}{}({})", self.dictionary.class(sense.class).name, cases.format(", "))
     }
+}
+
+/// Most rewrites do not apply, and this finds out before any reason is put into words.
+fn may_fit(pattern: &Pattern, sense: &Sense) -> bool {
+    pattern.arguments.iter().all(|(case, value)| {
+        range(value).is_none_or(|term| sense.cases[*case].iter().any(|it| it.is_vague || it.kind(term).is_some()))
+    })
 }
 
 fn range(value: &Value) -> Option<TermId> {

@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::cueing::Fillers;
 use crate::language::{is_function_word, verb_lemma};
-use crate::terms::dictionary::{Dictionary, TermId};
+use crate::terms::dictionary::{Dictionary, Scan, TermId};
 use crate::terms::spelling::{fold, is_determiner, words};
 
 /// How many words a `*` stands for at most.
@@ -22,13 +22,14 @@ const DENIAL_REACH: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Text {
+    pub written: String,
     /// In lower case, without determiners.
     pub words: Vec<String>,
     /// The same words, folded.
     pub keys: Vec<String>,
     /// For each word, whether a determiner shows that it is no verb.
     pub is_nominal: Vec<bool>,
-    pub fillers: OnceCell<Vec<Fillers>>,
+    pub scan: OnceCell<Arc<Scan>>,
     /// For each word, the longest term that starts with it.
     named: OnceCell<Vec<Option<(TermId, usize)>>>,
     /// The terms that do not follow a denial.
@@ -49,7 +50,13 @@ impl Text {
         let is_nominal =
             after_determiners.zip(&words).filter(|(_, word)| !is_determiner(word)).map(|it| it.0).collect();
         words.retain(|word| !is_determiner(word));
-        Self { keys: words.iter().cloned().map(fold).collect(), words, is_nominal, ..Self::default() }
+        Self {
+            keys: words.iter().cloned().map(fold).collect(),
+            words,
+            is_nominal,
+            written: text.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn has_any(&self, wanted: &[&str]) -> bool {
