@@ -1,11 +1,16 @@
-//! On Linux, links the optimised program so that it starts quickly.
+//! Makes the program start quickly: parses the shipped rule files, and on Linux links the optimised build with care.
 //!
-//! Loading it would otherwise take longer than checking an ordinary model. `docs/speed.md` has the figures.
+//! Starting would otherwise take longer than checking an ordinary model. `docs/speed.md` has the figures.
+
+#[path = "src/rules/tree.rs"]
+mod tree;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
+
+use pest::Parser;
 
 /// The libraries that the standard library asks the linker for, besides the unwinder.
 const C_LIBRARIES: [&str; 6] = ["c", "m", "dl", "pthread", "rt", "util"];
@@ -16,6 +21,7 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=ABIDE_SHARED_LIBC");
     let setting = |name: &str| env::var(name).unwrap_or_default();
+    parse_regulations(Path::new(&setting("OUT_DIR")))?;
     let is_usual_linux =
         setting("TARGET").contains("-linux-gnu") && !setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
     if !is_usual_linux || setting("PROFILE") != "release" {
@@ -34,6 +40,20 @@ fn main() -> io::Result<()> {
         if setting("ABIDE_SHARED_LIBC").is_empty() && C_LIBRARIES.into_iter().chain(["gcc_eh"]).all(has_archive) {
             link_statically(&scripts)?;
         }
+    }
+    Ok(())
+}
+
+/// Leaves the tree of `gdpr.rules` as `gdpr.tree`, and so on.
+fn parse_regulations(trees: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed=regulations");
+    for entry in fs::read_dir("regulations")? {
+        let path = entry?.path();
+        let Some(name) = path.file_name().filter(|_| path.extension() == Some("rules".as_ref())) else { continue };
+        let text = fs::read_to_string(&path)?;
+        let file = tree::Grammar::parse(tree::Syntax::file, &text).ok().and_then(|mut parsed| parsed.next());
+        let file = file.ok_or_else(|| io::Error::other(format!("{} does not parse", path.display())))?;
+        fs::write(trees.join(name).with_extension("tree"), tree::pack(&tree::flatten(file)))?;
     }
     Ok(())
 }

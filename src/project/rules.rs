@@ -18,7 +18,7 @@ impl Settings {
         let fetch = |path: &Path| self.unsaved.read_text(path);
         let mut regulation = match &self.shelf {
             Some(shelf) => shelf.regulation(source, dictionary, &fetch)?,
-            None => rules::load(&source, dictionary, &fetch).complete()?,
+            None => rules::read(&source, dictionary, &fetch)?,
         };
         self.set_facts(&mut regulation).map_err(|fault| vec![fault])?;
         Ok(regulation)

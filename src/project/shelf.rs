@@ -58,7 +58,7 @@ impl Shelf {
         }
         let linked = RefCell::new(Vec::new());
         let note = |read: &Source| linked.borrow_mut().push(Source::new(read.name().clone(), read.text()));
-        let regulation = rules::load(&source, dictionary, &|path| fetch(path).inspect(note)).complete()?;
+        let regulation = rules::read(&source, dictionary, &|path| fetch(path).inspect(note))?;
         let (linked, dictionary) = (linked.into_inner(), dictionary.clone());
         self.regulations.add(Shelved { source, linked, dictionary, language, regulation: regulation.clone() });
         Ok(regulation)

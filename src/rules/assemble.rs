@@ -61,7 +61,8 @@ pub fn rule<'s>(
         part.unwrap_or_else(|| declaration.name()).error(message, help)
     };
     let settled = variables::settle(&mut rule, &|name| reader.is_term(name, declaration));
-    reader.accept(settled.and_then(|()| validate::check(&rule)).map_err(underline))?;
+    let validated = |()| if library.is_shipped { Ok(()) } else { validate::check(&rule) };
+    reader.accept(settled.and_then(validated).map_err(underline))?;
     Some(rule)
 }
 

@@ -130,9 +130,14 @@ pub fn happened(acts: &Condition, since: &[ActId]) -> Option<Condition> {
 
 /// The atoms under an even number of negations, or with `false` under an odd number.
 pub fn signed(condition: &Condition, positive: bool) -> Vec<&Proposition> {
-    match condition {
-        Formula::Atom(atom) => Vec::from_iter(positive.then_some(atom)),
-        Formula::Not(inner) => signed(inner, !positive),
-        other => other.parts().flat_map(|part| signed(part, positive)).collect(),
+    fn gather<'c>(condition: &'c Condition, positive: bool, found: &mut Vec<&'c Proposition>) {
+        match condition {
+            Formula::Atom(atom) => found.extend(positive.then_some(atom)),
+            Formula::Not(inner) => gather(inner, !positive, found),
+            other => other.parts().for_each(|part| gather(part, positive, found)),
+        }
     }
+    let mut found = Vec::new();
+    gather(condition, positive, &mut found);
+    found
 }

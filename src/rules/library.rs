@@ -1,14 +1,17 @@
 //! The declarations of a rule file, together with those of the files that it imports or extends.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
+use super::shipped::packed_tree;
 use super::syntax::{self, Part, Syntax};
-use super::{Entry, Symbol, SymbolKind, shipped, shipped_names};
+use super::{Act, Entry, Symbol, SymbolKind, shipped, shipped_names};
 use crate::diagnostic::Diagnostic;
 use crate::source::Source;
 
@@ -38,6 +41,12 @@ pub struct Library<'s> {
     pub absent: Vec<String>,
     pub faults: Vec<Diagnostic>,
     pub symbols: Vec<Symbol>,
+    /// A test has found the rules of the shipped files free of flaws.
+    pub is_shipped: bool,
+    /// Whether the names within conditions become symbols too. Only an editor needs them.
+    pub notes_uses: bool,
+    /// The acts without parameters that have been looked up, by their text. Definitions are written out many times.
+    pub known_acts: RefCell<FxHashMap<String, Act>>,
     shelf: &'s Arena<Source>,
     fetch: Fetch<'s>,
     /// The files read so far, and whether their provisions were taken too.
@@ -59,6 +68,9 @@ impl<'s> Library<'s> {
             absent: Vec::new(),
             faults: Vec::new(),
             symbols: Vec::new(),
+            is_shipped: packed_tree(root.text()).is_some(),
+            notes_uses: false,
+            known_acts: RefCell::default(),
             shelf,
             fetch,
             read: Vec::new(),

@@ -61,13 +61,24 @@ impl Loaded {
 /// Reads and checks a rule file that needs no other, apart from the shipped ones.
 pub fn parse(source: &Source, dictionary: &LazyDictionary) -> Result<Regulation, Vec<Diagnostic>> {
     let fetch = |path: &Path| Err(Diagnostic::new(format!("{} cannot be read from here", path.display())));
-    load(source, dictionary, &fetch).complete()
+    read(source, dictionary, &fetch)
+}
+
+/// Reads and checks a rule file, for checking models against it.
+pub fn read(source: &Source, dictionary: &LazyDictionary, fetch: Fetch<'_>) -> Result<Regulation, Vec<Diagnostic>> {
+    load_noting(source, dictionary, fetch, false).complete()
 }
 
 /// Reads and checks a rule file. One fault hides neither the other rules nor their faults.
 pub fn load(source: &Source, dictionary: &LazyDictionary, fetch: Fetch<'_>) -> Loaded {
+    load_noting(source, dictionary, fetch, true)
+}
+
+/// Without `names`, it leaves out the symbols and declarations that only an editor or a listing needs.
+fn load_noting(source: &Source, dictionary: &LazyDictionary, fetch: Fetch<'_>, names: bool) -> Loaded {
     let shelf = Arena::new();
     let mut library = Library::gather(source, &shelf, fetch);
+    library.notes_uses = names;
     let (mut faults, symbols) = (std::mem::take(&mut library.faults), std::mem::take(&mut library.symbols));
     let own_terms = (!library.terms.is_empty())
         .then(|| dictionary.get()?.with(&library.terms.iter().collect_vec()))
@@ -101,7 +112,7 @@ pub fn load(source: &Source, dictionary: &LazyDictionary, fetch: Fetch<'_>) -> L
         own_terms,
     };
     let declared = library.provisions.values().chain(library.meanings.values()).flatten();
-    let declarations = declared.map(Declaration::new).collect();
+    let declarations = declared.filter(|_| names).map(Declaration::new).collect();
     Loaded { regulation, faults, symbols, declarations, terms: std::mem::take(&mut library.terms) }
 }
 

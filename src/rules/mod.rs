@@ -18,6 +18,7 @@ mod scope;
 mod shipped;
 mod symbol;
 mod syntax;
+mod tree;
 mod validate;
 mod variables;
 
@@ -28,7 +29,7 @@ pub use example::{Example, Expectation, Sample};
 pub use executed::{Executed, wildcard_fits};
 pub use expression::{Written, formula};
 pub use library::Fetch;
-pub use load::{Loaded, load, parse};
+pub use load::{Loaded, load, parse, read};
 pub use regulation::{Body, Deadline, Demand, Exception, Fact, Norm, Period, Presumption, Regulation, Rule};
 pub use shipped::{shipped, shipped_names};
 pub use symbol::{Declaration, Symbol, SymbolKind};

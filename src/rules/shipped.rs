@@ -2,24 +2,32 @@
 
 use crate::source::Source;
 
-const SHIPPED: &[(&str, &str)] = &[
-    ("appi", include_str!("../../regulations/appi.rules")),
-    ("ccpa", include_str!("../../regulations/ccpa.rules")),
-    ("gdpr", include_str!("../../regulations/gdpr.rules")),
-    ("hipaa", include_str!("../../regulations/hipaa.rules")),
-    ("house", include_str!("../../regulations/house.rules")),
-    ("principles", include_str!("../../regulations/principles.rules")),
-    ("privacy", include_str!("../../regulations/privacy.rules")),
-    ("psd2", include_str!("../../regulations/psd2.rules")),
-];
+macro_rules! embedded {
+    ($($name:literal),*) => {
+        &[$((
+            $name,
+            include_str!(concat!("../../regulations/", $name, ".rules")),
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".tree")),
+        )),*]
+    };
+}
+
+/// Each name with its text, and with the tree that `build.rs` has made of that.
+static SHIPPED: &[(&str, &str, &[u8])] =
+    embedded!["appi", "ccpa", "gdpr", "hipaa", "house", "principles", "privacy", "psd2"];
+
+/// The packed tree of a text that is word for word a shipped file.
+pub fn packed_tree(text: &str) -> Option<&'static [u8]> {
+    SHIPPED.iter().find(|(_, shipped, _)| *shipped == text).map(|&(.., tree)| tree)
+}
 
 pub fn shipped(name: &str) -> Option<Source> {
-    let (name, text) = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    let (name, text, _) = SHIPPED.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))?;
     Some(Source::new(format!("regulations/{name}.rules"), *text))
 }
 
 /// The regulations, without the files that only hold definitions for them.
 pub fn shipped_names() -> impl Iterator<Item = &'static str> {
     let is_regulation = |text: &str| text.lines().any(|line| line.starts_with("regulation "));
-    SHIPPED.iter().filter(move |(_, text)| is_regulation(text)).map(|&(name, _)| name)
+    SHIPPED.iter().filter(move |(_, text, _)| is_regulation(text)).map(|&(name, ..)| name)
 }

@@ -1,38 +1,40 @@
 //! The grammar, and its complaints in plain words.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
+use super::shipped::packed_tree;
+pub use super::tree::Syntax;
+use super::tree::{self, Grammar, Node};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::source::{Location, Source};
 use crate::terms::Word;
-
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammars/rules.pest"]
-struct Grammar;
-
-pub use self::Rule as Syntax;
-type Node<'s> = pest::iterators::Pair<'s, Syntax>;
 
 /// The parser recurses once for each open bracket.
 const DEEPEST_BRACKETS: usize = 64;
 
 /// The header, the rules and the broken parts of a file, in order.
 pub fn parts(source: &Source) -> Result<impl Iterator<Item = Part<'_>>, Diagnostic> {
-    check_brackets(source)?;
-    let file = Grammar::parse(Syntax::file, source.text()).map_err(|error| explain(&error, source, 0))?;
-    Ok(file
-        .flat_map(Node::into_inner)
-        .filter(|part| part.as_rule() != Syntax::EOI)
-        .map(move |node| Part { node, source }))
+    let file = match packed_tree(source.text()) {
+        Some(packed) => Part { tree: tree::unpack(packed).collect(), at: 0, source },
+        None => parse(Syntax::file, source)?,
+    };
+    Ok(file.parts())
 }
 
 /// A text that is one formula.
 pub fn formula(source: &Source) -> Result<Part<'_>, Diagnostic> {
+    parse(Syntax::question, source)
+}
+
+fn parse(goal: Syntax, source: &Source) -> Result<Part<'_>, Diagnostic> {
     check_brackets(source)?;
-    let mut parsed = Grammar::parse(Syntax::question, source.text()).map_err(|error| explain(&error, source, 0))?;
-    parsed.next().map(|node| Part { node, source }).ok_or_else(|| source.error(0..0, "a formula is expected here"))
+    let mut parsed = Grammar::parse(goal, source.text()).map_err(|error| explain(&error, source, 0))?;
+    let root = parsed.next().ok_or_else(|| source.error(0..0, "a formula is expected here"))?;
+    Ok(Part { tree: tree::flatten(root).into(), at: 0, source })
 }
 
 /// What is wrong with a broken part.
@@ -46,21 +48,26 @@ pub fn fault(broken: &Part<'_>) -> Diagnostic {
 /// A node with the file that it stands in.
 #[derive(Clone)]
 pub struct Part<'s> {
-    node: Node<'s>,
+    tree: Rc<[Node]>,
+    at: u32,
     pub source: &'s Source,
 }
 
 impl<'s> Part<'s> {
+    fn node(&self) -> &Node {
+        &self.tree[self.at as usize]
+    }
+
     pub fn kind(&self) -> Syntax {
-        self.node.as_rule()
+        self.node().kind
     }
 
     pub fn text(&self) -> &'s str {
-        self.node.as_str()
+        &self.source.text()[self.span()]
     }
 
     pub fn span(&self) -> std::ops::Range<usize> {
-        self.node.as_span().start()..self.node.as_span().end()
+        self.node().span.start as usize..self.node().span.end as usize
     }
 
     pub fn location(&self) -> Location {
@@ -72,8 +79,8 @@ impl<'s> Part<'s> {
     }
 
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = Self> + use<'s> {
-        let source = self.source;
-        self.node.clone().into_inner().map(move |node| Self { node, source })
+        let parent = self.clone();
+        self.node().children.clone().map(move |at| Self { at, ..parent.clone() })
     }
 
     pub fn children(&self, kind: Syntax) -> impl Iterator<Item = Self> + use<'s> {
@@ -81,7 +88,8 @@ impl<'s> Part<'s> {
     }
 
     pub fn child(&self, kind: Syntax) -> Option<Self> {
-        self.children(kind).next()
+        let at = self.node().children.clone().find(|&at| self.tree[at as usize].kind == kind)?;
+        Some(Self { at, ..self.clone() })
     }
 
     pub fn has(&self, kind: Syntax) -> bool {
@@ -95,7 +103,7 @@ impl<'s> Part<'s> {
 
     /// Its own text in quotes, as in `summary "..."`.
     pub fn string(&self) -> Option<String> {
-        self.child(Syntax::string).map(|string| unquote(&string.node))
+        self.child(Syntax::string).map(|string| unquote(string.text()))
     }
 
     /// The text of a part such as `article "21(1)"`.
@@ -111,14 +119,14 @@ impl<'s> Part<'s> {
         let below =
             inside.lines().skip(1).filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
         let margin = below.map(indent).min().unwrap_or(usize::MAX);
-        inside.lines().map(|line| line.chars().skip(margin.min(indent(line))).collect::<String>()).join("\n")
+        inside.lines().map(|line| without_first(line, margin.min(indent(line)))).join("\n")
     }
 
     /// Without its quotes, its sign or odd spacing.
     pub fn word(&self) -> Word {
         let text = match self.kind() {
-            Syntax::string => unquote(&self.node),
-            _ => self.text().trim_start_matches(['?', '$']).split_whitespace().join(" "),
+            Syntax::string => unquote(self.text()),
+            _ => evenly_spaced(self.text().trim_start_matches(['?', '$'])),
         };
         Word { text, span: self.span() }
     }
@@ -136,15 +144,32 @@ impl<'s> Part<'s> {
 }
 
 /// The text between the quotes, on one line.
-fn unquote(string: &Node<'_>) -> String {
-    let mut characters = string.as_str().chars();
+fn unquote(string: &str) -> String {
+    let mut characters = string.chars();
     characters.next();
     characters.next_back();
+    if !string.contains('\\') {
+        return evenly_spaced(characters.as_str());
+    }
     let mut text = String::new();
     while let Some(character) = characters.next() {
         text.extend(if character == '\\' { characters.next() } else { Some(character) });
     }
-    text.split_whitespace().join(" ")
+    evenly_spaced(&text)
+}
+
+/// With one space between words, and none around them.
+fn evenly_spaced(text: &str) -> String {
+    let mut even = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        even.extend((!even.is_empty()).then_some(' '));
+        even.push_str(word);
+    }
+    even
+}
+
+fn without_first(line: &str, characters: usize) -> &str {
+    line.char_indices().nth(characters).map_or("", |(at, _)| &line[at..])
 }
 
 fn check_brackets(source: &Source) -> Result<(), Diagnostic> {

@@ -111,3 +111,17 @@ fn good_rules_and_symbols_survive_beside_faults() {
     assert_eq!(&source.text()[symbol(SymbolKind::Term).span.clone()], "address");
     assert_eq!(symbol(SymbolKind::Definition).declared_at.as_ref().unwrap().to_string(), "law/shared.rules:2");
 }
+
+/// A shipped file is parsed when the program is built, and not validated again. One more line makes it an ordinary file.
+#[test]
+fn a_shipped_file_loads_as_a_copy_of_it_does() {
+    let dictionary = LazyDictionary::default();
+    for name in rules::shipped_names() {
+        let shipped = rules::shipped(name).unwrap();
+        let copy = Source::new(shipped.name().clone(), format!("{}\n", shipped.text()));
+        let quick = rules::parse(&shipped, &dictionary).unwrap();
+        let full = rules::load(&copy, &dictionary, &|_| Err(Diagnostic::new("no file"))).complete().unwrap();
+        assert_eq!(format!("{:?}", quick.rules), format!("{:?}", full.rules), "{name}");
+        assert_eq!(format!("{:?}", quick.examples), format!("{:?}", full.examples), "{name}");
+    }
+}

@@ -86,8 +86,16 @@ impl<'s> Reader<'_, 's> {
                 None
             }
             None if at.kind() == Syntax::act => {
+                let known_acts =
+                    library.filter(|it| !it.notes_uses && !at.text().contains('$')).map(|it| &it.known_acts);
+                if let Some(act) = known_acts.and_then(|acts| acts.borrow().get(at.text()).cloned()) {
+                    return Some(self.atom(act));
+                }
                 let (act, known) = (self.written_act(at), self.faults.len());
                 let condition = self.looked_up(Written::Frame(act), at.source);
+                if let (Some(acts), Some(Formula::Atom(Proposition::Act(id)))) = (known_acts, &condition) {
+                    acts.borrow_mut().insert(at.text().to_owned(), self.acts[*id].clone());
+                }
                 if let Some(fault) = self.faults.get_mut(known).filter(|fault| fault.location == Some(name.location()))
                     && let Some(meant) = nearest(name.text(), names()).first()
                 {
@@ -234,7 +242,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     pub fn note(&mut self, at: &Part<'_>, symbol: impl FnOnce() -> Symbol) {
-        if self.context.is_some_and(|(library, _)| at.is_in(library.root)) {
+        if self.context.is_some_and(|(library, _)| library.notes_uses && at.is_in(library.root)) {
             self.symbols.push(symbol());
         }
     }
