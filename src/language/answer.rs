@@ -9,6 +9,8 @@ use super::quantity::age_in;
 use super::syntax::Goal;
 use super::words::{self, Tag, Word};
 
+const BOUNDS: [&str; 9] = ["more", "fewer", "less", "over", "under", "older", "younger", "above", "below"];
+
 pub fn read(question: &str, answer: &Parsed, discourse: &mut Discourse) -> Reading {
     let question = Parsed::new(if label::is_prose(question) { question } else { "" }, Goal::Question);
     let asked = meaning::questions(&question, discourse);
@@ -62,7 +64,9 @@ fn sides(question: &Parsed) -> Vec<String> {
     let sides = words.flat_map(|words| words.split(|word| matches!(word.text.as_str(), "or" | "and/or")));
     let text = |side: &[Word]| Some(question.text.get(side.first()?.span.start..side.last()?.span.end)?.to_owned());
     let sides: Vec<String> = sides.filter_map(text).collect();
-    if sides.len() > question.sentences.len() { sides } else { Vec::new() }
+    // "500 or more patients" offers no choice.
+    let is_bound = |side: &String| BOUNDS.iter().any(|bound| side.split(' ').next() == Some(bound));
+    if sides.len() > question.sentences.len() && !sides.iter().skip(1).all(is_bound) { sides } else { Vec::new() }
 }
 
 /// Whether the answer is a yes or a no, alone or before a pause: "No, try again".

@@ -70,7 +70,10 @@ fn split(words: Vec<Word>) -> Vec<(Vec<Word>, bool)> {
         if word.is(Tag::Punctuation) && matches!(word.text.as_str(), "." | "?") {
             let is_abbreviation = open.last().is_some_and(|last| ABBREVIATIONS.contains(&last.text.as_str()));
             if !is_abbreviation || words.peek().is_some_and(|next| next.is(Tag::Determiner)) {
-                close(std::mem::take(&mut open), word.text == "?");
+                // In "The screen asks: may we call?", something is done.
+                let is_reported =
+                    open.windows(2).any(|it| it[0].is(Tag::Saying) && it[0].is(Tag::Third) && it[1].text == ":");
+                close(std::mem::take(&mut open), word.text == "?" && !is_reported);
             }
         } else if !(open.is_empty() && word.is(Tag::Punctuation)) {
             // In `shows "Saved." The user leaves`, the full stop inside the quotation ends the sentence too.

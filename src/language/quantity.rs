@@ -159,6 +159,16 @@ fn duration_ending(mut before: &[&Word], word: &Word, after: &[&Word]) -> Option
         let bound = if text(before.last()) == "by" { Bound::Within } else { Bound::After };
         return Some(Duration { bound, amount: day, unit });
     }
+    // "on the fifth day"
+    if let ([.., link, article, count], Unit::Day, false) = (before, unit, text(after.first()) == "of")
+        && let (Some(day), "the", "on" | "by") = (ordinal(&count.text), &*article.text, &*link.text)
+    {
+        return Some(Duration {
+            bound: if link.text == "by" { Bound::Within } else { Bound::After },
+            amount: day,
+            unit,
+        });
+    }
     let is_calendar = text(after.first()) == "of" && after.get(2).is_some_and(|word| word.is(Tag::TimeUnit));
     if is_calendar || matches!(text(after.first()), "old" | "'s") || text(after.get(1)) == "age" {
         return None;
@@ -200,6 +210,13 @@ fn fused(word: &Word) -> Option<(Option<f64>, &str)> {
     let split = word.text.find(char::is_alphabetic).filter(|_| word.is(Tag::Code))?;
     let (number, unit) = word.text.split_at(split);
     Some((Some(number.trim_end_matches('-').parse().ok()?), unit.trim_end_matches('s')))
+}
+
+/// From "second" on: "the first day" is no wait.
+fn ordinal(word: &str) -> Option<f64> {
+    const WORDS: [&str; 9] = ["second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+    digits.or_else(|| WORDS.iter().position(|known| *known == word).map(|at| at as f64 + 2.0))
 }
 
 fn unit(name: &str) -> Option<(Unit, f64)> {

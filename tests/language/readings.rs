@@ -65,6 +65,11 @@ fn sentences() {
 }
 
 #[test]
+fn nouns() {
+    check(include_str!("cases/nouns.txt"), Frame::to_string);
+}
+
+#[test]
 fn negation() {
     check(include_str!("cases/negation.txt"), Frame::to_string);
 }

@@ -4,7 +4,9 @@ use super::phrase::Mention;
 use super::phrases;
 use crate::language::case::Case;
 use crate::language::frame::Frame;
-use crate::language::words::{Tag, Tags, governs, takes_particle, verb_tags};
+use crate::language::words::{Tag, Tags, governs, noun_tags, takes_particle, verb_tags};
+
+const LIMITS: [&str; 4] = ["start", "beginning", "end", "close"];
 
 /// A prepositional phrase.
 #[derive(Clone)]
@@ -19,11 +21,14 @@ impl Oblique {
     }
 
     pub fn is_exception(&self) -> bool {
-        matches!(self.preposition.as_str(), "except" | "except_for" | "excluding" | "apart_from" | "other_than")
+        matches!(self.preposition.as_str(), "but" | "except" | "except_for" | "excluding" | "apart_from" | "other_than")
     }
 
     fn is_time(&self) -> bool {
-        self.is(Tag::TimeUnit) || self.is(Tag::Moment)
+        // "by the end of the month"
+        let limit = self.mentions.first().filter(|it| LIMITS.contains(&it.phrase.head.as_str()));
+        let whole = limit.and_then(|it| it.phrase.of.first()).map_or(Tags::NONE, |whole| noun_tags(&whole.head));
+        [Tag::TimeUnit, Tag::Moment].into_iter().any(|tag| self.is(tag) || whole.has(tag))
     }
 }
 
@@ -59,6 +64,7 @@ pub(super) fn assign(frame: &mut Frame, arguments: Arguments) {
         frame.verb = format!("{} {particle}", frame.verb);
     }
     if verb.has(Tag::Intransitive)
+        && frame.verb != "work out"
         && objects.first().and_then(|it| it.first()).is_some_and(|it| it.tags.has(Tag::TimeUnit))
     {
         frame.fill(Case::Time, phrases(objects.remove(0)));
@@ -100,6 +106,9 @@ fn is_addressee(frame: &Frame, object: &[Mention], obliques: &[Oblique], is_pass
     let verb = tags(frame);
     let is_party = object.first().is_some_and(Mention::can_act);
     let is_thing = object.first().is_some_and(|it| it.tags.has(Tag::Channel) || it.tags.has(Tag::ContentNoun));
+    let is_listener = object.first().is_some_and(|it| {
+        !it.tags.has_any(Tags::of(&[Tag::Thing, Tag::Nominal])) && !is_thing && it.phrase.owner.is_none()
+    });
     let has_recipient = obliques.first().is_some_and(|it| it.preposition == "to" && it.is(Tag::Party));
     let says_more = !frame.complement.is_empty() || !frame.quoted.is_empty();
     let has_topic = obliques.iter().any(|it| governs(&frame.verb, &it.preposition));
@@ -108,8 +117,9 @@ fn is_addressee(frame: &Frame, object: &[Mention], obliques: &[Oblique], is_pass
     } else if verb.has(Tag::Telling) && !frame.verb.contains(' ') {
         !has_recipient
             && (is_party
+                || frame.verb == "tell" && !is_passive && is_listener
                 || says_more && !verb.has(Tag::Requesting) && !is_passive && !is_thing
-                || has_topic && frame.verb != "request")
+                || has_topic && !matches!(&*frame.verb, "request" | "pay"))
     } else {
         verb.has(Tag::Giving) && says_more && is_party
     }
@@ -120,7 +130,10 @@ pub(super) fn assign_oblique(frame: &mut Frame, oblique: Oblique, is_passive: bo
     let preposition = oblique.preposition.as_str();
     let lacks = |case| !frame.cases.contains_key(&case);
     let is_topic = matches!(preposition, "about" | "concerning" | "regarding" | "re" | "with_regard_to");
-    let is_governed = governs(&frame.verb, preposition) && !(oblique.is_time() && preposition == "for");
+    // "agrees on a date" names an object, and "reports on the same day" a time.
+    let is_temporal =
+        preposition == "for" || preposition == "on" && !matches!(&*frame.verb, "agree" | "decide" | "click");
+    let is_governed = governs(&frame.verb, preposition) && !(oblique.is_time() && is_temporal);
     let case = match preposition {
         _ if (is_governed || is_topic) && lacks(Case::Object) => Case::Object,
         _ if is_topic || matches!(preposition, "of" | "including" | "such_as") => {

@@ -27,8 +27,8 @@ impl<'a> Builder<'a> {
             return;
         }
         let parts = node.all(Role::Phrase).collect_vec();
-        // "With no password or key" denies both.
-        if node.role == Role::Pp && parts.first().is_some_and(|first| self.word(first).text == "no") {
+        // "No password or key" denies both.
+        if parts.first().is_some_and(|first| self.word(first).text == "no") {
             return;
         }
         let (tied, indices) = (self.disjunctions(&parts), (0..parts.len()).collect_vec());

@@ -100,6 +100,11 @@ impl<'a> Builder<'a> {
         for opening in before {
             self.attach(opening, &[], attached);
         }
+        // "Nor does she sign"
+        context.negated |= openings
+            .iter()
+            .any(|it| it.role == Role::Adverb && ["nor", "neither", "never"].contains(&&*self.word(it).text))
+            && openings.iter().any(|it| it.role == Role::Aux);
         let mut on_subject = Attached { in_subject: true, ..Attached::default() };
         context.subject = self.mentions(node, &[], &mut on_subject);
         context.negated |= on_subject.negated;
@@ -163,11 +168,15 @@ fn share_object(acts: &mut [Act], earlier_are_bare: bool) {
         let verb = verb_tags(frame.verb.split(' ').next().unwrap_or_default());
         frame.case(Case::Object).is_empty()
             && frame.complement.is_empty()
-            && (!verb.has(Tag::Intransitive) || frame.verb == "work out")
+            && (!verb.has(Tag::Intransitive) || matches!(&*frame.verb, "work out" | "log"))
+            && frame.verb != "break in"
             && !(verb.has(Tag::Lasting) && frame.verb.contains(' '))
     };
     if earlier_are_bare {
-        for act in earlier.iter_mut().filter(|act| wants_object(&act.frame)) {
+        // Whoever "signs and gets a copy" does not sign the copy.
+        let is_return = matches!(last.frame.verb.as_str(), "get" | "receive" | "take" | "leave");
+        let shares = |frame: &Frame| wants_object(frame) && !(is_return && verb_tags(&frame.verb).has(Tag::Absolute));
+        for act in earlier.iter_mut().filter(|act| shares(&act.frame)) {
             for case in [Case::Object, Case::Target].into_iter().filter(|_| !last.frame.case(Case::Object).is_empty()) {
                 act.frame.fill(case, last.frame.case(case).to_vec());
             }

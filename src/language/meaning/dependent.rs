@@ -4,6 +4,7 @@ use super::Builder;
 use super::cases::{self, Oblique};
 use super::clause::Context;
 use super::phrase::{Attached, Mention};
+use crate::language::case::Case;
 use crate::language::frame::{Frame, Link};
 use crate::language::syntax::{Node, Role};
 use crate::language::words::Tag;
@@ -25,6 +26,15 @@ impl Builder<'_> {
         attached.dependents.extend(acts.into_iter().map(|act| (link, act)));
     }
 
+    /// Whether a clause lacks a subject, and its verb is one that takes a person or a body.
+    pub(super) fn needs_doer(&self, node: &Node) -> bool {
+        let is_clause = matches!(node.role, Role::Infinitive | Role::Participial | Role::Subordinate);
+        let clause = node.first(Role::Clause).unwrap_or(node);
+        let predicate = clause.first(Role::Predicate).filter(|_| is_clause && clause.first(Role::Subject).is_none());
+        let verb = predicate.and_then(|predicate| self.child_word(predicate, Role::Verb));
+        verb.is_some_and(|verb| !verb.is(Tag::Stative) && !(verb.is(Tag::Stating) && node.role == Role::Participial))
+    }
+
     /// In "writes to her mother, who says yes", the story goes on. Any other relative clause only describes.
     pub(super) fn link_of_relative(&self, node: &Node) -> Link {
         let is_set_off = node.words.start.checked_sub(1).is_some_and(|at| self.words[at].text == ",");
@@ -44,10 +54,18 @@ impl Builder<'_> {
     }
 
     fn oblique(&mut self, node: &Node, subject: &[Mention], attached: &mut Attached) {
-        let preposition = self.child_word(node, Role::Link).map_or("during", |word| &word.text).to_owned();
+        let mut preposition = self.child_word(node, Role::Link).map_or("during", |word| &word.text).to_owned();
         let (at, was_negated) = (attached.obliques.len(), attached.negated);
         let mentions = self.mentions(node, subject, attached);
-        // "to no partner" and "with nobody" deny the act; "with no delay" does not.
+        // "to no partner" and "shares with nobody" deny the act; "with no delay" and "with no clerk present" do not.
+        let is_shared = self.words[..node.words.start].iter().any(|word| word.is(Tag::Sharing));
+        if preposition == "with"
+            && attached.negated
+            && !was_negated
+            && !(is_shared && mentions.iter().all(Mention::can_act))
+        {
+            "without".clone_into(&mut preposition);
+        }
         let is_participant = matches!(preposition.as_str(), "to" | "from" | "by")
             || mentions.iter().all(Mention::can_act) && preposition != "without";
         attached.negated &= was_negated || is_participant;
@@ -101,6 +119,12 @@ impl Builder<'_> {
                 Role::Infinitive => self.clause(child, Context::of(subject)),
                 Role::Asked => {
                     let mut asked = self.content(child, subject);
+                    // In "what we collect and how long we keep it", "it" is nothing that has a name.
+                    if self.word(child).text == "what"
+                        && asked.iter().any(|it| it.verb != "be" && !it.cases.contains_key(&Case::Object))
+                    {
+                        self.discourse.note_unnamed();
+                    }
                     // A bare "why" asks about the clause before it.
                     if child.children.len() == 1 {
                         let before =

@@ -12,19 +12,12 @@ const MEMORY: usize = 12;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Position {
     Subject,
+    /// After "to" or "from", or before a second object.
     Recipient,
+    /// Whoever is told or asked.
+    Addressee,
     Object,
     Owner,
-}
-
-impl Position {
-    pub fn of(role: Role, is_recipient: bool) -> Position {
-        match role {
-            Role::Subject => Position::Subject,
-            _ if is_recipient => Position::Recipient,
-            _ => Position::Object,
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -106,6 +99,17 @@ impl Discourse {
         }
     }
 
+    /// Notes that the next "it" has no noun to stand for.
+    pub(super) fn note_unnamed(&mut self) {
+        let phrase = Phrase { text: "it".to_owned(), head: "it".to_owned(), ..Phrase::default() };
+        self.note_group(&[Mention { phrase, tags: Tag::Pronoun.into() }], Role::Object);
+    }
+
+    /// Whether a customer, a patient or the like has acted.
+    pub(super) fn knows_served(&self) -> bool {
+        self.people.iter().any(|it| it.is(Tag::Served) && it.was_subject())
+    }
+
     pub(super) fn note_group(&mut self, mentions: &[Mention], role: Role) {
         self.time += 1;
         let is_person = mentions.iter().all(|mention| mention.tags.has(Tag::Person));
@@ -113,7 +117,11 @@ impl Discourse {
             self.protagonist = (!person.tags.has(Tag::Staff)).then(|| person.phrase.head.clone());
         }
         let known = if is_person { &mut self.people } else { &mut self.things };
-        let same = known.iter().position(|it| it.mentions.len() == mentions.len() && it.is_among(mentions));
+        // "The members' list" does not make us forget the member.
+        let is_plural = mentions.len() > 1 || mentions.iter().any(|it| it.tags.has(Tag::Plural));
+        let is_same =
+            |it: &Referent| it.mentions.len() == mentions.len() && it.is_plural() == is_plural && it.is_among(mentions);
+        let same = known.iter().position(is_same);
         let before = same.map(|at| known.remove(at));
         let gender = before.as_ref().and_then(|before| before.gender);
         let was_staff = before.as_ref().is_some_and(|before| before.is(Tag::Staff));
@@ -150,7 +158,7 @@ impl Discourse {
         rest: &[Word],
     ) -> Vec<Mention> {
         // "The clerk thanks him" thanks someone else.
-        let excluded = if matches!(position, Position::Object | Position::Recipient) { subject } else { &[] };
+        let excluded = if matches!(position, Position::Subject | Position::Owner) { &[] } else { subject };
         let mut person = |gender| self.person(gender, position, excluded, rest);
         match pronoun {
             "she" | "her" => person(Some(Gender::Female)),
@@ -172,18 +180,31 @@ impl Discourse {
         excluded: &[Mention],
         rest: &[Word],
     ) -> Vec<Mention> {
+        // In "she tells the clerk", she is not the clerk.
+        let is_spoken_of = |it: &Referent| match rest {
+            [verb, article, noun, ..] => {
+                !verb.is(Tag::Linking)
+                    && article.text == "the"
+                    && it.mentions.iter().any(|it| it.phrase.head == noun.noun)
+            }
+            _ => false,
+        };
         let fits = |(_, it): &(usize, &Referent)| {
             it.is_singular()
+                && !(position == Position::Subject && is_spoken_of(it))
+                && !it.is(Tag::Collective)
                 && !it.is_among(excluded)
                 && (it.gender.is_none() || gender.is_none() || it.gender == gender)
         };
         let rank = |(_, it): &(usize, &Referent)| {
             let acts_here = it.time > self.sentence_time && it.was_subject() && !it.is_oblique;
             (
+                !it.is(Tag::Intruder) || position == Position::Subject || acts_here && position == Position::Owner,
                 !it.is(Tag::Staff),
                 !it.is(Tag::MaybePerson) || it.gender.is_some(),
                 acts_here,
                 it.gender.is_some(),
+                it.is(Tag::Served) && (it.was_subject() || position != Position::Subject),
                 it.mentions.iter().all(|it| !self.serves_another(&it.phrase)),
                 it.was_subject(),
                 it.time,
@@ -198,7 +219,7 @@ impl Discourse {
         self.time += 1;
         match position {
             Position::Subject => found.acted = self.time,
-            Position::Recipient | Position::Object => found.addressed = self.time,
+            Position::Recipient | Position::Addressee | Position::Object => found.addressed = self.time,
             Position::Owner => {}
         }
         if !found.is(Tag::Staff) || position == Position::Subject {
@@ -215,15 +236,27 @@ impl Discourse {
         }
         // In "attaches a note to it", it is not the note.
         let is_own_object = |it: &Referent| position == Position::Recipient && it.time > self.verb_time;
-        let candidates =
-            self.things.iter().filter(|it| it.is_singular() && !it.is_among(excluded) && !is_own_object(it));
+        // "reports the theft to the police and writes it up" does not write up the police.
+        let is_bystander = |it: &Referent| position == Position::Object && it.is(Tag::Party) && it.is_oblique;
+        let fits =
+            |it: &&Referent| it.is_singular() && !it.is_among(excluded) && !is_own_object(it) && !is_bystander(it);
+        // In "checks the dealer's address and how it got the list", the dealer is a firm.
+        let is_firm = |it: &&Referent| {
+            position == Position::Subject
+                && it.time > self.sentence_time
+                && !it.was_subject()
+                && it.addressed == 0
+                && !it.is(Tag::Served)
+        };
+        let candidates = self.things.iter().chain(self.people.iter().filter(is_firm)).filter(fits);
         let best = candidates.max_by_key(|it| {
             // What acts is likelier to act again; what is handled, to be handled again.
             let acts = it.is(Tag::Party);
-            let suits = if matches!(position, Position::Object | Position::Recipient) {
-                !acts
-            } else {
-                acts && it.was_subject()
+            let suits = match position {
+                Position::Object | Position::Recipient => !acts,
+                Position::Addressee => acts,
+                Position::Subject => acts && (it.was_subject() || it.time > self.sentence_time),
+                Position::Owner => acts && it.was_subject(),
             };
             it.time + 8 * usize::from(suits) + 3 * usize::from(!it.is_oblique)
         });
@@ -238,6 +271,7 @@ impl Discourse {
         }
         let things = self.things.iter().filter(|it| match position {
             Position::Recipient => it.is_plural() || it.is(Tag::Body),
+            Position::Addressee => it.is(Tag::Party) || it.is_plural() && !it.is(Tag::Thing) && !it.is_oblique,
             Position::Subject if main_verb(rest).is_some_and(|it| it.is(Tag::Action)) => {
                 it.is_plural() && it.is(Tag::Party)
             }
@@ -247,10 +281,11 @@ impl Discourse {
             let suits = match position {
                 Position::Object => !it.is(Tag::Person),
                 Position::Subject => it.is_plural() || it.was_subject(),
-                Position::Recipient | Position::Owner => it.is(Tag::Party),
+                Position::Recipient | Position::Addressee | Position::Owner => it.is(Tag::Party),
             };
-            let is_lone_staff = it.is(Tag::Staff) && !it.is_plural();
-            it.time + 6 * usize::from(suits) + 12 * usize::from(!is_lone_staff) + 2 * usize::from(!it.is_oblique)
+            let is_unlikely =
+                (it.is(Tag::Staff) || it.is(Tag::Intruder) && position != Position::Subject) && !it.is_plural();
+            it.time + 6 * usize::from(suits) + 12 * usize::from(!is_unlikely) + 4 * usize::from(!it.is_oblique)
         });
         best.map(|it| it.mentions.clone()).unwrap_or_default()
     }
@@ -258,7 +293,9 @@ impl Discourse {
 
 /// The verb among the words after a subject.
 fn main_verb(rest: &[Word]) -> Option<&Word> {
-    rest.iter().find(|it| !it.is(Tag::Modal) && (it.is(Tag::Third) || it.is(Tag::Base) && !it.is(Tag::Adverb)))
+    rest.iter().find(|it| {
+        !it.is(Tag::Modal) && (it.is(Tag::Third) || it.is(Tag::Past) || it.is(Tag::Base) && !it.is(Tag::Adverb))
+    })
 }
 
 /// Whether a subject "she", with the words of `rest` after it, is whoever acted last and not the person served.

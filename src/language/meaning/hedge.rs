@@ -22,20 +22,25 @@ const PLAIN_ADVERBS: &str = "also then now just still already again always soon 
     visually voluntarily originally nevertheless nonetheless regardless outright indefinitely solely everywhere urgently \
     thereupon thereafter from_then_on from_now_on from_that_point from_that_point_on at_first at_last in_closing in_bulk \
     there_and_then to_begin_with to_start_with in_the_meantime in_the_end at_the_outset as_before as_normal as_planned \
-    in_any_case in_addition in_return once_again once_more by_mistake";
+    in_any_case afresh lawfully elsewhere somewhere_else externally quietly secretly openly duly \
+    continuously going_forward for_ever in_addition in_return once_again once_more by_mistake";
 /// Prepositions that give a party, a thing, a means or an order in time.
 const PLAIN_PREPOSITIONS: &str = "to toward towards from into onto out_of off of about concerning regarding re related_to \
     with_regard_to with_respect_to with together_with along_with alongside via using by by_means_of through within after \
     before prior_to until till no_later_than not_later_than ahead_of as as_part_of including such_as e.g. eg i.e. ie \
     namely like without not never instead_of rather_than in_place_of in_addition_to on_behalf_of against between among \
     across around along beside next_to near behind in_front_of below above beneath inside than plus regardless_of \
-    irrespective_of with_or_without despite in_response_to throughout";
+    irrespective_of with_or_without despite in_response_to throughout because_of due_to thanks_to as_a_result_of incl";
 /// Prepositions that give a place or a purpose ("on the form"), but as well an occasion ("on weekdays").
 const TWO_SIDED: &str = "in on at for under over during upon outside";
 /// After those, nouns that say how or why.
 const MANNERS: &str = "language english sentence word term detail print bold purpose reason advance total";
+/// After "on" or "over", nouns that say by what means.
+const MEDIA: &str = "file paper connection channel line network tablet hold record slip duty";
+/// After "for", plurals that give a purpose and not a kind of case.
+const AIMS: &str = "mailing campaign advert advertisement ad offer promotion newsletter statistic analytics study";
 /// Nouns that give an occasion or a degree after any preposition.
-const OCCASIONS: &str = "discretion occasion absence convenience extent probability luck";
+const OCCASIONS: &str = "discretion occasion absence convenience extent probability luck emergency";
 /// Participles that work as conjunctions, and verbs that leave their infinitive undone.
 const SUPPOSING: &str = "provided providing given assuming permitting";
 const PROPOSING: &str = "offer promise propose";
@@ -140,6 +145,9 @@ impl<'a> Builder<'a> {
         match preposition.text.as_str() {
             _ if is_some(opener) => true,
             _ if is_definite || is_in(MANNERS, &head.noun) || opener.is(Tag::Number) => false,
+            "on" | "over" if is_in(MEDIA, &head.text) => false,
+            "for" if is_in(AIMS, &head.noun) => false,
+            "in" | "on" if head.is(Tag::Location) && head.is(Tag::Singular) => false,
             _ if is_any(&[Tag::Pronoun, Tag::Quote, Tag::Code, Tag::Number]) => false,
             _ if head.is(Tag::Plural) && !head.is(Tag::Singular) => !head.is(Tag::TimeUnit),
             "in" if head.is(Tag::Proper) && !head.is(Tag::Moment) => false,
@@ -154,10 +162,10 @@ impl<'a> Builder<'a> {
     fn is_part_of_group(&self, phrase: &Node) -> bool {
         let is_group = self
             .child_word(phrase, Role::Head)
-            .is_some_and(|it| it.is(Tag::Person) && it.is(Tag::Plural) && !it.is(Tag::Proper));
+            .is_some_and(|it| it.is(Tag::Person) && it.is(Tag::Plural) && !it.is(Tag::Proper) && !it.is(Tag::Staff));
         let opener = self.word(phrase);
         let is_narrowed = phrase.first(Role::Modifier).is_some() && phrase.first(Role::Determiner).is_none();
-        is_group && (is_some(opener) || is_narrowed && opener.text != "affected")
+        is_group && (is_some(opener) || is_narrowed && opener.text != "affected" && !opener.is(Tag::Number))
     }
 }
 

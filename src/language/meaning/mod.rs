@@ -10,6 +10,7 @@ mod hedge;
 mod measure;
 mod phrase;
 mod predicate;
+mod reference;
 
 pub(super) use choice::NounChoice;
 pub(super) use discourse::Discourse;

@@ -11,7 +11,6 @@ use crate::language::words::{self, Tag, Tags, Word};
 
 /// A quotation with more words than this is a message and not just a name.
 const LONGEST_CAPTION: usize = 3;
-const SERVED: [&str; 7] = ["customer", "client", "patient", "member", "guest", "user", "employee"];
 
 /// A phrase with the tags of its head.
 #[derive(Clone, Default)]
@@ -104,12 +103,7 @@ impl<'a> Builder<'a> {
             if head.is(Tag::Negative) {
                 return None;
             }
-            // In "it is stored", "it" is something handled, although it is the subject.
-            let rest = &self.words[node.words.end..];
-            let is_handled = matches!(head.text.as_str(), "it" | "they") && is_described(rest, head.text == "it");
-            let position =
-                if is_handled { Position::Object } else { Position::of(parent.role, self.is_recipient(parent)) };
-            let mut referents = self.discourse.resolve(&head.text, position, subject, rest);
+            let mut referents = self.referents(node, parent, subject);
             let last = referents.pop();
             earlier.extend(referents);
             last.unwrap_or_else(|| {
@@ -143,17 +137,6 @@ impl<'a> Builder<'a> {
         Some(mention)
     }
 
-    /// Whether the node is followed by a second object or a clause, or follows "to".
-    fn is_recipient(&self, node: &Node) -> bool {
-        let verb = node.words.start.checked_sub(1).map(|at| &self.words[at]);
-        let next = &self.words[node.words.end];
-        let more_follows = next.is(Tag::Determiner) || next.is(Tag::Interrogative) || next.is(Tag::Possessive);
-        node.role == Role::Pp && matches!(self.word(node).text.as_str(), "to" | "from")
-            || node.role == Role::Object
-                && (more_follows
-                    || verb.is_some_and(|it| it.is(Tag::Informing) || it.is(Tag::Telling) && !it.is(Tag::Giving)))
-    }
-
     fn bare(&self, node: &Node, head: &Word) -> Phrase {
         // The text stops before a clause or a prepositional phrase, which the frame holds in its own right.
         let is_outside = |child: &&Node| {
@@ -182,8 +165,7 @@ impl<'a> Builder<'a> {
         for modifier in node.all(Role::Modifier) {
             let word = self.word(modifier);
             if word.is(Tag::Genitive) {
-                let written = &self.text[self.word(node).span.start..previous.span.end];
-                let text = written.strip_suffix("'s").or(written.strip_suffix("’s")).unwrap_or(written).to_owned();
+                let text = self.text[self.word(node).span.start..previous.span.end].to_owned();
                 let head = phrase.modifiers.pop().unwrap_or_default();
                 let modifiers = std::mem::take(&mut phrase.modifiers);
                 let owner = Phrase {
@@ -204,28 +186,7 @@ impl<'a> Builder<'a> {
             }
             previous = word;
         }
-        let mut tags = head.tags;
-        // "Our shipper" is never the one served, and "a nurse" who turns to us is.
-        let is_clerical = is_subject && self.words[node.words.end].is(Tag::Clerical);
-        match self.word(node).text.as_str() {
-            _ if is_clerical
-                && tags.has(Tag::Person)
-                && !SERVED.contains(&head.noun.as_str())
-                && self.discourse.serves_another(&phrase) =>
-            {
-                tags |= Tag::Staff
-            }
-            "our" if tags.has(Tag::Person) && head.is(Tag::Singular) && !SERVED.contains(&head.noun.as_str()) => {
-                tags |= Tag::Staff
-            }
-            "a" | "an" if is_subject && self.words.iter().any(|word| word.text == "us") => {
-                tags = tags.without(Tag::Staff)
-            }
-            _ => {}
-        }
-        if is_subject && tags.has(Tag::MaybePerson) {
-            tags |= Tag::Person;
-        }
+        let mut tags = self.standing(node, head, &phrase, is_subject);
         if let Some(quoted) = head.is(Tag::Quote).then(|| caption(&head.text)).flatten() {
             phrase.head = quoted.head;
             phrase.modifiers.extend(quoted.modifiers);
@@ -272,15 +233,6 @@ impl<'a> Builder<'a> {
             attached.dependents.push((if act.is_state { Link::Background } else { link }, act));
         }
     }
-}
-
-/// Whether the words after a subject say what is done to it, or (`or_state`) what it is.
-fn is_described(rest: &[Word], or_state: bool) -> bool {
-    let is_auxiliary = |word: &&Word| [Tag::Modal, Tag::Have, Tag::Adverb].iter().any(|&tag| word.is(tag));
-    let mut words = rest.iter().skip_while(is_auxiliary);
-    words.next().is_some_and(|it| it.is(Tag::Be))
-        && (or_state
-            || words.next().is_some_and(|it| it.is(Tag::Participle) && !it.is(Tag::Telling) && !it.is(Tag::Informing)))
 }
 
 fn is_name(word: &Word) -> bool {

@@ -115,6 +115,7 @@ impl<'a> Builder<'a> {
             Role::Particle if takes_particle(&frame.verb, &word.text) => {
                 frame.verb = format!("{} {}", frame.verb, word.text)
             }
+            Role::Particle if word.text == "out_of" => frame.verb += " out",
             Role::Object | Role::Quote if is_message => self.quote(word, attached),
             Role::Object => objects.push(self.mentions(part, &context.subject, attached)),
             Role::Attribute => frame.fill(Case::Attribute, phrases(self.mentions(part, &context.subject, attached))),
@@ -140,6 +141,14 @@ impl<'a> Builder<'a> {
                     attached.dependents.extend(means);
                 }
                 frame.complement.extend(acts.into_iter().map(Act::into_complement));
+            }
+            // In "the list is used by the shop to send offers", it is not the list that sends them.
+            _ if *is_passive && !context.subject.iter().any(Mention::can_act) && self.needs_doer(part) => {
+                let agent = attached
+                    .obliques
+                    .iter()
+                    .find(|it| it.preposition == "by" && it.mentions.iter().all(Mention::can_act));
+                self.attach(part, &agent.map(|it| it.mentions.clone()).unwrap_or_default(), attached);
             }
             // In "stops her from leaving", it is she who would leave.
             Role::Subordinate if word.text == "from" => {

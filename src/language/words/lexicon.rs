@@ -110,6 +110,11 @@ pub fn noun_tags(lemma: &str) -> Tags {
     LEXICON.nouns.get(lemma).copied().unwrap_or_default()
 }
 
+/// The classes of a word together with the lemma of the noun after it: "call centre".
+pub fn compound_tags(first: &str, second: &str) -> Tags {
+    noun_tags(&[first, "_", second].concat())
+}
+
 pub fn actions() -> &'static [&'static str] {
     &LEXICON.actions
 }

@@ -48,10 +48,12 @@ tags! {
     Saying = "saying" Showing = "showing" Governing = "governing" Requesting = "requesting" Letting = "letting"
     Phasing = "phasing" AuxiliaryLike = "auxiliary-like" Failing = "failing" Linking = "linking" Rendering = "rendering"
     Stative = "stative" StativePassive = "stative-passive" Lasting = "lasting" Placing = "placing" Sharing = "sharing"
-    Supplying = "supplying" Excluding = "excluding" Moving = "moving" Absolute = "absolute" Voluntary = "voluntary" Clerical = "clerical" Resuming = "resuming"
+    Supplying = "supplying" Excluding = "excluding" Moving = "moving" Absolute = "absolute" Stating = "stating"
+    Voluntary = "voluntary" Clerical = "clerical" Resuming = "resuming"
     // The classes of nouns.txt.
     Thing = "thing" Invariant = "invariant" Collective = "collective" Person = "person" Staff = "staff" Body = "body"
     Channel = "channel" ContentNoun = "content-noun" TimeUnit = "time-unit" Moment = "moment"
+    Served = "served" Intruder = "intruder" Location = "location" Compound = "compound"
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,6 +10,8 @@ use super::tag::{Tag, Tags};
 
 /// The longest quotation or bracket, in bytes. The limit keeps unclosed marks from costing quadratic time.
 const LONGEST_ENCLOSURE: usize = 600;
+/// These end a fixed phrase only where no noun follows: "at first", but "at first contact".
+const ATTRIBUTIVE: [&str; 8] = ["first", "last", "free", "full", "good", "bulk", "advance", "more"];
 
 pub struct Token {
     pub span: Range<usize>,
@@ -181,15 +183,14 @@ fn push_word(tokens: &mut Vec<Token>, text: &str, span: Range<usize>) {
         _ => Some(if is_apostrophe(c) { '\'' } else { c }),
     };
     let lower: String = text[span.clone()].nfkc().filter_map(plain).flat_map(char::to_lowercase).collect();
-    let mut push = |text: &str, shape| {
-        tokens.push(Token { span: span.clone(), text: text.to_owned(), shape, aside: None });
-    };
+    let mut push = |span, text: &str, shape| tokens.push(Token { span, text: text.to_owned(), shape, aside: None });
     match expand_contraction(&lower) {
         Some((stem, ending)) => {
-            push(stem, shape(stem));
-            push(ending, (ending == "'s").then_some(Tag::Genitive));
+            let mark = text[span.clone()].rfind(is_apostrophe).filter(|_| ending != "not");
+            push(span.start..mark.map_or(span.end, |at| span.start + at), stem, shape(stem));
+            push(span, ending, (ending == "'s").then_some(Tag::Genitive));
         }
-        None => push(&lower, shape(&lower)),
+        None => push(span, &lower, shape(&lower)),
     }
 }
 
@@ -271,7 +272,8 @@ fn join_phrases(mut tokens: Vec<Token>) -> Vec<Token> {
             let mut kept = tokens.len();
             for (at, next) in tokens.iter().enumerate().rev() {
                 phrase = format!("{phrase}_{}", next.text);
-                if lexicon::function_tags(&phrase) != Default::default() {
+                let is_split = || leans_forward(&next.text, tokens[..at].last(), &phrase);
+                if lexicon::function_tags(&phrase) != Default::default() && !is_split() {
                     (token.text, token.span.end, kept) = (phrase.clone(), next.span.end, at);
                 }
                 if !lexicon::starts_phrase(&phrase) {
@@ -283,4 +285,22 @@ fn join_phrases(mut tokens: Vec<Token>) -> Vec<Token> {
         joined.push(token);
     }
     joined
+}
+
+/// Whether the last word of a fixed phrase belongs with the token after it instead.
+fn leans_forward(last: &str, next: Option<&Token>, phrase: &str) -> bool {
+    let Some(next) = next else { return false };
+    let tags = lexicon::function_tags(&next.text);
+    // "signs up to the newsletter", but "up to 30 days".
+    let is_counted = next.shape.is_some() || tags.has(Tag::Number) || next.text == "a";
+    // "tells her so that day"
+    let is_time =
+        next.text == "same" || lexicon::noun_tags(&next.text).has_any(Tags::of(&[Tag::TimeUnit, Tag::Moment]));
+    // "charges her more than other guests"
+    let compares = tags.has(Tag::Pronoun) && !tags.has(Tag::Number)
+        || matches!(&*next.text, "the" | "other" | "usual" | "before" | "necessary");
+    matches!(phrase, "more_than" | "less_than") && compares
+        || phrase == "up_to" && !is_counted
+        || phrase == "so_that" && is_time
+        || ATTRIBUTIVE.contains(&last) && tags == Tags::NONE && morphology::noun(&next.text).is_some()
 }

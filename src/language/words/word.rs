@@ -140,7 +140,7 @@ impl Word {
             None if self.is(Tag::Base) || self.is(Tag::Third) => self.add_noun(morphology::guess_noun(written), 8),
             None => {}
         }
-        if self.is(Tag::Body) || self.is(Tag::Staff) {
+        if self.is(Tag::Body) || self.is(Tag::Staff) || self.is(Tag::Served) {
             self.costs.noun = self.costs.noun.min(1);
         }
         if self.is(Tag::Thing) {
@@ -227,6 +227,13 @@ impl Word {
         self.costs.verb += 4;
     }
 
+    pub(super) fn settle_as_noun(&mut self) {
+        self.costs = Costs { noun: 0, adjective: 0, verb: self.costs.verb.max(8), ..self.costs };
+        if !self.is(Tag::Noun) {
+            self.tags |= Tags::of(&[Tag::Noun, Tag::Singular]);
+        }
+    }
+
     pub(super) fn lean_to_verb(&mut self) {
         self.costs.noun += 4;
         self.costs.adjective += 4;
@@ -234,7 +241,7 @@ impl Word {
 
     fn add_noun(&mut self, noun: Analysis, cost: u8) {
         self.tags |= noun.forms | lexicon::noun_tags(&noun.lemma).without(Tag::Adjective);
-        if self.is(Tag::Staff) {
+        if self.is(Tag::Staff) || self.is(Tag::Served) {
             self.tags |= Tag::Person;
         } else if !self.is(Tag::Body) && !self.is(Tag::Thing) {
             self.tags |= entry(&noun.lemma).personhood();
