@@ -125,8 +125,6 @@ impl Survey {
         survey.mentioned = with_broader(texts.iter().flat_map(|text| text.terms(dictionary)).collect());
         let topics = texts.iter().flat_map(|text| text.topics(dictionary, 0..text.words.len()));
         survey.cued = with_broader(topics.map(|(term, _)| term).collect());
-        let is_brought_up = |term| survey.mentioned.contains(term) || survey.cued.contains(term);
-        survey.settled = dictionary.settlers.iter().filter(|(by, _)| is_brought_up(by)).map(|it| it.1).collect();
         let mut pairs = texts.iter().flat_map(|text| text.keys.iter().map(String::as_str).tuple_windows());
         survey.says_personal = pairs.any(|pair| matches!(pair, ("personal", "data") | ("data", "subject")));
         survey.says_we = texts.iter().any(|text| text.has_any(&["we"]));
@@ -140,6 +138,10 @@ impl Survey {
         }
         let is_served = |phrase: &Phrase| is_only_person(dictionary, phrase);
         survey.serves_someone |= survey.labels.values().any(is_served);
+        // A cue is a weak sign, and a long model of anything has some.
+        let has_people = survey.serves_someone || survey.says_personal;
+        let is_brought_up = |term| survey.mentioned.contains(term) || has_people && survey.cued.contains(term);
+        survey.settled = dictionary.settlers.iter().filter(|(by, _)| is_brought_up(by)).map(|it| it.1).collect();
         if !settings().flat_map(partners).filter_map(|pool| survey.labels.get(pool)).any(is_served) {
             let claims = wordings.iter().filter(|it| !it.setting.senders.is_empty() && is_claim(dictionary, it));
             survey.claimants = survey.names(claims.flat_map(|it| &it.setting.senders));

@@ -11,7 +11,7 @@ use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
 use super::text::Text;
-use crate::language::{Form, Frame, Phrase};
+use crate::language::{Form, Frame, Phrase, is_function_word};
 use crate::terms::dictionary::{Case, Class, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
 use crate::terms::wordnet;
@@ -100,6 +100,14 @@ impl Scene<'_> {
         let stem = stem.or(tells.then_some("say"));
         let words: Vec<_> = key_words(stem.unwrap_or(written)).collect();
         let Some((first, particles)) = words.split_first() else { return Vec::new() };
+        // One objects "to" a thing, so "object properties" is a noun that the parse took apart.
+        let next = clause.words.as_ref().and_then(|words| self.text.words.get(words.start + 1));
+        if first == "object"
+            && !clause.frame.case(Case::Object).is_empty()
+            && next.is_some_and(|word| !is_function_word(word))
+        {
+            return Vec::from_iter(self.unknown_verb(written));
+        }
         // "Signs the letter on Monday" is no signing on.
         let is_preposition =
             particles == ["on"] && ["sign", "log"].contains(&&**first) && !clause.frame.case(Case::Object).is_empty();
