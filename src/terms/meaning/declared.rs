@@ -82,17 +82,20 @@ fn statement(dictionary: &Dictionary, state: &Frame) -> Option<(String, TermId)>
     (state.verb == "be" && !state.negated && is_named && !is_person).then(|| (name_of(party), side))
 }
 
-/// Whom the business picks or hires for a job, and a call centre that signs a processing contract.
+/// Whom the business picks or hires for a job, and a call centre or printer that signs a processing contract.
 fn processors<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
     let term = |phrase: &Phrase| dictionary.named(phrase).term;
     let is = |phrase: &Phrase, broad| term(phrase).is_some_and(|it| dictionary.is_kind_of(it, broad));
-    let is_department = |it: &&Phrase| is(it, TermId::DEPARTMENT) && !starts_with(it, &["our"]);
+    let seems_ours = |it: &&Phrase| {
+        (is(it, TermId::DEPARTMENT) || dictionary.is_word_listed(&it.head, TermId::SERVICE_TRADE))
+            && !starts_with(it, &["our"])
+    };
     let objects = frame.case(Case::Object).iter();
     if objects.clone().any(|it| is(it, TermId::PROCESSING_CONTRACT)) {
         return [Case::Instrument, Case::Target]
             .into_iter()
             .flat_map(|case| frame.case(case))
-            .filter(is_department)
+            .filter(seems_ours)
             .collect();
     }
     let is_by_person = frame
