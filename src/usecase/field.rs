@@ -45,7 +45,7 @@ pub enum Branches {
 const FLOW: &str =
     "flow|course|scenario|path|sequence|step|case|event|action|workflow|process|story|condition|handling";
 const MAIN: &str = "main|basic|base|normal|nominal|primary|standard|typical|happy|success|successful|default|regular\
-    |ideal|principal|sunny|day";
+    |ideal|principal|fundamental|core|sunny|day";
 const ALTERNATIVE: &str = "alternative|alternate|alt|extension|variation|variant|secondary|optional|branch|branching";
 const EXCEPTION: &str = "exception|exceptional|error|failure|unhappy|abnormal|edge|sad|rainy";
 
@@ -245,6 +245,7 @@ fn terms(name: &str) -> (Vec<String>, bool) {
             "(" => brackets += 1,
             ")" => brackets = brackets.saturating_sub(1),
             "of" | "and" | "or" | "the" | "on" => {}
+            "an" if terms.is_empty() => {}
             "for" if !terms.is_empty() => {}
             _ if brackets > 0 || !words.is_word(at) => {}
             word if terms.is_empty() && word.starts_with(|sign: char| sign.is_ascii_digit()) => {}

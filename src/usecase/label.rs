@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::words::{Words, is_among, trim_leading_joints};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Part {
     Number(u32),
     /// In lower case.
@@ -58,6 +58,13 @@ impl Label {
             _ => true,
         };
         let written = written.trim_end_matches('.').to_owned();
+        // `AF-S4` is an alternative flow at step 4.
+        if let [.., Part::Letters(tag), Part::Letters(step), number @ Part::Number(_)] = parts.as_slice()
+            && is_among(tag, "af|ac|ef|ex")
+            && step == "s"
+        {
+            return Some(Self { parts: vec![number.clone(), Part::Letters(tag.clone())], also: Vec::new(), written });
+        }
         (!parts.is_empty() && parts.iter().all(fits)).then_some(Self { parts, also: Vec::new(), written })
     }
 
@@ -101,7 +108,10 @@ impl Label {
                 && rest
                     .strip_prefix('-')
                     .is_some_and(|text| text.starts_with(|sign: char| sign == ' ' || sign.is_uppercase()));
-        if (bracketed && !rest.starts_with([')', ']'])) || !(closed || rest.is_empty() || rest.starts_with(' ')) {
+        let touches = label.is_numeric() && !label.is_simple() && rest.starts_with(char::is_uppercase);
+        if (bracketed && !rest.starts_with([')', ']']))
+            || !(closed || touches || rest.is_empty() || rest.starts_with(' '))
+        {
             return None;
         }
         let dashed = rest.trim_start().starts_with(['-', '–', '—', ':']);
@@ -133,7 +143,11 @@ impl Label {
             return None;
         }
         let before_text = || word.rsplit_once('.').and_then(|(label, _)| Self::parse(label)).filter(Self::has_number);
-        let label = Self::parse(word).or_else(before_text)?;
+        let touching = || {
+            let start = word.find(|sign: char| sign.is_ascii_uppercase()).filter(|&at| word.len() > at + 1)?;
+            Self::parse(&word[..start]).filter(|label| label.is_numeric() && !label.is_simple())
+        };
+        let label = Self::parse(word).or_else(touching).or_else(before_text)?;
         let rest = &text[label.written.len()..];
         Some((label, rest))
     }

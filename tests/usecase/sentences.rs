@@ -76,6 +76,8 @@ fn branch_points() {
         ("A1: [Weather] In step 2, if it rains:", "at step 2"),
         ("Line 2: it rains", "at step 2"),
         ("2 a. it rains", "at step 2"),
+        ("AF-S2: it rains", "at step 2"),
+        ("1.EX.S3: If it rains", "at step 3"),
         ("2A. it rains", "at step 2"),
         ("2.a) it rains", "at step 2"),
         ("2a, 4a. it rains", "at step 2, 4"),

@@ -83,6 +83,18 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
     blocks
 }
 
+/// Whether a line between two tables of fields is the title of the second.
+pub fn is_title_between(before: &[Block], line: &Block, table: &[Block]) -> bool {
+    const MOST_WORDS: usize = 8;
+    let opens =
+        |key: &Block| key.style == Style::Key && matches!(Field::named(&key.text), Some(Field::Id | Field::Name));
+    before.iter().any(|line| line.style == Style::Key)
+        && table.first().is_some_and(opens)
+        && line.style == Style::Text
+        && line.text.split(' ').count() <= MOST_WORDS
+        && !line.text.ends_with('.')
+}
+
 /// Whether a table has nothing to do with the table of fields before it, whose last row has its value.
 pub fn stands_apart(before: &[Block], table: &[Block]) -> bool {
     let is_plain = |line: &Block| line.style != Style::Key && line.label().is_none();
@@ -187,6 +199,13 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
             (_, Some((number, _))) => numbers.push(number),
             (column, None) => {
                 let role = if let Some(Column::Party(party)) = column { Some(party.clone()) } else { None };
+                // A cell may bring its own heading.
+                let (role, cell) = match cell.as_slice() {
+                    [name, rest @ ..] if !rest.is_empty() && is_among(&compact(&name.text), PARTIES) => {
+                        (Some(name.text.trim_end_matches(':').to_owned()), rest)
+                    }
+                    all => (role, all),
+                };
                 let first = blocks.len();
                 for block in cell {
                     let role = block.role.clone().or_else(|| role.clone());
@@ -201,6 +220,7 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     for block in &mut blocks {
         block.role = block.role.take().or_else(|| who.clone());
     }
+    interleave(&mut blocks);
     if let Some(last) = blocks.last_mut().filter(|_| !asides.is_empty()) {
         last.text = format!("{} ({}).", last.text.trim_end_matches('.'), asides.join("; ").trim_end_matches('.'));
     }
@@ -221,6 +241,23 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
         first.lead += if first.lead > 0 { prefix.len() } else { 0 };
     }
     blocks
+}
+
+/// Where each party has all its steps in one cell, their numbers give the order.
+fn interleave(blocks: &mut Vec<Block>) {
+    let number = |line: &Block| line.label().filter(Label::is_numeric).map(|label| label.parts);
+    let mut steps: Vec<&[Block]> =
+        blocks.chunk_by(|last, next| last.role == next.role && number(next).is_none()).collect();
+    let are_numbered = steps.iter().all(|step| number(&step[0]).is_some());
+    let is_dialogue = !blocks.iter().map(|line| &line.role).all_equal();
+    if is_dialogue && are_numbered && steps.iter().map(|step| number(&step[0])).all_unique() {
+        steps.sort_by_key(|step| number(&step[0]));
+        let level = |step: &&[Block]| {
+            let outdent = |line: &Block| Block { indent: line.indent.saturating_sub(step[0].indent), ..line.clone() };
+            step.iter().map(outdent).collect_vec()
+        };
+        *blocks = steps.iter().flat_map(level).collect();
+    }
 }
 
 /// One cell may hold several numbers, each typed level with its line in the next cell.

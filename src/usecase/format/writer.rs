@@ -12,6 +12,7 @@ use crate::usecase::words::is_invisible;
 
 /// The indent of one level, where a format has levels rather than columns.
 pub const LEVEL: u32 = 4;
+const DEEPEST_HEADING: u8 = 6;
 const BULLETS: &str = "•◦▪▫‣⁃●○■□·–—-+*➢➤►→\u{f0b7}\u{f0a7}";
 
 #[derive(Default)]
@@ -204,9 +205,17 @@ impl Writer {
         {
             self.place(Block { style: Style::Key, ..Block::new("Notes", first.location.clone()) });
         }
+        let is_outermost = !self.in_table();
+        let (before, between) = self.blocks.split_at_mut(self.last_table.end);
+        if let [line] = between
+            && is_outermost
+            && table::is_title_between(&before[self.last_table.start..], line, &lines)
+        {
+            line.style = Style::Heading(DEEPEST_HEADING);
+        }
         let start = self.blocks.len();
         lines.into_iter().for_each(|line| self.place(line));
-        if !self.in_table() {
+        if is_outermost {
             self.last_table = start..self.blocks.len();
         }
     }
@@ -236,9 +245,8 @@ impl Writer {
 
 /// "##Actors" was a heading in older Markdown.
 fn read_tight_heading(line: &mut Block) {
-    const DEEPEST: usize = 6;
     let level = line.text.bytes().take_while(|&byte| byte == b'#').count();
-    if (1..=DEEPEST).contains(&level) && line.text[level..].starts_with(char::is_uppercase) {
+    if (1..=usize::from(DEEPEST_HEADING)).contains(&level) && line.text[level..].starts_with(char::is_uppercase) {
         line.text = line.text.trim_matches(['#', ' ']).to_owned();
         (line.style, line.lead, line.indent, line.wrapped) = (Style::Heading(level as u8), 0, 0, false);
     }
