@@ -87,6 +87,10 @@ impl Supply {
         supply
     }
 
+    pub fn reaches(&self, id: MoveId) -> bool {
+        self.turns[id.index()].is_some()
+    }
+
     /// The move that can bring an event about soonest.
     pub fn soonest(&self, event: &Event) -> Option<MoveId> {
         let turns = event.moments().iter().filter_map(|it| Some((self.turns[it.during.index()]?, it.during)));

@@ -3,6 +3,7 @@
 use super::instance::Instance;
 use super::occurrence::Occurrence;
 use crate::locale::rule_text;
+use crate::machine::StepId;
 use crate::rules::{Act, Fact, Presumption, Standing};
 use crate::terms::{Doubt, Entity, term_in_words};
 
@@ -27,8 +28,8 @@ impl Instance<'_> {
         let meaning = self.subject.meaning;
         match standing {
             Standing::Anywhere(act) | Standing::Alongside(act) => {
-                let is_live = |one: &&Occurrence| !self.subject.moves_of(one.step).is_empty();
-                self.occurrences[*act].iter().filter(is_live).map(|one| one.doubts.clone()).collect()
+                let ways = |one: &Occurrence| Some([one.doubts.clone(), self.ways_to(one.step).pop()?].concat());
+                self.occurrences[*act].iter().filter_map(ways).collect()
             }
             Standing::Mentions(concept) => known(meaning.is_some_and(|meaning| meaning.mentions(concept))),
             Standing::Kind { variable, kind } => match self.binding.values.get(variable) {
@@ -54,6 +55,16 @@ impl Instance<'_> {
                     Presumption::Ask(question) => self.asking(|| rule_text(question)),
                 },
             },
+        }
+    }
+
+    /// Whether a run can get to the step. That is a question if it lies beyond a jump that may be meant otherwise.
+    fn ways_to(&self, step: StepId) -> Ways {
+        let is_reached = |flows| self.subject.moves_of(step).iter().any(|&id| self.subject.supply(flows).reaches(id));
+        if self.subject.readings.is_empty() || is_reached(Some(true)) || !is_reached(None) {
+            known(!self.subject.moves_of(step).is_empty())
+        } else {
+            self.asking(|| tr!("Can a run get to {step}?", step = self.subject.machine[step].name()))
         }
     }
 

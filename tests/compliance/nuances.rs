@@ -76,7 +76,7 @@ fn what_is_undone_or_out_of_reach_does_not_count() {
             (NotTriggered, "1. The customer gives her consent. | 2. The customer withdraws her consent. | 3. Wait. \
                           | Extensions: | 3a. The customer has given her consent. | 3a1. Ship. | 3a2. The use case ends."),
         ]),
-        ("a step after the end", "when @A unless anywhere @C must @B", &[(Violation, "1. A. | 2. The use case ends. | 3. C.")]),
+        ("a step after the end", "when @A unless anywhere @C must @B", &[(NeedsReview, "1. A. | 2. The use case ends. | 3. C.")]),
         ("one 'since' within another", "when @S must once (once @A since @B) since @C first", &[
             (Violation, "1. A. | 2. B. | 3. S."),
         ]),

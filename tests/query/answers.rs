@@ -143,7 +143,7 @@ fn slips_get_help() {
 fn use_cases() {
     #[rustfmt::skip]
     verify(&model("library.md", LIBRARY), &Analysis::default(), &[
-        ("can Return a book start", &["Yes. On some run, \"Return a book\" starts.", "The system lends the book"]),
+        ("can Return a book start", &["Yes. On some run, \"Return a book\" starts.", "The book is lent"]),
         ("does UC2 always start", &["No. On some runs \"Return a book\" starts, but not on every run."]),
         ("does use case UC2 always end", &["Yes. On every run in which \"Return a book\" starts, \"Return a book\" ends."]),
         ("can all use cases end", &["Yes. Each use case ends on some run."]),
@@ -161,11 +161,17 @@ fn use_cases() {
 
 #[test]
 fn a_use_case_with_no_way_out() {
-    let text = "# UC1 Poll\n\nMain flow:\n\n1. The system reads the sensor.\n2. Go to step 1.\n3. The system stops.\n";
+    let text = "# UC1 Poll\n\nMain flow:\n\n1. The system reads the sensor.\n2. Go to step 1.\n";
+    verify(
+        &model("poll.md", text),
+        &Analysis::default(),
+        &[("can Poll always finish", &["No. \"Poll\" cannot always"])],
+    );
+    let text = &format!("{text}3. The system stops.\n");
     #[rustfmt::skip]
     verify(&model("poll.md", text), &Analysis::default(), &[
-        ("can Poll always finish", &["No. \"Poll\" cannot always finish."]),
-        ("is Poll free of dead steps", &["No. \"The system stops\" (UC1 step 3) can never run."]),
+        ("can Poll always finish", &["It depends.", "\"Poll\" cannot always finish.", "UC1 goes to step 1?"]),
+        ("is Poll free of dead steps", &["It depends.", "\"The system stops\" (UC1 step 3) can never run."]),
     ]);
 }
 
@@ -203,5 +209,7 @@ fn loops_and_limits() {
     analysis.options.strict_loops = true;
     verify(&model, &analysis, &[("does B always run", &["No.", "from here the run can repeat for ever"])]);
     (analysis.options.strict_loops, analysis.options.limits.nodes) = (false, 1);
-    verify(&model, &analysis, &[("does B always run", &["Unknown. This could not be decided: its states need"])]);
+    let model = diagram("start > A > B > C > end");
+    let question = "AG(completed(A) -> AF(completed(B) and EF completed(C)))";
+    verify(&model, &analysis, &[(question, &["Unknown. This could not be decided: its states need"])]);
 }
