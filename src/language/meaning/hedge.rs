@@ -90,7 +90,10 @@ impl<'a> Builder<'a> {
                         || self.words[child.words.end].is(Tag::Pronoun)
                         || self.words[child.words.end].is(Tag::Determiner)
                 }
-                Role::Verb => is_in(PROPOSING, &word.verb) && node.first(Role::Infinitive).is_some(),
+                // Whoever "signs, promising to pay" does sign.
+                Role::Verb => {
+                    is_in(PROPOSING, &word.verb) && !word.is(Tag::Gerund) && node.first(Role::Infinitive).is_some()
+                }
                 Role::Aux => word.text == "would",
                 // What is said, aimed at or true of a noun has conditions of its own.
                 Role::Content | Role::Asked | Role::Relative | Role::Infinitive | Role::Listed => return None,

@@ -85,6 +85,7 @@ impl<'a> Builder<'a> {
         let is_done = !is_passive && draft.is(Tag::Action) && draft.context.subject.iter().any(Mention::can_act);
         let Draft { mut frame, context, objects, attached, .. } = draft;
         let Attached { obliques, mut dependents, complement, quoted, .. } = attached;
+        pass_over_means(&obliques, objects.last(), &mut dependents);
         frame.complement.extend(complement);
         frame.quoted.extend(quoted);
         // "cannot" leaves nothing possible.
@@ -177,6 +178,17 @@ impl<'a> Builder<'a> {
         state.fill(Case::Actor, phrases(subject.to_vec()));
         state.fill(Case::Attribute, [Phrase { head: text.clone(), text, ..Phrase::default() }]);
         state
+    }
+}
+
+/// In "gives her consent by e-mail, which the clerk files", it is the consent that is filed.
+fn pass_over_means(obliques: &[Oblique], object: Option<&Vec<Mention>>, dependents: &mut [(Link, Act)]) {
+    let means = obliques.last().filter(|it| it.preposition == "by").and_then(|it| it.mentions.last());
+    let Some((means, object)) = means.filter(|it| it.tags.has(Tag::Channel)).zip(object) else { return };
+    for filled in dependents.iter_mut().filter_map(|(_, act)| act.frame.cases.get_mut(&Case::Object)) {
+        if filled == std::slice::from_ref(&means.phrase) {
+            *filled = phrases(object.clone()).collect();
+        }
     }
 }
 

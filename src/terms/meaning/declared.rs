@@ -151,7 +151,13 @@ fn takers<'f>(dictionary: &Dictionary, frame: &'f Frame) -> Vec<&'f Phrase> {
         let term = dictionary.named(party).term;
         term.is_some_and(|term| [TermId::SYSTEM, TermId::DEPARTMENT].iter().any(|&it| dictionary.is_kind_of(term, it)))
     };
-    let asked = frame.complement.iter().filter(|it| it.possible && it.question.is_some() && is(frame, &["request"]));
+    let is_consent =
+        |it: &Phrase| dictionary.named(it).term.is_some_and(|it| dictionary.is_kind_of(it, TermId::CONSENT));
+    let needs_leave = |inner: &Frame| {
+        inner.possible && inner.question.is_some() && is(frame, &["request"])
+            || frame.case(Case::Object).iter().any(is_consent)
+    };
+    let asked = frame.complement.iter().filter(|it| needs_leave(it));
     let asked = asked.filter(|it| is(it, &["send", "disclose", "sell"]) && has_data(it));
     let shared = frame
         .case(Case::Target)

@@ -110,6 +110,8 @@ impl Scene<'_> {
                 }
                 (Link::IfPersonal, _) if is_bare && company.is_given_by_person && is_often_personal => false,
                 (Link::IfPersonal, _) if is_bare && !is_personal => false,
+                // "The recordings", some steps after a word of personal data.
+                (Link::IfPersonal, _) if is_bare && !is_listed(TermId::MESSAGE) && came_up(&reach, usize::MAX) => false,
                 (Link::Maybe, _)
                     if is_plain && ownership != Ownership::Thing && (ownership != Ownership::Body || !is_personal) =>
                 {

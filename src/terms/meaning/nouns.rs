@@ -210,7 +210,7 @@ impl Scene<'_> {
         }
     }
 
-    fn add_guess(&self, mention: &mut Mention, term: TermId, basis: Basis, ownership: Ownership) {
+    pub fn add_guess(&self, mention: &mut Mention, term: TermId, basis: Basis, ownership: Ownership) {
         if self.dictionary.is_kind_of(term, TermId::PARTY) {
             return;
         }

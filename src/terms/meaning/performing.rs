@@ -111,7 +111,11 @@ impl Scene<'_> {
             let from = clause.words.as_ref().map_or(0, |words| words.start + 1);
             let words = self.text.find_verb(&frame.verb, from).map(|start| start..self.text.words.len());
             let said = Clause::new(&frame, words);
-            if self.has_trait(&said, Trait::Speech) && (self.has_trait(&said, Trait::Addressed) || frame.verb == "say")
+            // Whoever "writes to withdraw" withdraws, but a clerk who "rings to agree a date" may not succeed.
+            let is_by_person = clause.frame.case(Case::Actor).iter().any(|it| self.party(it).is(TermId::PERSON));
+            let is_answer = is_by_person && self.has_trait(&said, Trait::Reply);
+            if self.has_trait(&said, Trait::Speech)
+                && (self.has_trait(&said, Trait::Addressed) || frame.verb == "say" || is_answer)
             {
                 self.perform(&said, step);
             }

@@ -82,6 +82,7 @@ impl Scene<'_> {
             self.add_drawn_acts(&mut step.acts);
             self.add_gist(&mut step);
             step.acts.extend(self.suspected_disclosure(&step));
+            step.acts.extend(self.suspected_carrier(&step));
             step.acts.extend(self.suspected_compliance(&step));
             step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::nouns::bare;
+use super::nouns::{Ownership, bare};
 use super::scene::Scene;
-use super::sense::{Cases, Grounds, Mention, Origin, Sense};
+use super::sense::{Basis, Cases, Grounds, Mention, Origin, Sense};
 use super::steps::{Act, Step};
 use super::verbs::Clause;
 use crate::language::{Form, Frame};
@@ -69,6 +69,31 @@ impl Scene<'_> {
         let class = self.dictionary.class_called("disclose")?;
         let grounds = Grounds::because(tr!("context: the step has both personal data and an outside party"));
         self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])
+    }
+
+    /// In a passage about personal data, whatever else goes to an outside firm may hold some: "the tapes".
+    pub fn suspected_carrier(&self, step: &Step) -> Option<Act> {
+        self.memory.steps_since(TermId::PERSONAL_INFORMATION)?;
+        let class = self.dictionary.class_called("disclose")?;
+        let is_outward = |it: &&Sense| {
+            it.class == class
+                && it.is_certain()
+                && it.is_by_business()
+                && it.cases[Case::Target].iter().any(|to| to.is(TermId::RECIPIENT) && to.doubt.is_none())
+        };
+        let mut sense = step.senses().find(is_outward)?.clone();
+        let objects = &mut sense.cases[Case::Object];
+        if objects.iter().any(|it| it.kind(TermId::DATA).is_some()) {
+            return None;
+        }
+        let is_unknown =
+            |it: &Arc<Mention>| it.kinds.iter().all(|kind| kind.question.is_some() || kind.term == TermId::CONTAINER);
+        objects.retain(|it| it.origin == Origin::Phrase && !it.head.is_empty() && is_unknown(it));
+        for object in objects.iter_mut() {
+            self.add_guess(Arc::make_mut(object), TermId::PERSONAL_INFORMATION, Basis::Context, Ownership::Unstated);
+        }
+        objects.first()?;
+        Some(Act { literal: None, ..self.act(vec![sense])? })
     }
 
     /// After a request, a change, or an unknown verb that is done to the person or her data, may be what she asked for.

@@ -244,6 +244,10 @@ impl Scene<'_> {
         }
 
         let mut complements = self.complements(clause);
+        // To say that she can withdraw is not to withdraw.
+        let is_reserved =
+            |it: &Clause| it.frame.possible && it.frame.question.is_none() && self.has_trait(it, Trait::Reply);
+        complements.retain(|it| !(is_by_person && is_reserved(it)));
         // In "lets her see the file", the file is the object of the idiom.
         if let Some(at) = complements.iter().position(|it| verb.idiom.last() == Some(&key(&it.frame.verb))) {
             let inner = complements.remove(at);
