@@ -17,6 +17,7 @@ mod explain;
 mod extent;
 mod facts;
 mod grounds;
+mod hint;
 mod instance;
 mod memory;
 mod occurrence;

@@ -8,7 +8,7 @@ use super::binding::{self, MOST_BINDINGS};
 use super::instance::{Instance, Reading};
 use super::template::Template;
 use super::trial::Trial;
-use super::{Subject, breaches, explain, grounds, tally};
+use super::{Subject, breaches, explain, grounds, hint, tally};
 use crate::ctl::{Atom, Formula, Limit, Limits};
 use crate::finding::{CheckResult, Finding, Provision, Verdict};
 use crate::locale::rule_text;
@@ -56,7 +56,7 @@ struct Judge<'a> {
 pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, options: Options) -> CheckResult {
     let template = Template::new(rule, subject, options);
     let mut judge = Judge { template, options, exceptions: Vec::new(), is_timed: false };
-    let rulings: Vec<Ruling> = match binding::bindings(subject, rule) {
+    let mut rulings: Vec<Ruling> = match binding::bindings(subject, rule) {
         Some(bindings) => {
             let instances = bindings.into_iter().map(|binding| Instance::new(subject, regulation, rule, binding));
             let judged = instances.flat_map(|instance| {
@@ -69,6 +69,9 @@ pub fn check(subject: &Subject<'_>, regulation: &Regulation, rule: &Rule, option
             vec![undecided(rule, tr!("its variables can be bound in more than {MOST_BINDINGS} ways", MOST_BINDINGS))]
         }
     };
+    if rulings.iter().all(|ruling| ruling.0 == Verdict::NotTriggered) {
+        rulings.extend(hint::question(subject, regulation, rule).map(|it| (Verdict::NeedsReview, Some(it))));
+    }
 
     let gravest = rulings.iter().map(|ruling| ruling.0).min();
     let verdict = gravest.unwrap_or(Verdict::NotTriggered);

@@ -82,13 +82,12 @@ impl<'m> Wiring<'m> {
         let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(from));
         while let Some(id) = pending.pop() {
             if is_open(id) && seen.insert(id) {
-                let (places, beyond): (&[PlaceId], fn(&Self, PlaceId) -> &[MoveId]) = match direction {
-                    Direction::Forward => (&self.machine[id].gives, Self::consumers),
-                    Direction::Backward => (&self.machine[id].takes, Self::producers),
-                };
+                let is_forward = matches!(direction, Direction::Forward);
+                let places = if is_forward { &self.machine[id].gives } else { &self.machine[id].takes };
+                let beyond = |place| if is_forward { self.consumers(place) } else { self.producers(place) };
                 let is_drawn =
                     |&&place: &&PlaceId| matches!(self.machine[place].kind, PlaceKind::Flow | PlaceKind::Running);
-                pending.extend(places.iter().filter(is_drawn).flat_map(|&place| beyond(self, place)));
+                pending.extend(places.iter().filter(is_drawn).flat_map(|&place| beyond(place)));
             }
         }
         seen

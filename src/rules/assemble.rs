@@ -36,6 +36,7 @@ pub fn rule<'s>(
     } else {
         body(declaration, &clauses, lifted_by, reader)
     };
+    let hints = clauses.0.iter().filter(|it| it.kind() == Syntax::hinted).map(|it| reader.signs(it)).collect();
     let mut rule = Rule {
         name: layers[0].name().text().to_owned(),
         article: layers.iter().rev().find_map(|layer| layer.quoted(Syntax::article)),
@@ -46,6 +47,7 @@ pub fn rule<'s>(
         shown: std::mem::take(&mut reader.shown),
         role_filters: Vec::new(),
         scope,
+        hints,
         body: body.filter(|_| !reader.has_failed)?,
     };
     let exceptions = || clauses.formulas(Syntax::unless).map(|it| it.part).chain(lifted_by.iter().map(|it| it.name()));
@@ -110,7 +112,7 @@ fn own_clauses<'s>(owner: &Scoped<'s>, library: &Library<'s>, reader: &mut Reade
                     .accept::<()>(Err(clause.error("a template has no examples", "move this to a rule that uses it")));
                 continue;
             }
-            Syntax::only_if | Syntax::unless => {
+            Syntax::only_if | Syntax::unless | Syntax::hinted => {
                 clauses.push(clause);
                 continue;
             }
@@ -129,6 +131,8 @@ pub fn check_template<'s>(template: &Part<'s>, library: &Library<'s>, reader: &m
     for clause in own_clauses(&Scoped::alone(template), library, reader) {
         if slot(&clause) == Syntax::must {
             demand(&clause, reader);
+        } else if clause.kind() == Syntax::hinted {
+            reader.signs(&clause);
         } else {
             reader.conditions(&clause);
         }
@@ -147,7 +151,10 @@ impl<'s> Clauses<'s> {
 
 fn manual(declaration: &Part<'_>, reader: &mut Reader<'_, '_>) -> Option<Body> {
     let is_checked = |part: &Part<'_>| {
-        matches!(slot(part), Syntax::when | Syntax::unless | Syntax::must | Syntax::otherwise | Syntax::uses)
+        matches!(
+            slot(part),
+            Syntax::when | Syntax::unless | Syntax::must | Syntax::otherwise | Syntax::uses | Syntax::hinted
+        )
     };
     let help = "it takes a summary, a reading, and 'if' for the models that it concerns";
     let extra = declaration.parts().find(is_checked);

@@ -45,6 +45,8 @@ impl Speaker<'_> {
                 );
             }
         }
+        let hint = |signs: &Vec<_>| format!("no step triggers it, but the model has {}", signs.iter().format(" and "));
+        lines.extend(self.rule.hints.iter().map(|signs| ("Ask if", hint(signs))));
         lines
     }
 

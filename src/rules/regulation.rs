@@ -9,7 +9,7 @@ use crate::ctl::Formula;
 use crate::diagnostic::Diagnostic;
 use crate::locale::{Locale, time_span};
 use crate::source::Location;
-use crate::terms::LazyDictionary;
+use crate::terms::{LazyDictionary, Sign};
 
 #[derive(Clone, Debug)]
 pub struct Regulation {
@@ -60,6 +60,8 @@ pub struct Rule {
     /// Its `if` clauses and the regulation's `applies if`. They are tested at the trigger.
     pub scope: Condition,
     pub body: Body,
+    /// A model that has all the signs of one of these may be in its situation, in words that were not understood.
+    pub hints: Vec<Vec<Sign>>,
     /// For each fact that it names, how a model shows that fact.
     pub shown: Vec<(usize, Condition)>,
     /// Pairs of variables whose roles must differ (true) or be the same, in each act that names one of them.
@@ -174,7 +176,8 @@ impl Rule {
     pub fn reads_words(&self) -> bool {
         let has_term =
             |atom: &Proposition| matches!(atom, Proposition::Standing(Standing::Mentions(_) | Standing::Kind { .. }));
-        self.acts.iter().any(|act| matches!(act, Act::Frame(_) | Act::Statement(_)))
+        !self.hints.is_empty()
+            || self.acts.iter().any(|act| matches!(act, Act::Frame(_) | Act::Statement(_)))
             || self.conditions().flat_map(Formula::atoms).any(has_term)
     }
 

@@ -14,7 +14,7 @@ macro_rules! embedded {
 
 /// Each name with its text, and with the tree that `build.rs` has made of that.
 static SHIPPED: &[(&str, &str, &[u8])] =
-    embedded!["appi", "ccpa", "gdpr", "hipaa", "house", "principles", "privacy", "psd2"];
+    embedded!["appi", "ccpa", "gdpr", "hints", "hipaa", "house", "principles", "privacy", "psd2"];
 
 /// The packed tree of a text that is word for word a shipped file.
 pub fn packed_tree(text: &str) -> Option<&'static [u8]> {

@@ -13,7 +13,7 @@ use crate::source::Source;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Concept {
     pub(super) term: Option<TermId>,
-    written: String,
+    pub(super) written: String,
 }
 
 impl Concept {

@@ -23,6 +23,6 @@ pub use english::value_in_words;
 pub use german::term_in_words;
 pub use lazy::LazyDictionary;
 pub use matching::{Bindings, Doubt, Entity, Match};
-pub use meaning::{BranchRelation, Cast, Fact, Meaning, Phrasing, Screen, Since};
+pub use meaning::{BranchRelation, Cast, Fact, Hinted, Meaning, Phrasing, Screen, Sign, Since};
 pub use pattern::Pattern;
 pub use written::{Word, WrittenAct, WrittenArgument, WrittenValue};

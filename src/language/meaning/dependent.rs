@@ -7,7 +7,7 @@ use super::phrase::{Attached, Mention};
 use crate::language::case::Case;
 use crate::language::frame::{Frame, Link};
 use crate::language::syntax::{Node, Role};
-use crate::language::words::Tag;
+use crate::language::words::{Tag, Word};
 
 impl Builder<'_> {
     /// Takes in a prepositional phrase or a dependent clause, whose missing subject is `subject`.
@@ -32,7 +32,8 @@ impl Builder<'_> {
         let clause = node.first(Role::Clause).unwrap_or(node);
         let predicate = clause.first(Role::Predicate).filter(|_| is_clause && clause.first(Role::Subject).is_none());
         let verb = predicate.and_then(|predicate| self.child_word(predicate, Role::Verb));
-        verb.is_some_and(|verb| !verb.is(Tag::Stative) && !(verb.is(Tag::Stating) && node.role == Role::Participial))
+        let describes = |verb: &Word| verb.is(Tag::Stative) || verb.is(Tag::Stating) && node.role == Role::Participial;
+        verb.is_some_and(|verb| !describes(verb))
     }
 
     /// In "writes to her mother, who says yes", the story goes on. Any other relative clause only describes.

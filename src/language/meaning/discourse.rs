@@ -191,7 +191,7 @@ impl Discourse {
         };
         let fits = |(_, it): &(usize, &Referent)| {
             it.is_singular()
-                && !(position == Position::Subject && is_spoken_of(it))
+                && (position != Position::Subject || !is_spoken_of(it))
                 && !it.is(Tag::Collective)
                 && !it.is_among(excluded)
                 && (it.gender.is_none() || gender.is_none() || it.gender == gender)

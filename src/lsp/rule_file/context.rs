@@ -246,7 +246,7 @@ impl<'t> State<'t> {
             ("applies", 1) => vec!["if"],
             ("otherwise", 1) => vec!["must"],
             ("need", 1) => vec!["not"],
-            ("shown", 1) => vec!["by"],
+            ("shown" | "hinted", 1) => vec!["by"],
             ("rule" | "manual" | "exception", 2) => vec!["article"],
             ("regulation", 2 | 3) => vec!["edition"],
             ("example", 2) => vec!["given", "file"],

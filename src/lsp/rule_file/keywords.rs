@@ -44,6 +44,7 @@ const KEYWORDS: &[(&str, &[Place], &str)] = &[
     ("forbidden", &[Rule], "The situation never starts."),
     ("holds", &[Rule], "A CTL formula, taken literally."),
     ("otherwise must", &[Rule], "A remedy. If it follows every breach, the verdict is compensated."),
+    ("hinted by", &[Rule], "Words that raise a question where no step triggers the rule."),
     ("use", &[Rule], "Takes the clauses of a template."),
     ("lifts", &[Exception], "The rules that the exception applies to."),
     ("shown by", &[Fact], "How a model shows that the fact holds."),

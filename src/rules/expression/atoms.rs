@@ -12,7 +12,7 @@ use crate::rules::scope::Scoped;
 use crate::rules::syntax::{Part, Syntax};
 use crate::rules::{Act, Condition, Executed, Proposition, Standing, Symbol, SymbolKind};
 use crate::source::Source;
-use crate::terms::{Concept, Word, WrittenAct, WrittenArgument, WrittenValue};
+use crate::terms::{Concept, Sign, Word, WrittenAct, WrittenArgument, WrittenValue};
 
 /// Definitions that use each other twice grow exponentially.
 const MOST_CALLS: usize = 500;
@@ -221,6 +221,12 @@ impl<'s> Reader<'_, 's> {
         let variable = self.value(written, Syntax::variable, "a ?variable")?;
         self.note(&variable, || Symbol::new(SymbolKind::Variable, &variable, None));
         Some(variable.word().text.to_lowercase())
+    }
+
+    /// The parts of a `hinted by`.
+    pub fn signs(&mut self, clause: &Scoped<'s>) -> Vec<Sign> {
+        let sign = |written: Scoped<'s>| self.concept(written.values().next()).map(Sign::from);
+        clause.within(Syntax::sign).filter_map(sign).collect()
     }
 
     fn concept(&mut self, written: Option<Scoped<'s>>) -> Option<Concept> {

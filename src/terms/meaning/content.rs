@@ -95,7 +95,7 @@ impl Scene<'_> {
         let mut handled = objects.iter().flat_map(|object| &object.acts).flat_map(|act| &act.cases[Case::Object]);
         let handles_data = handled.any(|it| it.origin == Origin::Phrase && it.is(TermId::PERSONAL_INFORMATION));
         let is_new = |(term, _): &(TermId, String)| {
-            !(handles_data && *term == TermId::PERSONAL_INFORMATION)
+            (!handles_data || *term != TermId::PERSONAL_INFORMATION)
                 && !objects.iter().any(|object| object.is(*term) && (has_clause || object.origin == Origin::Phrase))
         };
         found.into_iter().unique_by(|(term, _)| *term).filter(is_new).map(mention).collect()

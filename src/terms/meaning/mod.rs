@@ -19,6 +19,7 @@ mod firms;
 mod fit;
 mod gist;
 mod given;
+mod hints;
 mod index;
 mod listed;
 mod naming;
@@ -53,10 +54,12 @@ use rustc_hash::FxHashMap;
 
 pub use branching::BranchRelation;
 pub use facts::Fact;
+pub use hints::{Hinted, Sign};
 pub use phrasing::Phrasing;
 pub use screening::{Screen, Since};
 
 use self::fit::{Candidates, Fit, Fitter, surest};
+use self::hints::Concordance;
 use self::index::ActIndex;
 use self::people::People;
 use self::relations::Gist;
@@ -88,6 +91,7 @@ pub struct Meaning<'d> {
     facts: Vec<Fact>,
     screens: Vec<Screen>,
     gists: Vec<OnceLock<Gist>>,
+    concordance: OnceLock<Concordance>,
 }
 
 impl<'d> Meaning<'d> {
@@ -111,6 +115,7 @@ impl<'d> Meaning<'d> {
             unread: steps.iter().positions(|step| step.is_unread).collect(),
             gists: steps.iter().map(|_| OnceLock::new()).collect(),
             acts: ActIndex::default(),
+            concordance: OnceLock::new(),
             facts: Vec::new(),
             screens: Vec::new(),
             world,

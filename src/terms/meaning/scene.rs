@@ -172,7 +172,7 @@ impl Memory {
             self.outsider = Some(firm.clone());
         }
         let addressees = step.literal.iter().filter(|it| it.is_by_business()).flat_map(|it| &it.cases[Case::Target]);
-        if let Some(last) = addressees.filter(|it| it.doubt.is_none()).last().filter(|it| it.is(TermId::AUTHORITY)) {
+        if let Some(last) = addressees.rev().find(|it| it.doubt.is_none()).filter(|it| it.is(TermId::AUTHORITY)) {
             self.authority = Some(last.clone());
         }
         let actor = step.literal.last().and_then(|it| it.cases[Case::Actor].first());
