@@ -10,6 +10,7 @@ mod findings;
 mod flows;
 mod guesses;
 mod harness;
+mod hints;
 mod lists;
 mod manual;
 mod meaning;

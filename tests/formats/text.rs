@@ -42,7 +42,7 @@ fn a_thing_with_a_name_in_another_language_is_asked_about_and_a_product_is_not()
     let cases = [("the Kundenadresse", true), ("the henkilotunnus", true), ("Zorblex", false), ("the webhook", false)];
     for (thing, is_asked) in cases {
         let sends = format!("The system sends {thing} to the advertising partner.");
-        let project = Project::with("shop.md", &use_case(&["The customer enters her address.", &sends]));
+        let project = Project::with("shop.md", &use_case(&["The customer opens the shop.", &sends]));
         let report = project.run("check --rules appi --format json").json();
         let questions =
             crate::findings(&report, "appi/third-party-consent").first().map(|it| it["questions"][0].clone());

@@ -97,6 +97,7 @@ landmarks! {
     CONTACT_DETAILS = "contact details",
     ERASURE = "erasure",
     BULK_WORD = "bulk word",
+    DOCUMENT = "document",
     PAPERWORK = "paperwork",
     GIST = "gist",
     TITLE = "use case title",

@@ -55,6 +55,8 @@ const OBSTACLES: [&str; 12] = [
 ];
 /// What is said of a message that has been sent.
 const MISCARRIAGES: [&str; 7] = ["bounces", "bounced", "undelivered", "undeliverable", "returned", "arrive", "back"];
+/// What she did at such a time is no answer to the step.
+const BYGONE: [&str; 8] = ["last", "ago", "once", "earlier", "previously", "already", "since", "still"];
 const MEANS: [&str; 7] = ["by", "via", "through", "over", "in", "at", "on"];
 /// A condition with one of these comes on top of the step.
 const ADDITIONS: [&str; 6] = ["also", "additionally", "adds", "afterwards", "then", "subsequently"];
@@ -238,7 +240,11 @@ impl Meaning<'_> {
             {
                 let comes_otherwise = text.has_any(&CHANNELS) && !self.is_class(other, &ANSWERS)
                     || self.is_class(other, &ARRIVALS) && text.has_any(&MEANS);
-                if comes_otherwise { BranchRelation::Replaces } else { BranchRelation::Follows }
+                match (comes_otherwise, text.has_any(&BYGONE)) {
+                    (true, _) => BranchRelation::Replaces,
+                    (_, true) => BranchRelation::Unclear,
+                    _ => BranchRelation::Follows,
+                }
             }
             _ if self.is_class(act, &["show", "notify"]) && text.has_any(&CHANNELS) => BranchRelation::Replaces,
             // What she has entered turns out to be wrong.

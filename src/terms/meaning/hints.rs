@@ -15,6 +15,9 @@ use crate::terms::spelling::{fold, key_words};
 
 /// How many steps apart the signs of one hint may be. In a long process, anything turns up somewhere.
 const REACH: usize = 16;
+/// Shortly after one of these, words tell what could be done: "she can withdraw", "the right to object".
+const POSSIBILITY: [&str; 6] = ["can", "may", "could", "right", "how", "free"];
+const POSSIBILITY_REACH: usize = 3;
 
 /// One part of a hint: a term with its kinds, or any of several phrases.
 #[derive(Clone, Debug)]
@@ -111,7 +114,9 @@ impl Concordance {
         starts.filter_map(|&(step, start)| {
             let words = self.words[step].get(start..start + phrase.len())?;
             let fits = phrase.iter().zip(words).all(|(wanted, forms)| forms[1..].contains(wanted));
-            fits.then(|| (step, words.iter().map(|forms| &forms[0]).join(" ")))
+            let before = &self.words[step][start.saturating_sub(POSSIBILITY_REACH)..start];
+            let is_real = !before.iter().any(|forms| POSSIBILITY.contains(&forms[0].as_str()));
+            (fits && is_real).then(|| (step, words.iter().map(|forms| &forms[0]).join(" ")))
         })
     }
 }

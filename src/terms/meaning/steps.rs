@@ -83,6 +83,7 @@ impl Scene<'_> {
             self.add_gist(&mut step);
             step.acts.extend(self.suspected_disclosure(&step));
             step.acts.extend(self.suspected_carrier(&step));
+            step.acts.extend(self.suspected_indiscretion(&step));
             step.acts.extend(self.suspected_compliance(&step));
             step.acts.splice(0..0, self.presupposed_leak(&step));
             step.acts.extend(self.suspected_by_topic(&step));

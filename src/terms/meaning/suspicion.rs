@@ -86,14 +86,48 @@ impl Scene<'_> {
         if objects.iter().any(|it| it.kind(TermId::DATA).is_some()) {
             return None;
         }
-        let is_unknown =
-            |it: &Arc<Mention>| it.kinds.iter().all(|kind| kind.question.is_some() || kind.term == TermId::CONTAINER);
-        objects.retain(|it| it.origin == Origin::Phrase && !it.head.is_empty() && is_unknown(it));
+        let may_carry = |it: &Arc<Mention>| {
+            let is_unknown = it.kinds.iter().all(|kind| kind.question.is_some() || kind.term == TermId::CONTAINER);
+            is_unknown || it.is(TermId::DOCUMENT) && it.text.ends_with('s')
+        };
+        // A party has no head, and a product's name has a capital.
+        let is_common_noun = |it: &Mention| {
+            !it.head.is_empty() && (self.wording.form != Form::Sentence || self.wording.text.contains(&it.text))
+        };
+        objects.retain(|it| it.origin == Origin::Phrase && is_common_noun(it) && may_carry(it));
         for object in objects.iter_mut() {
             self.add_guess(Arc::make_mut(object), TermId::PERSONAL_INFORMATION, Basis::Context, Ownership::Unstated);
         }
         objects.first()?;
         Some(Act { literal: None, ..self.act(vec![sense])? })
+    }
+
+    /// What staff tell a relative or an outside party about the person, or about her data, may disclose it.
+    pub fn suspected_indiscretion(&self, step: &Step) -> Option<Act> {
+        let class = self.dictionary.class_called("disclose")?;
+        let is_other = |it: &&Arc<Mention>| {
+            it.origin == Origin::Phrase && (it.is(TermId::RELATED_PERSON) || it.is(TermId::THIRD_PARTY))
+        };
+        let is_telling = |it: &&Sense| Some(it.class) == self.dictionary.class_called("notify") && it.is_by_business();
+        let told = step.acts.iter().flat_map(|act| &act.literal).find(is_telling)?;
+        let is_hers = |it: &Arc<Mention>| {
+            it.kind(TermId::PERSONAL_INFORMATION).is_some() || it.is(TermId::PERSON) && !it.is(TermId::RELATED_PERSON)
+        };
+        let mut said = told.cases[Case::Object].iter().filter(|it| it.origin == Origin::Content).flat_map(within);
+        // A notice, or word of an erasure or a leak, is owed to them.
+        let is_known = told.cases[Case::Object].iter().any(|it| it.is(TermId::TOPIC) || it.is(TermId::DATA));
+        if is_known || self.text.has_any(&["many"]) || !said.any(|it| it.origin != Origin::Implied && is_hers(it)) {
+            return None;
+        }
+        let mut cases = Cases::default();
+        cases[Case::Object].push(Arc::new(self.implied(TermId::PERSONAL_INFORMATION)));
+        cases[Case::Target] = told.cases[Case::Target].iter().filter(is_other).cloned().collect();
+        cases[Case::Target].first()?;
+        let grounds = Grounds::because(tr!("context: the step has both personal data and an outside party"));
+        Some(Act {
+            literal: None,
+            ..self.act(vec![Sense { class, cases, grounds: self.doubting_act(grounds, class)? }])?
+        })
     }
 
     /// After a request, a change, or an unknown verb that is done to the person or her data, may be what she asked for.

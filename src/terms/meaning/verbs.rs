@@ -20,6 +20,8 @@ use crate::terms::wordnet;
 const DEEPEST_CLAUSE: usize = 3;
 const PARTICLES: [&str; 6] = ["off", "out", "away", "down", "up", "back"];
 const OPENED: [&str; 6] = ["profile", "case", "ticket", "record", "chart", "dossier"];
+/// With a clause and no object, these are ways of saying it.
+const WRITING: [&str; 5] = ["write", "e-mail", "email", "text", "message"];
 const AGE_OF_MAJORITY: u32 = 18;
 
 /// A frame, and the words of its step from its verb to the end of its clause.
@@ -94,7 +96,7 @@ impl Scene<'_> {
         let is_new = |it: &Phrase| is_indefinite(it) && OPENED.contains(&it.head.as_str());
         let stem =
             stem.or((written == "open" && clause.frame.case(Case::Object).iter().any(is_new)).then_some("create"));
-        let tells = written == "write"
+        let tells = WRITING.contains(&written.as_str())
             && !(clause.frame.complement.is_empty() && clause.frame.quoted.is_empty())
             && clause.frame.case(Case::Object).is_empty();
         let stem = stem.or(tells.then_some("say"));
