@@ -104,7 +104,7 @@ impl Label {
         let (mut label, rest) = Self::leading(&line[usize::from(bracketed)..])?;
         let rest = label.read_further_steps(rest).or_else(|| label.read_spaced_letter(rest)).unwrap_or(rest);
         let closed = rest.starts_with(['.', ')', ']', ':'])
-            || label.is_keyed()
+            || (label.is_keyed() || label.is_simple() && label.is_numeric())
                 && rest
                     .strip_prefix('-')
                     .is_some_and(|text| text.starts_with(|sign: char| sign == ' ' || sign.is_uppercase()));
@@ -120,6 +120,8 @@ impl Label {
             _ if label.is_large() => {
                 worded || rest.starts_with(['.', ')']) && (label.is_simple() || !label.is_numeric())
             }
+            // "404 Not Found"
+            [Part::Number(100..)] => closed || worded || text.is_empty(),
             [Part::Letters(_)] => closed && rest[1..].starts_with(' '),
             [Part::Number(_)] | [Part::Letters(_), Part::Number(_)] => {
                 closed || dashed || !text.starts_with(char::is_lowercase)
@@ -164,9 +166,14 @@ impl Label {
         Some(rest)
     }
 
-    /// Reads the rest of "4 a."
+    /// Reads the rest of "4 a.", "4-a" or "4(a)".
     fn read_spaced_letter<'a>(&mut self, rest: &'a str) -> Option<&'a str> {
-        let &[b' ', letter @ b'a'..=b'z', b'.' | b')', b' ', ..] = rest.as_bytes() else { return None };
+        let letter = match *rest.as_bytes() {
+            [b' ', letter @ b'a'..=b'z', b'.' | b')', b' ', ..]
+            | [b'-', letter @ b'a'..=b'z', b'.' | b')' | b':' | b' ', ..] => letter,
+            [b'(', letter @ b'a'..=b'z', b')', ..] => letter,
+            _ => return None,
+        };
         *self = Self::parse(&format!("{self}{}", char::from(letter))).filter(|_| self.is_numeric())?;
         Some(&rest[2..])
     }

@@ -70,7 +70,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Document, Vec<Diagnostic>> {
     };
     let remarks = interpret::Remarks::read(&blocks);
     let overlong = blocks.iter().find_map(|block| Diagnostic::overlong(&block.text, || block.location.clone()));
-    let sections = layout::split(blocks);
+    let sections = layout::split(blocks, name);
     let groups = layout::group(&sections, name);
     for group in &groups {
         // A file about something else may have lines of any length.

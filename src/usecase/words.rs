@@ -14,6 +14,12 @@ const MOST_WORDS: usize = 400;
 const DETERMINERS: &str = "the|a|an|each|every|all|this|that|his|her|their|our|its|no|some";
 const AUXILIARIES: &str = "is|are|was|were|has|have|can|cannot|may|must|will|shall|should|does|do|doesn't|can't|isn't";
 const SYSTEMS: &str = "system|app|application|server|software|site|website|platform";
+const PARTIES: &str =
+    "user|actor|system|customer|client|admin|administrator|manager|student|teacher|player|employee|member";
+/// Verbs that are known as such even where their ending is missing: "User select the file".
+const ACTS: &str = "click|press|tap|select|choose|enter|type|fill|submit|open|close|display|show|send|ask|prompt|save\
+    |check|validate|verify|confirm|create|delete|add|return|redirect|navigate|go|receive|provide";
+const OBJECT_STARTS: &str = "the|a|an|his|her|their|on|in|out|to|\"";
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
@@ -142,8 +148,23 @@ impl<'a> Words<'a> {
     /// Whether a subject and its verb seem to stand at `at`, as opposed to an order or a list of things.
     pub fn starts_statement(&self, at: usize) -> bool {
         let subject = self.skip(at, DETERMINERS);
+        // "Clerk/manager signs"
+        let subject = if self.is(subject + 1, "/") && self.is(subject, PARTIES) { subject + 2 } else { subject };
+        if self.is(subject, PARTIES) && self.is(subject + 1, ACTS) && self.is(subject + 2, OBJECT_STARTS) {
+            return true;
+        }
         let mut verbs = (subject + 1..subject + 4).take_while(|&at| self.is_word(at) && !self.is(at, DETERMINERS));
         self.is_word(subject) && verbs.any(|at| self.looks_like_verb(at) && self.is_continued(at))
+    }
+
+    /// Whether the first word is a common verb of steps in the third person.
+    pub fn starts_with_known_act(&self) -> bool {
+        let stems = ["s", "es"].map(|ending| self.lower(0).strip_suffix(ending));
+        stems.into_iter().flatten().any(|stem| is_among(stem, ACTS))
+    }
+
+    pub fn starts_with_order(&self) -> bool {
+        self.is(0, ACTS)
     }
 
     pub fn starts_with_system(&self, at: usize) -> bool {

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod kinds;
 mod layouts;
 mod linked;
 mod runs;

@@ -50,7 +50,7 @@ pub struct Link {
 }
 
 /// How prominent a block is. A lesser rank opens a larger part of the document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Rank {
     Heading(u8),
     Key,

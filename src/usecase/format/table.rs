@@ -28,7 +28,7 @@ enum Column {
 const STEP_COLUMNS: [Column; 2] = [Column::Number, Column::Action];
 const NUMBERS: &str = "|no|nr|num|number|step|steps|stepno|stepnumber|id|seq|ref|atstep|sno|srno|branchpoint";
 const ACTIONS: &str = "action|actions|description|activity|event|events|branchingaction|details|stepdescription\
-    |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult";
+    |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult|what|whathappens|task";
 const CONDITIONS: &str = "condition|conditions|trigger|when|cause|situation|exception|error|alternative|scenario";
 const DOINGS: &str = "action|actions|response|responses|reaction|step|steps|input|intention|responsibility|does";
 const PARTIES: &str = "actor|user|system";
@@ -121,7 +121,16 @@ fn key(cell: &Cell) -> Option<Block> {
 /// One use case a row, with the fields as columns.
 fn is_catalogue(rows: &[Row]) -> bool {
     let fields: Vec<Field> = rows.first().into_iter().flatten().filter_map(field_of).collect();
-    rows.len() > 1 && fields.len() > 2 && fields.iter().any(|field| matches!(field, Field::Main { named: true }))
+    // A test plan has a column of steps too, but no actors.
+    let has_actors = fields.iter().any(|field| matches!(field, Field::PrimaryActor | Field::Actors));
+    let is_named = fields.iter().any(|field| matches!(field, Field::Id | Field::Name)) && fields.len() > 3;
+    let is_flow = |field: &Field| matches!(field, Field::Main { named } if *named || has_actors && is_named);
+    let is_numbers = |row: &Row| {
+        row.iter().zip(&rows[0]).any(|(cell, name)| {
+            field_of(name) == Some(Field::Main { named: false }) && Label::parse(&text(cell)).is_some()
+        })
+    };
+    rows.len() > 1 && fields.len() > 2 && fields.iter().any(is_flow) && !is_numbers(&rows[1])
 }
 
 fn is_unknown_key(row: &Row, columns: &[Column]) -> bool {

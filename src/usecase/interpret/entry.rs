@@ -4,7 +4,7 @@ use crate::usecase::field::Branches;
 use crate::usecase::format::Block;
 use crate::usecase::grammar::{Point, PointPhrase, is_only_jump, opens_with_condition, split_response};
 use crate::usecase::label::{Label, Part};
-use crate::usecase::layout::{DraftFlow, is_sentence};
+use crate::usecase::layout::{DraftFlow, DraftStep, is_sentence};
 use crate::usecase::model::Timing;
 use crate::usecase::words::{Words, trim_joints};
 
@@ -50,6 +50,7 @@ impl Entry {
         }
         draft.steps.extend(written);
         entry.take_shared_start(draft);
+        entry.take_late_point(draft);
         entry
     }
 
@@ -72,6 +73,25 @@ impl Entry {
                 line.with_text(&rest)
             }
             None => line.clone(),
+        }
+    }
+
+    /// The branch point may follow a line that sets the scene.
+    fn take_late_point(&mut self, draft: &mut DraftFlow) {
+        let opens_with_point = |step: &DraftStep| {
+            let text = &step.lines[0].text;
+            Words::new(text).phrase(0, "?start|starts|begin|begins at|after|in|from step").is_some()
+                && !is_only_jump(text)
+        };
+        let is_open = self.point.is_none() && !draft.label.as_ref().is_some_and(Label::is_keyed);
+        let Some(at) = draft.steps.iter().take(2).position(opens_with_point).filter(|_| is_open) else { return };
+        let rest = self.take_point(&draft.steps[at].lines[0]).text;
+        let has_substeps = draft.steps.get(at + 1).is_some_and(|next| next.depth > draft.steps[at].depth);
+        if Words::new(&rest).ends_at(0) && draft.steps[at].lines.len() == 1 && !has_substeps {
+            draft.steps.remove(at);
+        } else {
+            let line = &mut draft.steps[at].lines[0];
+            (line.text, line.lead) = (rest, 0);
         }
     }
 

@@ -9,10 +9,11 @@ use crate::usecase::field::Branches;
 use crate::usecase::label::Label;
 use crate::usecase::layout::DraftFlow;
 use crate::usecase::model::{Branch, Flow, Jump, Status, Step, Target, Timing};
-use crate::usecase::words::{Words, are_alike, shared_stems, stems};
+use crate::usecase::words::{Words, are_alike, is_among, shared_stems, stems};
 
 const RETRIES: &str = "again|retry|retries|re-enter|re-enters|reenter|reenters|correct|corrects|correctly|resubmit\
     |resubmits|re-prompts|reprompts|fixes";
+const RECOVERIES: &str = "successfully|succeeds|completes|continues|proceeds|resumes|resolves|recovers";
 const FAILURES: &str = "error|errors|fail|fails|failed|failure|cancel|cancels|cancelled|canceled|abort|aborts|abandons\
     |reject|rejects|rejected|denies|denied|refuses|declines|invalid|wrong|incorrect|cannot|can't|unable|unavailable\
     |not|no|doesn't|empty|missing|exits|quits|already|prevent|prevents|insufficient|expired|unchanged";
@@ -50,6 +51,16 @@ impl Flow {
 pub fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
     let scores = steps.iter().map(|step| shared_stems(wanted, step)).enumerate();
     scores.filter(|&(_, score)| score > 0).max_by_key(|&(at, score)| (score, Reverse(at))).map(|(at, _)| at)
+}
+
+/// What is "unavailable" comes to light where availability is checked.
+fn with_opposites(text: &str) -> String {
+    const DENIED: &str = "available|successful|authorised|authorized|registered|confirmed|verified|paid|supported|valid\
+        |correct|complete|sufficient|eligible|active";
+    let lower = text.to_lowercase();
+    let words = lower.split(|sign: char| !sign.is_alphabetic());
+    let opposites = words.filter_map(|word| word.strip_prefix("un").or_else(|| word.strip_prefix("in")));
+    [text].into_iter().chain(opposites.filter(|word| is_among(word, DENIED))).join(" ")
 }
 
 impl<'a> Guesser<'a> {
@@ -91,7 +102,7 @@ impl<'a> Guesser<'a> {
             let opening =
                 flow.name.iter().chain(&flow.condition).chain(flow.steps.first().map(|step| &step.text)).join(" ");
             // Of steps that fit equally well, one of the system's is where a thing comes to light.
-            let wanted = stems(&opening);
+            let wanted = stems(&with_opposites(&opening));
             let fit = |&at: &usize| (shared_stems(&wanted, &self.main[at]), self.by_system[at], Reverse(at));
             let best = (0..self.main.len()).max_by_key(fit).filter(|at| fit(at).0 > 0);
             assumed(Timing::At, best.unwrap_or(self.last), status)
@@ -113,10 +124,14 @@ impl<'a> Guesser<'a> {
         let asks_again = flow.steps.iter().rev().take(2).any(|step| says(&step.text, RETRIES));
         let mut texts = flow.name.iter().chain(&flow.condition).chain(flow.steps.iter().map(|step| &step.text));
         let fails = kind == Branches::Exceptions || texts.any(|text| says(text, FAILURES));
+        let recovers = flow.steps.last().is_some_and(|step| {
+            says(&step.text, RECOVERIES) && !says(&step.text, FAILURES) && !says(&step.text, "can|may|must|if|or")
+        });
         let at_end =
             !branch.steps.is_empty() && branch.steps.iter().all(|step| step.flow == 0 && step.step >= self.last);
         let first = flow.steps.first().map(|step| stems(&step.text)).unwrap_or_default();
         let (to, or) = match () {
+            () if recovers && fails => (Target::Onward, vec![Target::Failure, Target::Retry]),
             () if asks_again => (Target::Retry, vec![Target::Failure, Target::Onward]),
             () if fails => (Target::Failure, vec![Target::Onward]),
             () if at_end || self.retells(&first, 0) => (Target::Success, vec![Target::Failure]),

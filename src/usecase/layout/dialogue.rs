@@ -1,15 +1,18 @@
 //! Tells the steps of a use case from other lists, where no field name says which it is.
 
+use itertools::Itertools;
+
 use crate::usecase::format::Block;
 use crate::usecase::words::{Words, sentences};
 
 const OTHER_LISTS: &str = "how|test|tests|testing|example|examples|install|installation|setup|usage|works|tutorial\
     |demo|steps|reproduce|implementation|architecture|algorithm|overview|requirements|rules|notes|features|todo\
-    |lifecycle|design|criteria|assumptions|stories|data|actors|questions|glossary|references";
+    |lifecycle|design|criteria|assumptions|stories|data|actors|questions|glossary|references|explanation|legend\
+    |relationships|future|functional|non-functional";
 
 const PERSONS: &str = "user|actor|customer|client|member|visitor|guest|patient|applicant|student|employee|player\
     |buyer|shopper|subscriber|passenger|tenant|parent|caller|candidate|person|clerk|cashier|nurse|doctor|agent\
-    |manager|admin|administrator|receptionist|officer|operator|staff|owner|reader|driver|consumer|individual|she|he";
+    |manager|admin|administrator|receptionist|officer|operator|staff|owner|reader|driver|consumer|individual|teacher|instructor|professor|seller|author|worker|she|he";
 
 /// Whether a heading could be the goal of the list below it.
 pub fn may_name_goal(heading: &str) -> bool {
@@ -34,7 +37,8 @@ pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
         return false;
     }
     match announced {
-        true => narrated > 0,
+        // The subject may be left out: "Opens the menu."
+        true => narrated > 0 || !told.is_empty() && told.iter().all(Words::starts_with_known_act),
         false => narrated * 3 >= told.len() * 2 && told.iter().any(is_by_person),
     }
 }
@@ -63,6 +67,23 @@ pub fn is_story(lines: &[Block]) -> bool {
     told.len() > 1 && acts().count() * 3 >= told.len() * 2 && acts().any(is_by_person)
 }
 
+/// Whether a list says who does what in at least half its lines, and a person acts in one.
+pub fn has_person_acting(lines: &[Block]) -> bool {
+    let told = || lines.iter().map(|line| Words::new(line.body()));
+    lines.len() > 1
+        && told().filter(|words| words.starts_statement(0)).count() * 2 >= lines.len()
+        && told().any(|words| tells_act(&words) && is_by_person(&words))
+}
+
+/// Whether each of many lines has a subject of its own, as in a list of the actors.
+pub fn is_cast(lines: &[Block]) -> bool {
+    let subject = |line: &Block| {
+        let words = Words::new(line.body());
+        words.lower(words.skip(0, "the|a|an")).to_owned()
+    };
+    lines.len() > 3 && lines.iter().map(subject).all_unique()
+}
+
 /// Whether a sentence says that somebody does something.
 pub fn tells_act(words: &Words) -> bool {
     const STATES: &str = "is|are|was|were|has|have|can|cannot|may|must|shall|should|wants|needs|expects|:";
@@ -76,6 +97,13 @@ pub fn names_occasion(heading: &str) -> bool {
     words.len() > 1 && (words.is(0, OPENINGS) || words.phrase(0, "in case|person").is_some()) && !words.has("?|to")
 }
 
-fn is_by_person(words: &Words) -> bool {
+/// Whether a heading says that something has gone wrong: "Failure", "Login fails", "Invalid amount".
+pub fn names_mishap(heading: &str) -> bool {
+    const MISHAPS: &str =
+        "failure|fail|fails|failed|unsuccessful|error|invalid|incorrect|wrong|insufficient|alternative|alternate";
+    Words::new(heading).has(MISHAPS)
+}
+
+pub fn is_by_person(words: &Words) -> bool {
     words.starts_statement(0) && words.position(0..3, PERSONS).is_some()
 }

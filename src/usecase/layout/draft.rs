@@ -136,7 +136,27 @@ impl DraftFlow {
         let number = |label: &Option<Label>| label.as_ref().filter(|it| it.is_simple()).and_then(Label::first_number);
         let last = self.steps.last().filter(|last| last.depth == 0 && line.block.indent <= last.lines[0].indent);
         let numbers = number(&line.label).zip(last.and_then(|last| number(&last.label)));
-        self.opening.is_none() && self.label.is_none() && numbers.is_some_and(|(own, last)| own < last)
+        // `3.1` after `2.2` starts at another step.
+        let labels = line.label.as_ref().zip(last.and_then(|last| last.label.as_ref()));
+        let moves_on = labels.is_some_and(|(own, last)| {
+            matches!(own.parts[..], [Part::Number(_), Part::Number(1)])
+                && own.has_shape_of(last)
+                && own.stem() != last.stem()
+        });
+        self.opening.is_none() && self.label.is_none() && (moves_on || numbers.is_some_and(|(own, last)| own < last))
+    }
+
+    /// Whether a line has a number such as `2.1`, as the plain line that opened this flow has.
+    pub fn is_numbered_like(&self, line: &Line) -> bool {
+        let is_alike = |(own, other): (&Label, &Label)| {
+            own.is_numeric()
+                && !own.is_simple()
+                && own.has_shape_of(other)
+                && own.parts.last() != Some(&Part::Number(0))
+        };
+        self.label.as_ref().zip(line.label.as_ref()).is_some_and(is_alike)
+            && self.opener.as_ref().is_some_and(|opener| opener.rank() == Rank::Text && line.resembles(opener))
+            && self.is_bare()
     }
 
     /// Whether a line is one outcome of the next step of a flow with a name, as `2a` and `2b` are after step 1 of `1.0.E1`.
@@ -178,7 +198,9 @@ impl DraftFlow {
             _ if step.loose || step.depth >= DEEPEST => false,
             (Some(outer), Some(own)) if own.stem() == outer.parts => true,
             (Some(outer), Some(own)) if outer.is_numeric() && own.is_simple() && !own.is_numeric() => true,
-            (Some(_), None) if line.block.bullet && !step.lines[0].bullet => true,
+            (Some(_), None) if line.block.bullet && !step.lines[0].bullet => {
+                step.depth == 0 || line.block.indent >= step.lines[0].indent
+            }
             (None, _) if !step.lines[0].bullet => false,
             _ => line.block.indent > step.lines[0].indent + 1,
         };

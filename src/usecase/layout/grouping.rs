@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::dialogue::{begins_use_case, heads_inventory, is_dialogue, may_name_goal};
+use super::dialogue::{
+    begins_use_case, has_person_acting, heads_inventory, is_by_person, is_dialogue, may_name_goal, tells_act,
+};
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
@@ -52,7 +55,14 @@ pub fn group<'a>(sections: &'a [Section], file: &str) -> Vec<Group<'a>> {
     let counts = |&at: &usize| {
         is_sure[at] || is_alike(at) || may_be_bare(at) && group(at).is_use_case(announced[mains[at]], true)
     };
-    (0..mains.len()).filter(counts).map(group).collect()
+    let is_found: Vec<bool> = (0..mains.len()).map(|at| counts(&at)).collect();
+    // Among use cases that are only a title and a list, one may give its steps as orders, or stand apart.
+    let looks: Vec<_> =
+        (0..mains.len()).filter(|&at| is_found[at]).filter_map(|at| group(at).look()).unique().collect();
+    let is_sibling = |at: usize| {
+        announced[mains[at]] && group(at).look().is_some_and(|look| looks.contains(&look)) && group(at).has_acts()
+    };
+    (0..mains.len()).filter(|&at| is_found[at] || is_sibling(at)).map(group).collect()
 }
 
 /// For each section, whether the file's name or a heading above it speaks of use cases.
@@ -85,8 +95,27 @@ impl<'a> Group<'a> {
     /// The names of its fields, if there are enough to tell a form by, and the main flow is filled in.
     fn form(&self) -> Option<Vec<Field>> {
         const FEWEST: usize = 3;
-        let fields: Vec<Field> = self.sections.iter().filter_map(Section::field).collect();
-        (fields.len() >= FEWEST && self.main.body.iter().any(says_something) && !self.is_key()).then_some(fields)
+        // Not every use case has alternatives.
+        let is_fixed = |field: &Field| !matches!(field, Field::Branches { .. });
+        let fields: Vec<Field> = self.sections.iter().filter_map(Section::field).filter(is_fixed).collect();
+        let has_actor = fields.iter().any(|field| matches!(field, Field::PrimaryActor | Field::Actors));
+        ((has_actor || self.sections.iter().filter_map(Section::field).count() >= FEWEST)
+            && self.main.body.iter().any(says_something)
+            && !self.is_key())
+        .then_some(fields)
+    }
+
+    /// The rank of its title and whether that says "use case", if its flow has no name.
+    fn look(&self) -> Option<(Rank, bool)> {
+        let title = self.title().filter(|_| self.main.head.text.is_empty())?;
+        Some((title.head.rank(), title.kind == Kind::Title))
+    }
+
+    fn has_acts(&self) -> bool {
+        let is_act = |words: Words| words.starts_with_order() || tells_act(&words) && is_by_person(&words);
+        let is_goal = |title: &Section| may_name_goal(&title.head.text) && !heads_inventory(&title.head.text);
+        self.title().is_some_and(|title| is_goal(title) && !compact(&title.head.text).contains("usecases"))
+            && self.main.body.iter().any(|step| is_act(Words::new(step.body())))
     }
 
     /// A key to the fields explains each in words, even the identifier.
@@ -120,7 +149,10 @@ impl<'a> Group<'a> {
             usize::from(announced && is_list && self.title().is_some_and(has_identifier)),
             2 * usize::from(self.main.field() == Some(Field::Main { named: true })),
             usize::from(name.contains("successscenario") || name.starts_with("mss")),
-            usize::from(is_narrated && (is_list || fields.len() > 1 || self.sections[0].kind == Kind::Title)),
+            usize::from(
+                is_narrated && (is_list || fields.len() > 1 || self.sections[0].kind == Kind::Title)
+                    || is_list && self.sections[0].kind == Kind::Title && has_person_acting(&self.main.body),
+            ),
             has(|field| matches!(field, Field::PrimaryActor | Field::Actors)),
             has(|field| *field == Field::PrimaryActor),
             if may_be_bare

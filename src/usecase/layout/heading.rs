@@ -34,7 +34,9 @@ impl FieldLine {
         let opens_with = |starts: &[&str]| starts.iter().any(|start| text.to_lowercase().starts_with(start));
         let is_jargon = match line.field {
             Field::Precondition | Field::Postcondition => opens_with(&["pre", "post"]),
-            Field::PrimaryActor | Field::Actors => opens_with(&["primary", "actors "]),
+            Field::PrimaryActor | Field::Actors => {
+                opens_with(&["primary", "participating", "actors "]) || text.eq_ignore_ascii_case("actors")
+            }
             _ => opens_with(&["stakeholders "]),
         };
         let could_be_step = numbered && !line.field.names_flow();
@@ -67,7 +69,7 @@ impl FieldLine {
     fn tagged(block: &Block) -> Option<Self> {
         const MOST_WORDS: usize = 5;
         let body = block.body();
-        if !opens_with_any(body, &["alt", "exce", "exte", "err", "vari", "sub", "flow", "scenario", "path"]) {
+        if !opens_with_any(body, &["alt", "exce", "exte", "err", "vari", "sub", "flow", "scenario", "path", "second"]) {
             return None;
         }
         let words = Words::new(body);
@@ -76,13 +78,21 @@ impl FieldLine {
         cuts.into_iter().find_map(|cut| {
             let field = Field::named(&body[..cut]).filter(|field| field.names_flow())?;
             let rest = body[cut..].trim_start_matches('#');
+            let numbered = Words::new(rest);
+            let rest = numbered
+                .phrase(0, "no|nr|number ?.")
+                .filter(|&at| Label::cited(&numbered, at).is_some())
+                .map_or(rest, |at| numbered.from(at));
             let first = Words::new(rest);
             let tag = Label::parse(first.written(0)).filter(|tag| tag.has_number() || first.is_capitalised(0));
             let is_title = block.rank() < Rank::Text || !first.is_word(1) || first.is_capitalised(1);
+            let ends_in_flow = Words::new(&body[..cut]).has("flow|course|path|scenario");
+            let is_heading = ends_in_flow && !block.bullet && block.label().is_none() && !body.ends_with('.');
+            let names_occasion = is_heading && matches!(field, Field::Branches { .. }) && first.is(0, "when|if|for");
             let names_step = first.phrase(0, "at|for|to|in step").is_some();
             let value = if tag.is_some() { first.from(1) } else { rest };
             let value = (!value.is_empty()).then(|| block.with_text(value));
-            ((tag.is_some() && is_title) || names_step).then_some(Self { field, tag, value })
+            ((tag.is_some() && is_title) || names_step || names_occasion).then_some(Self { field, tag, value })
         })
     }
 }

@@ -46,6 +46,10 @@ impl<'a> Line<'a> {
         })
     }
 
+    pub fn is_next_after(&self, other: Option<&Label>) -> bool {
+        self.label.as_ref().zip(other).is_some_and(|(own, other)| own.follows(other))
+    }
+
     pub fn resembles(&self, other: &Block) -> bool {
         let same_numbering = match (&self.label, other.label()) {
             (Some(own), Some(other)) => own.has_shape_of(&other),

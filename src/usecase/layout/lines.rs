@@ -60,6 +60,11 @@ pub fn split_numbered(block: &Block) -> Vec<Block> {
         if let Some((next, rest)) = Label::split(after).filter(|_| before.ends_with('.') || (is_closed && !is_cited))
             && (next.follows(&label)
                 || is_closed && label.is_keyed() && next.stem() == label.parts
+                || is_closed
+                    && label.is_of_alternative()
+                    && next.is_keyed()
+                    && before.contains(' ')
+                    && rest.starts_with(char::is_uppercase)
                 || is_closed && before.contains(' ') && before.ends_with('.') && next.parts == label.parts)
             && !rest.is_empty()
         {

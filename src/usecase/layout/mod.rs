@@ -7,6 +7,7 @@ mod grouping;
 mod heading;
 mod line;
 mod lines;
+mod nesting;
 mod notes;
 mod outside;
 mod scenarios;

@@ -30,6 +30,7 @@ fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
     let steps: Vec<&Block> =
         section.body.iter().filter(|line| line.label().is_some_and(|it| it.is_numeric())).collect();
     match steps.len() {
+        _ if !section.body.is_empty() && mentions_alternative(&section.head.text) => Some(named_flow()),
         1.. if ends_in_flow(&section.head.text) => Some(named_flow()),
         _ if !may_name_goal(&section.head.text) => None,
         2.. => is_dialogue(&steps, false).then(flow),
@@ -43,6 +44,13 @@ fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
             (is_occasion || is_story(&section.body) || section.body.first().is_some_and(repeats)).then(named_flow)
         }
     }
+}
+
+/// "Lost card (alternative flow)"
+fn mentions_alternative(heading: &str) -> bool {
+    let words = Words::new(heading);
+    words.find(&["alternative|alternate|exception|exceptional|error|failure flow|course|path|scenario"]).is_some()
+        && !words.has("diagram|diagrams|test|tests")
 }
 
 /// "Cancel course", "Slow line path (sad)", but not "Data flow".

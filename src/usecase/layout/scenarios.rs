@@ -1,16 +1,17 @@
 //! Settles which sections are main flows: of those with such a name some are not, and some without it are.
 
-use super::dialogue::{begins_use_case, is_story};
-use super::grouping::{closes, is_main};
+use super::dialogue::{begins_use_case, has_person_acting, is_cast, is_story, tells_act};
+use super::grouping::{announced, closes, is_main};
+use super::nesting::ITEM_HEADING;
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::words::{Words, compact};
 
-pub fn settle(sections: &mut Vec<Section>) {
+pub fn settle(sections: &mut Vec<Section>, file: &str) {
     name_scenarios(sections);
     drop_outer_flow_headings(sections);
-    name_unnamed_flows(sections);
+    name_unnamed_flows(sections, file);
     demote_further_scenarios(sections);
 }
 
@@ -106,7 +107,10 @@ fn drop_outer_flow_headings(sections: &mut [Section]) {
 }
 
 /// Gives a main flow to each use case whose steps stand under no such name.
-fn name_unnamed_flows(sections: &mut Vec<Section>) {
+fn name_unnamed_flows(sections: &mut Vec<Section>, file: &str) {
+    // Where flows have names, bullets under another heading are something else.
+    let has_names = sections.iter().any(is_main);
+    let mut announced = announced(sections, file).into_iter();
     let mut named = Vec::with_capacity(sections.len());
     let mut rest = std::mem::take(sections).into_iter().peekable();
     while let Some(first) = rest.next() {
@@ -114,12 +118,13 @@ fn name_unnamed_flows(sections: &mut Vec<Section>) {
         while let Some(next) = rest.next_if(|next| belongs_to(&scope, next)) {
             scope.push(next);
         }
+        let is_announced = announced.by_ref().take(scope.len()).fold(false, |any, own| any || own) && !has_names;
         let empty_main = scope
             .iter()
             .position(is_main)
             .filter(|&main| scope[main].body.iter().all(|block| block.style == Style::Picture));
         if (empty_main.is_some() || !scope.iter().any(is_main))
-            && let Some((at, first_step)) = unnamed_flow(&scope)
+            && let Some((at, first_step)) = unnamed_flow(&scope, is_announced)
         {
             let mut body = scope[at].body.split_off(first_step);
             if scope[at].head.rank() == Rank::Text && body.iter().all(|line| line.label().is_none()) {
@@ -149,7 +154,7 @@ fn belongs_to(scope: &[Section], next: &Section) -> bool {
 }
 
 /// The section and block where the steps start.
-fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
+fn unnamed_flow(scope: &[Section], is_announced: bool) -> Option<(usize, usize)> {
     let has = |field| scope.iter().any(|section| section.field() == Some(field));
     let has_conditions = has(Field::Precondition) && has(Field::Postcondition);
     let is_described = has_conditions || has(Field::PrimaryActor) || has(Field::Actors);
@@ -166,7 +171,8 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
                 || has_columns && block.role.is_some()
         };
         let first = section.body.iter().position(|block| numbered(&block))?;
-        let fewest = if scope[0].kind == Kind::Title && section.kind != Kind::Heading { 1 } else { 2 };
+        let is_enough = is_announced && at == 0 && tells_act(&Words::new(section.body[first].body()));
+        let fewest = if is_enough || scope[0].kind == Kind::Title && section.kind != Kind::Heading { 1 } else { 2 };
         (may_hold_steps && section.body.iter().filter(numbered).count() >= fewest).then_some((at, first))
     });
     let is_prose = |section: &Section| section.field() == Some(Field::Description) && !section.body.is_empty();
@@ -178,5 +184,30 @@ fn unnamed_flow(scope: &[Section]) -> Option<(usize, usize)> {
     let is_indented = first.head.rank() == Rank::Text && first.body.iter().all(|line| line.indent > first.head.indent);
     let is_told = (first.kind == Kind::Title || first.kind == Kind::Heading && is_indented) && is_story(&first.body)
         || first.field().is_none() && first.body.first().is_some_and(begins_use_case);
-    list.or_else(|| Some((described().or(is_told.then_some(0))?, 0)))
+    // The name of the flow may be missing, so that its steps trail another field.
+    let trailing = || {
+        let is_step = |line: &Block| line.label().is_some_and(|label| label.is_numeric());
+        let mut others = scope.iter().enumerate().filter(|(_, section)| match section.field() {
+            Some(Field::Precondition | Field::Postcondition) => section.body.first().is_some_and(|line| !is_step(line)),
+            field => field.is_some_and(|field| !field.is_flow()),
+        });
+        others.find_map(|(at, section)| {
+            let start = section.body.iter().position(is_step)?;
+            let steps = &section.body[start..];
+            let acts = steps.iter().filter(|line| tells_act(&Words::new(line.body()))).count();
+            let are_acts = steps.len() > 1 && acts * 3 >= steps.len() * 2;
+            (are_acts && (first.says_use_case() || is_described && is_story(steps))).then_some((at, start))
+        })
+    };
+    let bulleted = || {
+        let start = first.body.iter().position(|line| line.bullet || line.label().is_some())?;
+        let steps = &first.body[start..];
+        let are_steps = match first.kind {
+            Kind::Title => has_person_acting(steps),
+            Kind::Heading => (is_announced || first.head.style == ITEM_HEADING) && is_story(steps) && !is_cast(steps),
+            Kind::Field(_) => false,
+        };
+        are_steps.then_some((0, start))
+    };
+    list.or_else(trailing).or_else(|| Some((described().or(is_told.then_some(0))?, 0))).or_else(bulleted)
 }

@@ -3,7 +3,7 @@
 use super::dialogue::names_column;
 use super::heading::{FieldLine, Title};
 use super::lines::{Line, split_numbered, unwrap_lines};
-use super::scenarios;
+use super::{nesting, scenarios};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
@@ -29,8 +29,9 @@ pub struct Section {
     pub body: Vec<Block>,
 }
 
-pub fn split(blocks: Vec<Block>) -> Vec<Section> {
-    let lines = unwrap_lines(blocks);
+pub fn split(blocks: Vec<Block>, file: &str) -> Vec<Section> {
+    let mut lines = unwrap_lines(blocks);
+    nesting::promote_titles(&mut lines);
     let mut sections: Vec<Section> = Vec::new();
     // The rank of the heading of the alternative flow being read, which may have fields of its own.
     let mut flow_rank = None;
@@ -104,7 +105,7 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
             }
         }
     }
-    scenarios::settle(&mut sections);
+    scenarios::settle(&mut sections, file);
     sections
 }
 
@@ -116,7 +117,7 @@ impl Section {
     /// Whether it is the title of a use case, or a field such as "Use case name".
     pub fn says_use_case(&self) -> bool {
         let is_name = matches!(self.field(), Some(Field::Id | Field::Name));
-        self.kind == Kind::Title || (is_name && compact(&self.head.text).starts_with('u'))
+        self.kind == Kind::Title || (is_name && compact(self.head.body()).starts_with('u'))
     }
 
     /// Whether this is a main flow whose steps run up to `head`, which is set off as its own head is.
@@ -165,6 +166,12 @@ impl Section {
             Field::Main { named: false } | Field::Trigger => {
                 in_branches && block.rank() >= self.head.rank() || is_nested
             }
+            // Between the name of an alternative and its steps, a condition is its own.
+            Field::Precondition
+                if in_branches && self.awaits_steps() && line.value.is_some() && starts_list(following) =>
+            {
+                true
+            }
             Field::Precondition => in_named_flow || is_nested || (in_branches && flow_rank == Some(block.rank())),
             Field::Postcondition if in_branches && Words::new(block.body()).is(0, "result|outcome") => {
                 in_named_flow || is_nested || block.rank() > self.head.rank()
@@ -173,6 +180,12 @@ impl Section {
             Field::Id | Field::Name | Field::PrimaryActor | Field::Actors => is_nested,
             _ => in_named_flow || is_nested || (is_numbered_step && line.value.is_some()),
         }
+    }
+
+    /// Whether it is one alternative, of which only the name has been read.
+    fn awaits_steps(&self) -> bool {
+        matches!(self.field(), Some(Field::Branches { plural: false, .. }))
+            && self.body.len() == usize::from(self.inline)
     }
 
     /// Whether an unknown heading names a flow or step of this section.
@@ -231,7 +244,8 @@ pub fn is_turn(block: &Block) -> bool {
 /// Whether a plain line is the title of the numbered list below it.
 fn heads_list(block: &Block, following: &[Line]) -> bool {
     const REACH: usize = 4;
-    let is_title = block.text.split(' ').count() <= 8 && !block.text.ends_with(['.', ',', '"']) && !block.bullet;
+    let name = block.text.split('(').next().filter(|_| block.text.ends_with(')')).unwrap_or(&block.text);
+    let is_title = name.split_whitespace().count() <= 8 && !block.text.ends_with(['.', ',', '"']) && !block.bullet;
     let is_step =
         |label: Label| !label.is_numeric() || block.text.ends_with(':') || Words::new(block.body()).starts_statement(0);
     let mut near = following.iter().take(REACH).map(|(next, _)| next).filter(|next| next.style != Style::Rule);
@@ -244,6 +258,10 @@ fn heads_list(block: &Block, following: &[Line]) -> bool {
             .filter(|first| first.indent == 0 || block.label().is_none())
             .and_then(Block::label)
             .is_some_and(|label| label.parts == [Part::Number(1)])
+}
+
+fn starts_list(following: &[Line]) -> bool {
+    following.first().is_some_and(|(next, line)| line.is_none() && next.label().is_some())
 }
 
 /// Whether a further step of a numbered list comes soon.

@@ -1,6 +1,8 @@
 //! Sorts the lines of a use case's flow sections into flows, steps and sub-steps.
 
-use super::dialogue::{is_story, may_name_goal, names_columns};
+mod bounds;
+
+use super::dialogue::names_columns;
 use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
@@ -8,12 +10,11 @@ use super::line::{Line, NEARBY};
 use super::lines::{merge_columns, split_alternatives};
 use super::notes;
 use super::scenarios::is_scenario;
-use super::sections::{Section, is_turn};
+use super::sections::Section;
 use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
-use crate::usecase::grammar::{has_response, is_only_jump, names_branch_point, opens_with_condition, split_response};
-use crate::usecase::label::{Label, Part};
-use crate::usecase::words::Words;
+use crate::usecase::grammar::{is_only_jump, names_branch_point, opens_with_condition};
+use crate::usecase::label::Label;
 
 pub fn read(group: &Group) -> Drafts {
     let mut drafts = Drafts::default();
@@ -32,12 +33,6 @@ pub fn read(group: &Group) -> Drafts {
     }
     drafts.remarks.extend(group.sections.iter().flat_map(notes::exemptions).cloned());
     drafts
-}
-
-/// Whether a line holds both a condition and what is done about it: "No paper: the clerk refills".
-fn is_whole_flow(line: &Block) -> bool {
-    let (condition, response) = split_response(line.body());
-    !response.is_empty() && condition.contains(' ') && !is_turn(line) && !opens_with_condition(line.body())
 }
 
 struct Reader<'a> {
@@ -129,133 +124,6 @@ impl Reader<'_> {
         let is_mistyped = |flow: usize| Some(flow) != self.current && self.drafts.flows[flow].has_ended();
         let flows = self.first..self.drafts.flows.len();
         flows.rev().take(NEARBY).find(|&at| !may_be_flow && owns(&self.drafts.flows[at]) && !is_mistyped(at))
-    }
-
-    /// Whether a line within the main flow opens an alternative.
-    fn leaves_main(&self, line: &Line) -> bool {
-        let steps = &self.drafts.flows[0].steps;
-        let Some((label, first)) = line.label.as_ref().zip(steps.first()) else { return false };
-        let is_like_main = first.label.as_ref().is_some_and(|own| own.has_shape_of(label));
-        let stands_out = label.is_tag() || line.block.rank() < Rank::Text || label.parts[0] == Part::Star;
-        label.is_of_alternative() && !is_like_main && (stands_out || line.has_children() || line.announces_flow())
-    }
-
-    /// Whether a heading after the numbered steps of the main flow has steps without numbers below it.
-    fn heads_story(&self, line: &Line) -> bool {
-        let follows_numbers = self.drafts.flows[0].steps.last().is_some_and(|step| step.label.is_some());
-        if line.block.rank() == Rank::Text || line.is_listed() || !follows_numbers || !may_name_goal(line.body) {
-            return false;
-        }
-        let length = line.following.iter().take_while(|next| next.rank() == Rank::Text).count();
-        line.following.iter().take(NEARBY).all(|next| next.label().is_none()) && is_story(&line.following[..length])
-    }
-
-    /// Whether a line is the main flow's next step, after an alternative that is written inside it.
-    fn returns_to_main(&self, flow: usize, line: &Line) -> bool {
-        let follows = |flow: usize| {
-            let last = self.drafts.flows[flow].steps.iter().rfind(|step| step.depth == 0 && step.label.is_some());
-            let is_next = |(last, own): (&Label, &Label)| own.follows(last);
-            last.filter(|last| last.label.as_ref().zip(line.label.as_ref()).is_some_and(is_next))
-                .map(|last| last.lines[0].indent)
-        };
-        follows(0)
-            .is_some_and(|main| line.block.indent <= main && follows(flow).is_none_or(|own| own > line.block.indent))
-    }
-
-    /// Whether a line ends an alternative by opening another.
-    fn leaves(&self, flow: usize, line: &Line) -> bool {
-        let draft = &self.drafts.flows[flow];
-        let is_sibling = draft.opener.as_ref().is_some_and(|opener| line.resembles(opener));
-        let is_jump = !line.body.is_empty() && is_only_jump(line.body);
-        let is_beside = draft.opener.as_ref().is_none_or(|opener| line.block.indent <= opener.indent);
-        let is_heading =
-            line.block.rank() < Rank::Text && draft.opener.as_ref().is_none_or(|o| line.block.rank() <= o.rank());
-        match &line.label {
-            Some(label) if label.is_keyed() || label.is_tag() => !self.continues_in_kind(draft, line),
-            // `6.0` is the title of the steps `6.1` and `6.2`.
-            Some(label) if label.is_numeric() && !label.is_simple() && label.parts.last() == Some(&Part::Number(0)) => {
-                !draft.steps.is_empty()
-            }
-            // `4a1` without a line for `4a`.
-            Some(label) if label.keyed_flow().is_some() => draft.has_ended(),
-            _ if is_jump => false,
-            _ if draft.has_ended()
-                && line.is_listed()
-                && draft.under.is_none()
-                && is_beside
-                && !line.continues(draft) =>
-            {
-                true
-            }
-            _ if draft.named && draft.is_bare() && !is_heading => false,
-            None if !line.is_listed() && line.block.rank() == Rank::Text => {
-                let is_next = is_sibling || draft.has_ended() || line.has_steps_below();
-                (names_branch_point(line.body) && !draft.is_bare())
-                    || (is_beside
-                        && is_next
-                        && (line.announces_flow() || !draft.steps.is_empty() && line.has_steps_below()))
-                    || (is_sibling
-                        && !line.block.wrapped
-                        && (self.is_plural() || draft.opener.iter().chain([line.block]).all(is_whole_flow))
-                        && !self.continues_in_kind(draft, line))
-            }
-            _ => (is_heading && line.label.is_none()) || (is_sibling && !self.continues_in_kind(draft, line)),
-        }
-    }
-
-    /// Whether `3b` is the next step of `3a`, rather than another flow.
-    fn continues_in_kind(&self, draft: &DraftFlow, line: &Line) -> bool {
-        let same_stem = |other: &Label| {
-            line.label.as_ref().is_some_and(|own| own.stem() == other.stem() && own.has_shape_of(other))
-        };
-        let stands_out = line.block.rank() < Rank::Text || line.has_children() || line.has_steps_below();
-        if stands_out || draft.has_ended() {
-            return false;
-        }
-        let is_keyed = line.label.as_ref().is_some_and(Label::is_keyed);
-        match draft.steps.last() {
-            Some(last) => last.label.as_ref().is_some_and(same_stem) && (draft.named || !line.announces_flow()),
-            None if draft.named && is_keyed && !draft.label.as_ref().is_some_and(Label::is_keyed) => true,
-            None => {
-                let responds = Words::new(line.body).starts_with_system(0) || is_only_jump(line.body);
-                let awaits_response = draft.opening.as_ref().is_some_and(|opening| !has_response(&opening.text));
-                // In a list of bare conditions, what the system does is one more.
-                let before = self.drafts.flows[self.first..].iter().nth_back(1);
-                let is_listing = line.label.is_none() || line.label.as_ref().is_some_and(Label::is_simple);
-                let follows_bare = is_listing && before.is_some_and(DraftFlow::is_only_condition);
-                responds
-                    && awaits_response
-                    && !follows_bare
-                    && !has_response(line.body)
-                    && draft.label.as_ref().is_none_or(same_stem)
-            }
-        }
-    }
-
-    /// "The following can go wrong:"
-    fn is_introduction(&self, line: &Line) -> bool {
-        let next = line.following.first();
-        let flows_follow = next.is_some_and(|next| {
-            next.rank() < Rank::Text || next.label().is_some_and(|label| label.is_keyed() || label.is_tag())
-        });
-        line.label.is_none() && flows_follow && !line.announces_flow()
-    }
-
-    /// Whether a section is one flow that starts without an opening.
-    fn is_first_step(&self, line: &Line) -> bool {
-        let is_flow_label = line.label.as_ref().is_some_and(|label| label.is_keyed() || label.is_tag());
-        let is_extension_step = line.label.as_ref().and_then(Label::keyed_flow).is_some();
-        let restarts =
-            line.following.first().and_then(Block::label).is_some_and(|next| next.parts == [Part::Number(1)]);
-        let stands_out = line.block.rank() < Rank::Text || line.has_children() || line.announces_flow() || restarts;
-        let ends_in_jump = line.following.last().is_some_and(|last| line.resembles(last) && is_only_jump(last.body()));
-        let are_flows =
-            line.following.iter().filter(|next| line.resembles(next)).take(1).chain([line.block]).all(is_whole_flow);
-        let retells = self.drafts.flows[0].steps.first().is_some_and(|first| first.lines[0].text == line.body);
-        let is_one_list = line.is_listed()
-            && !line.following.is_empty()
-            && (ends_in_jump || retells || !self.is_plural() && !are_flows);
-        !is_flow_label && (is_extension_step || (is_one_list && !stands_out))
     }
 
     fn is_plural(&self) -> bool {

@@ -1,0 +1,163 @@
+//! One small document for each way of marking a title, a field, a flow or a step.
+
+use crate::{outline, read};
+
+const START: &str = "# Use case: Hire a boat\nActor: Visitor\n\nMain flow:\n1. The visitor picks a boat.\n\
+    2. The system checks its availability.\n3. The visitor pays.\n\n";
+
+/// For each use case: its name, its main steps and its alternatives, as in "Hire 3+1".
+fn shape(file: &str, text: &str) -> String {
+    let shapes = read(file, text).use_cases.into_iter().map(|use_case| {
+        let json = serde_json::to_value(&use_case).unwrap();
+        format!(
+            "{} {}+{}",
+            use_case.name,
+            json["flows"][0]["steps"].as_array().unwrap().len(),
+            use_case.flows.len() - 1
+        )
+    });
+    shapes.collect::<Vec<_>>().join(", ")
+}
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    assert_eq!(shape("boats.md", text), expected);
+}
+
+#[track_caller]
+fn check_alternatives(text: &str, count: usize) {
+    check(&format!("{START}{text}"), &format!("Hire a boat 3+{count}"));
+}
+
+#[track_caller]
+fn check_outline(text: &str, expected: &str) {
+    let outline = outline(&read("boats.md", &format!("{START}{text}")));
+    assert!(outline.contains(expected), "{outline}");
+}
+
+#[test]
+fn a_title_may_be_an_item_of_a_list() {
+    let steps = "    - The visitor picks a boat\n    - The system books the boat\n";
+    check(&format!("Actor: Visitor\n\n- UC1 Hire\n{steps}- UC2 Swap\n{steps}"), "Hire 2+0, Swap 2+0");
+    check(&format!("# Use cases\n1. Hire\n{steps}2. Swap\n{steps}"), "Hire 2+0, Swap 2+0");
+    check("# Use cases\n- Visitor\n    - Hire a boat\n    - Swap a boat\n", "");
+}
+
+#[test]
+fn bullets_are_steps_below_a_title_or_among_use_cases() {
+    check("### Use case 1: Hire\n- Member/guest picks a boat\n- The boat is shown in blue\n", "Hire 2+0");
+    let list = "## Hire\n- The visitor picks a boat\n- The system books the boat\n";
+    check(&format!("# Use cases\n{list}"), "Hire 2+0");
+    check(&format!("# Harbour\n{list}"), "");
+}
+
+#[test]
+fn a_list_of_who_does_what_is_no_use_case() {
+    let cast = "- The visitor hires a boat\n- The clerk takes the fee\n- The owner sets the price\n- The bank moves the money\n";
+    check(&format!("# Use cases\n## At the harbour\n{cast}"), "");
+}
+
+#[test]
+fn a_use_case_may_be_known_by_its_likeness_to_others() {
+    let hire = "# Use cases\n## Hire\n1. The visitor picks a boat\n2. The system books the boat\n";
+    check(&format!("{hire}## Swap\n1. Open the booking\n2. Choose a boat\n"), "Hire 2+0, Swap 2+0");
+    check(&format!("{hire}## Installation\n1. Open the archive\n2. Run it\n"), "Hire 2+0");
+    check(&format!("{hire}## Leave\n1. The visitor closes the page\n"), "Hire 2+0, Leave 1+0");
+    let form = "Actor: Visitor\nFlow:\n- Pick a boat\n- Pay\n";
+    check(&format!("# Use cases\n## Hire\n{form}\nExceptions: no boat\n## Swap\n{form}"), "Hire 2+1, Swap 2+0");
+}
+
+#[test]
+fn steps_may_lack_a_subject_or_an_ending() {
+    check("# Use cases\n## Leave\n1. Presses the red key\n2. Returns to the start\n", "Leave 2+0");
+    check("# Hire\n1. User select a boat\n2. System display the price\n", "Hire 2+0");
+}
+
+#[test]
+fn a_plain_title_may_have_a_long_remark() {
+    let steps = "1) The visitor picks a boat\n2) The system books the boat\n";
+    let text =
+        format!("Use cases\n\nHire\n{steps}\nSwap (we still have to ask the owner whether this is wanted)\n{steps}");
+    assert_eq!(read("boats.txt", &text).use_cases.len(), 2);
+}
+
+#[test]
+fn steps_may_trail_another_field() {
+    check("# Use case: Hire\nOutput:\n1. Ana picks a boat\n2. System books the boat\n", "Hire 2+0");
+}
+
+#[test]
+fn a_bullet_after_numbered_data_is_the_next_step() {
+    check(
+        "# Use case: Hire\nMain flow:\n- The visitor gives:\n    1. name\n    2. age\n- The visitor pays.\n",
+        "Hire 2+0",
+    );
+}
+
+#[test]
+fn fields_may_be_bullets_or_have_section_numbers() {
+    check("# Hire\n* Participating actors\n  * Visitor\n* Event flow\n  1. Pick\n  2. Pay\n", "Hire 2+0");
+    check("# 1 Use-Case Name\nHire\n# 2 Basic Flow\n- Pick\n- Pay\n", "Hire 2+0");
+}
+
+#[test]
+fn tables_may_have_other_columns() {
+    let steps = "| No. | Who | What |\n|-|-|-|\n| 1 | Visitor | Pick a boat |\n| 2 | Till | Print a ticket |\n";
+    check(&format!("# Use case: Hire\n## Main flow\n{steps}"), "Hire 2+0");
+    let rows = "| Use case | Actors | Trigger | Steps performed | Exceptions |\n|-|-|-|-|-|\n\
+        | Hire | Visitor | She comes | 1. Pick.<br>2. Pay. | No boat. |\n| Swap | Visitor | It leaks | 1. Ask. | None |\n";
+    check(rows, "Hire 2+1, Swap 1+0");
+}
+
+#[test]
+fn alternatives_go_by_many_names() {
+    check_alternatives("Possible problems:\n- It storms\n\nFailure cases & recovery:\n- It leaks\n", 2);
+    check_alternatives("## Storm (alternative flow)\n1. The clerk refuses.\n", 1);
+    check_alternatives("Alternative flow when it storms:\n1. The clerk refuses.\n", 1);
+    check_alternatives("**Secondary scenario no. 1**\n1. The clerk refuses.\n", 1);
+    check(
+        "# Use case: Hire\nActor: Visitor\n## Scenarios\n### Success\n1. She pays.\n### Failure\n1. She leaves.\n",
+        "Hire 1+1",
+    );
+}
+
+#[test]
+fn alternatives_are_numbered_in_many_ways() {
+    check_alternatives("Extensions:\n\n1-a No boat\n2(a) It leaks\n", 2);
+    check_alternatives("Extensions: 1a. No boat 3a. No money\n", 2);
+    check_alternatives("Exceptions:\n\n1.1 If it storms, she waits\n3.1 If she is broke, she leaves\n", 2);
+    check_alternatives("Exceptions:\n\n3.1 Wrong coin: the till beeps\n3.2 The coin drops out\n", 1);
+    check_alternatives("Exceptions:\nNo boat\nWrong coin\n", 2);
+    check_alternatives("   - 3a. The coin is bent. The till returns it.\n", 1);
+}
+
+#[test]
+fn a_status_code_is_no_step_number() {
+    check_outline("Exceptions:\n- No boat\n  - 404 Not Found\n", "alt1.1. 404 Not Found");
+}
+
+#[test]
+fn an_alternative_may_have_a_precondition() {
+    check_outline(
+        "**Extension:** Add oars\n**Precondition:** She rows\n\n1. The clerk adds oars.\n",
+        "alt1.1. The clerk adds",
+    );
+}
+
+#[test]
+fn a_branch_point_may_come_late() {
+    check_outline(
+        "## Alternative flows\n### A1: Regular\n- She has been here\n- At step 1, the clerk waves\n",
+        "at step 1:",
+    );
+    check_outline("Variation #1\n1.1 Start at step 2\n1.2 The visitor leaves\n", "alt1, at step 2\n");
+}
+
+#[test]
+fn guesses_follow_opposites_and_recoveries() {
+    check_outline("Exceptions:\n- It is unavailable\n", "at step 2 [assumed]");
+    check_outline(
+        "Exceptions:\n3a. The till fails.\n3a1. The spare till starts successfully.\n",
+        "goes on after the step",
+    );
+}
