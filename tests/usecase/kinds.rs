@@ -161,3 +161,44 @@ fn guesses_follow_opposites_and_recoveries() {
         "goes on after the step",
     );
 }
+
+#[test]
+fn an_identifier_in_a_table_is_no_second_title() {
+    check("# UC-7: Hire\n| Field | Value |\n|-|-|\n| Use case ID | UC-7 |\n\n## Main flow\n1. She pays.\n", "Hire 1+0");
+}
+
+#[test]
+fn a_subsection_may_look_like_a_key() {
+    let rows = "| Step | Actor | Action |\n|-|-|-|\n| 1a | Visitor | Asks for oars |\n| 3a | Clerk | Adds a fee |\n";
+    let text = format!("## 2) Alternatives\n### 2a) With oars\n{rows}");
+    check_alternatives(&text, 1);
+    check_outline(&text, "at step 1");
+}
+
+#[test]
+fn one_paragraph_may_hold_several_alternatives() {
+    check_alternatives(
+        "Alternative flow: If it storms, the clerk refuses. If the till is empty, the clerk waits.\n",
+        2,
+    );
+    check_alternatives("Alternative flow: If it storms, the clerk waits. If it still storms, the clerk refuses.\n", 1);
+}
+
+#[test]
+fn one_line_may_hold_several_fields() {
+    check(
+        "# UC1 Hire\n**Who:** Visitor | **What happens:** The visitor picks a boat. The clerk takes a fee.\n",
+        "Hire 2+0",
+    );
+}
+
+#[test]
+fn each_party_may_have_a_field_for_its_turn() {
+    let turns = "- **User action:** pick a boat\n- **System processing:**\n  1. Book it.\n  2. Bill it.\n";
+    check(&format!("# UC1 Hire\n- **Actor:** Visitor\n{turns}"), "Hire 3+0");
+}
+
+#[test]
+fn keyed_lines_with_bullets_are_alternatives_under_any_heading() {
+    check_alternatives("## Odds and ends\n**2a. No boat:**\n- The clerk apologises\n", 1);
+}

@@ -23,13 +23,13 @@ pub const NAMES: &[(Field, &str)] = &[
     (
         Field::Precondition,
         "precondition|entrycondition|entrycriteria|condition|prerequisite|startcondition|initialcondition\
-        |beforewestart|preconditionassumption|assumptionprecondition",
+        |beforewestart|beforeyoustart|preconditionassumption|assumptionprecondition",
     ),
     (
         Field::Postcondition,
         "postcondition|successguarantee|guarantee|successendcondition|successfulendcondition|exitcondition\
         |exitcriteria|successoutcome|goalresult|result|outcome|endcondition|successpostcondition|postconditionsuccess\
-        |successfulpostcondition|successcondition|successguaranteepostcondition|expectedresult|expectedoutcome|endstate|endresult",
+        |successfulpostcondition|successcondition|successguaranteepostcondition|expectedresult|expectedoutcome|whathappenafter|endstate|endresult",
     ),
     (Field::Includes, "include|included|inclusion|dependency"),
     (Field::Extends, "extend"),
@@ -43,12 +43,16 @@ pub const NAMES: &[(Field, &str)] = &[
         "step|flow|scenario|workflow|procedure|sequence|process|interaction|scenariostep|detailedstep|userflow\
         |systemflow|operationalflow|interactionflow|dialog|dialogue|path|simpleflow|detailedflow|flowdescription|processflow\
         |userstep|stepperformed|descriptionstep|stepdescription|scenariodescription|sequenceaction|sequencestep|actionsequence\
-        |sequenceinteraction|flowstep|processstep|actionstep|workflowstep|scenarioflow|courseaction|stepinvolved",
+        |sequenceinteraction|flowstep|processstep|actionstep|workflowstep|scenarioflow|courseaction|stepinvolved|whathappen",
     ),
-    (Field::Branches { kind: Branches::Alternatives, plural: true }, "whatif|whatelsecanhappen|subvariation|otherflow"),
+    (
+        Field::Branches { kind: Branches::Alternatives, plural: true },
+        "whatif|whatelsecanhappen|otherthingthatmighthappen|subvariation|otherflow",
+    ),
     (
         Field::Branches { kind: Branches::Exceptions, plural: true },
-        "whatcangowrong|whatcouldgowrong|thingthatcangowrong|possibleproblem|potentialproblem|errorstate|negativeflow|negativescenario|failedscenario",
+        "whatcangowrong|whatcouldgowrong|thingthatcangowrong|ifsomethingbreak|ifsomethinggoewrong\
+        |whenthinggowrong|possibleproblem|potentialproblem|errorstate|negativeflow|negativescenario|failedscenario",
     ),
     (Field::Branches { kind: Branches::Subflows, plural: true }, "subflow|subscenario"),
     (

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::dialogue::names_column;
 use super::heading::FieldLine;
+use crate::usecase::field::Field;
 use crate::usecase::format::{Block, Rank, Style};
-use crate::usecase::grammar::{has_response, is_only_jump};
+use crate::usecase::grammar::{has_response, is_only_jump, opens_with_condition};
 use crate::usecase::label::Label;
-use crate::usecase::words::{Words, is_among};
+use crate::usecase::words::{Words, is_among, sentences};
 
 /// A block, and the field that it names.
 pub type Line = (Block, Option<FieldLine>);
@@ -17,7 +18,7 @@ pub fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
     const FULL_LINE: usize = 60;
     let mut lines: Vec<Line> = Vec::new();
     let mut last_length = 0;
-    for block in blocks {
+    for block in blocks.into_iter().flat_map(split_fields) {
         let line = FieldLine::read(&block);
         let length = block.text.len();
         let is_plain = line.is_none() && block.style == Style::Text && !block.bullet && block.label().is_none();
@@ -107,4 +108,26 @@ pub fn split_alternatives(block: &Block) -> Vec<Block> {
         true => block.text.split("; ").map(|piece| Block { bullet: true, ..block.with_text(piece) }).collect(),
         false => vec![block.clone()],
     }
+}
+
+/// Splits a lone paragraph such as "If it rains, she waits. If it snows, she leaves." into its alternatives.
+pub fn split_cases(body: &[Block]) -> Option<Vec<Block>> {
+    const LOOKS_BACK: &str = "still|again|also|then|this|that|so|retry|otherwise|they|she|he";
+    let [paragraph] = body else { return None };
+    let cases = sentences(&paragraph.text);
+    let stands_alone = |case: &&str| !Words::new(case.split(',').next().unwrap_or(case)).has(LOOKS_BACK);
+    let are_cases = cases.len() > 1
+        && cases.iter().all(|case| opens_with_condition(case) && has_response(case))
+        && cases[1..].iter().all(stands_alone);
+    are_cases.then(|| cases.iter().map(|case| Block { bullet: true, ..paragraph.with_text(case) }).collect())
+}
+
+/// Splits "Actor: Clerk | Trigger: It rains" into its fields.
+fn split_fields(block: Block) -> Vec<Block> {
+    let names_field = |piece: &&str| piece.split_once(':').is_some_and(|(name, _)| Field::named(name).is_some());
+    if block.style != Style::Text || block.text.split(" | ").filter(names_field).count() < 2 {
+        return vec![block];
+    }
+    let field = |piece: &str| Block { lead: piece.find(':').map_or(0, |colon| colon + 1), ..block.with_text(piece) };
+    block.text.split(" | ").map(field).collect()
 }

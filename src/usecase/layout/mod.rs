@@ -12,6 +12,7 @@ mod notes;
 mod outside;
 mod scenarios;
 mod sections;
+mod turns;
 
 pub use draft::{DraftFlow, DraftStep};
 pub use flows::read as read_flows;

@@ -69,7 +69,9 @@ pub fn keyed_extensions(section: &Section) -> Option<Section> {
     let is_step = |line: &Block| {
         line.label().is_some_and(|label| label.keyed_flow().is_some()) || JumpPhrase::read(line.body()).is_some()
     };
-    body.iter().any(is_step).then(|| Section {
+    let heads_steps =
+        |pair: &[Block]| pair[0].label().is_some_and(|it| it.is_keyed()) && pair[1].bullet && pair[1].label().is_none();
+    (body.iter().any(is_step) || body.windows(2).any(heads_steps)).then(|| Section {
         kind: Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: true }),
         head: section.head.clone(),
         tag: None,

@@ -2,8 +2,9 @@
 
 use super::dialogue::names_column;
 use super::heading::{FieldLine, Title};
+use super::line::NEARBY;
 use super::lines::{Line, split_numbered, unwrap_lines};
-use super::{nesting, scenarios};
+use super::{nesting, scenarios, turns};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
@@ -30,7 +31,7 @@ pub struct Section {
 }
 
 pub fn split(blocks: Vec<Block>, file: &str) -> Vec<Section> {
-    let mut lines = unwrap_lines(blocks);
+    let mut lines = turns::gather(unwrap_lines(blocks));
     nesting::promote_titles(&mut lines);
     let mut sections: Vec<Section> = Vec::new();
     // The rank of the heading of the alternative flow being read, which may have fields of its own.
@@ -44,7 +45,9 @@ pub fn split(blocks: Vec<Block>, file: &str) -> Vec<Section> {
                 continue;
             }
             _ if names_column(block) && open.and_then(Section::field).is_some_and(Field::is_flow) => None,
-            _ if block.style != Style::Key && Title::opens_use_case(block) => Some(Kind::Title),
+            _ if block.style != Style::Key && Title::opens_use_case(block) => {
+                (has_main || !repeats_identifier(block, &sections)).then_some(Kind::Title)
+            }
             Some(line) => (!open.is_some_and(|open| open.holds_field(block, line, flow_rank, &lines[at + 1..])))
                 .then_some(Kind::Field(line.field)),
             None if block.style == Style::Key => {
@@ -234,6 +237,13 @@ impl Section {
         let is_plain = self.head.rank() == Rank::Text && self.field().is_some() && !self.body.is_empty();
         is_plain && is_title && !is_step && opens_fields(following)
     }
+}
+
+/// Whether a line is the value of an ID field, and the title above has given that already.
+fn repeats_identifier(block: &Block, sections: &[Section]) -> bool {
+    let is_value = sections.last().is_some_and(|open| open.field() == Some(Field::Id) && open.body.is_empty());
+    let title = || sections.iter().rev().take(NEARBY).find(|section| section.kind == Kind::Title);
+    is_value && title().is_some_and(|title| Title::read(&title.head.text).id == Title::read(&block.text).id)
 }
 
 /// Whether a line opens as in a play: "User: ...".

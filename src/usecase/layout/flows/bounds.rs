@@ -122,6 +122,8 @@ impl Reader<'_> {
         }
         let is_keyed = line.label.as_ref().is_some_and(Label::is_keyed);
         match draft.steps.last() {
+            // The rows of one table, under a name, may each change another step.
+            Some(_) if draft.named && draft.label.is_none() && is_keyed && line.block.role.is_some() => true,
             Some(last) => last.label.as_ref().is_some_and(same_stem) && (draft.named || !line.announces_flow()),
             None if draft.named && is_keyed && !draft.label.as_ref().is_some_and(Label::is_keyed) => true,
             None => {

@@ -7,7 +7,7 @@ use super::draft::{DraftFlow, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
 use super::line::{Line, NEARBY};
-use super::lines::{merge_columns, split_alternatives};
+use super::lines::{merge_columns, split_alternatives, split_cases};
 use super::notes;
 use super::scenarios::is_scenario;
 use super::sections::Section;
@@ -47,7 +47,8 @@ impl Reader<'_> {
     fn read(mut self) {
         let section = self.section;
         let series = self.is_plural().then(|| section.body.iter().flat_map(split_alternatives).collect::<Vec<_>>());
-        let series = merge_columns(&section.body).or(series);
+        let cases = || split_cases(&section.body).filter(|_| self.first > 0 && section.tag.is_none());
+        let series = merge_columns(&section.body).or_else(cases).or(series);
         let mut body = series.as_deref().unwrap_or(&section.body);
         let has_steps_below = section.inline && body.get(1).is_some_and(|next| next.bullet || next.label().is_some());
         let is_name = section.head.rank() < Rank::Key
@@ -179,9 +180,17 @@ impl Reader<'_> {
             true => [0, heading_item].iter().any(|start| number.first_number() == start.checked_add(place_in_list)),
             false => number.first_number() == section_number || line.block.rank() < Rank::Key,
         });
-        let flow = self.open(line.label.clone(), line.block);
+        // Under "6. Alternatives", the heading "6a" names no step if the steps below it have keys of their own.
+        let is_subsection = |label: &Label| {
+            label.is_keyed()
+                && label.first_number() == section_number
+                && line.block.rank() < Rank::Key
+                && line.following.first().and_then(Block::label).is_some_and(|next| next.is_keyed())
+        };
+        let label = line.label.clone().filter(|label| !is_subsection(label));
+        let is_keyed = label.as_ref().is_some_and(Label::is_keyed);
+        let flow = self.open(label, line.block);
         let draft = &mut self.drafts.flows[flow];
-        let is_keyed = line.label.as_ref().is_some_and(Label::is_keyed);
         let is_titled = line.block.rank() < Rank::Text || line.label.as_ref().is_some_and(|label| !label.is_simple());
         if !line.body.is_empty() {
             draft.opening = Some(line.block.with_text(line.body));
