@@ -202,3 +202,36 @@ fn each_party_may_have_a_field_for_its_turn() {
 fn keyed_lines_with_bullets_are_alternatives_under_any_heading() {
     check_alternatives("## Odds and ends\n**2a. No boat:**\n- The clerk apologises\n", 1);
 }
+
+#[test]
+fn a_table_of_data_does_not_name_the_use_case() {
+    check_alternatives(
+        "## Formats\n| Field | Format |\n|-|-|\n| name | Up to ten letters |\n| code | Any six digits |\n",
+        0,
+    );
+}
+
+#[test]
+fn lists_of_data_do_not_outweigh_the_steps() {
+    let steps =
+        "1. Ana opens the form\n2. Ana fills in:\n   - name\n   - age\n   - town\n   - size\n3. Ana sends the form\n";
+    check(&format!("# Use cases\n## Setup\nPrecondition: It is day\n\nScenario:\n{steps}"), "Setup 3+0");
+}
+
+#[test]
+fn arrows_and_any_other_point_open_alternatives() {
+    check_alternatives("Exception: No boat → wait. No money → leave.\n", 2);
+    check_outline("Extensions:\n2a. No boat.\n2a1. She waits.\n\nAt any other point, she may leave.\n", "at any time");
+}
+
+#[test]
+fn a_brief_is_no_alternative() {
+    check_alternatives("## Brief format\nThe visitor picks a boat. The clerk takes the fee.\n", 0);
+}
+
+#[test]
+fn a_nested_key_names_a_step_of_its_own_flow() {
+    let text = "Extensions:\n\n3a. No money\n1. The clerk frowns.\n2. The clerk asks for a card (step 3).\n\n    2a. She has none.\n";
+    check_outline(text, "Alternative 2a, at step 3a2");
+    check_outline(text, "goes to step 3 [assumed]");
+}

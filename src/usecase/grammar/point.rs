@@ -61,7 +61,8 @@ pub fn names_branch_point(line: &str) -> bool {
 }
 
 fn any_time(words: &Words, at: usize) -> Option<(Range<usize>, Point)> {
-    let end = words.any_phrase(at, &["at|in|during|from any|every time|point|step|stage|moment", "?at anytime"])?;
+    let end = words
+        .any_phrase(at, &["at|in|during|from any|every ?other|given time|point|step|stage|moment", "?at anytime"])?;
     // "... is told that she may object at any time" says nothing about the flow.
     let is_said_of_flow = words.skip(0, "if|,") == at
         || words.skip(0, LEAD_INS) == at

@@ -147,7 +147,12 @@ fn stated_branch(
         .as_ref()
         .filter(|label| label.is_keyed() || (label.is_simple() && label.is_numeric() && !draft.counted));
     let cited = mentions.citing_steps.get(&flow);
+    // Indented below step 2 of another alternative, `2a` leaves that step.
+    let nested = key.filter(|key| key.is_keyed()).zip(draft.under).and_then(|(key, (outer, step))| {
+        numbering.step_in(outer, key.stem()).filter(|position| outer > 0 && position.step == step)
+    });
     match (point, key.or(first_step)) {
+        (None, _) if nested.is_some() => branch(Timing::At, Vec::from_iter(nested)),
         (_, Some(key)) if key.parts[0] == Part::Star && key.parts.len() <= 2 => branch(Timing::AnyTime, Vec::new()),
         (None, _) if draft.kind == Branches::Global => branch(Timing::AnyTime, Vec::new()),
         (Some(point), key) if key.is_none_or(|key| !key.is_keyed()) || point.timing != Timing::At => {

@@ -8,7 +8,7 @@ use super::numbering::Numbering;
 use crate::usecase::field::Branches;
 use crate::usecase::label::Label;
 use crate::usecase::layout::DraftFlow;
-use crate::usecase::model::{Branch, Flow, Jump, Status, Step, Target, Timing};
+use crate::usecase::model::{Branch, Flow, Jump, Position, Status, Step, Target, Timing};
 use crate::usecase::words::{Words, are_alike, is_among, shared_stems, stems};
 
 const RETRIES: &str = "again|retry|retries|re-enter|re-enters|reenter|reenters|correct|corrects|correctly|resubmit\
@@ -119,7 +119,17 @@ impl<'a> Guesser<'a> {
         flow.steps.iter().take(2).enumerate().any(|(at, step)| self.retells(&stems(&step.text), at))
     }
 
+    /// The step of "... lets her mend it (step 3)."
+    fn cited_at_end(&self, flow: &Flow) -> Option<Position> {
+        let words = Words::new(&flow.steps.last()?.text);
+        let (label, end) = Label::cited(&words, words.find(&["( step"])?.end)?;
+        words.ends_at(end).then(|| self.numbering.step_in(0, &label.parts))?
+    }
+
     pub fn ending(&self, flow: &Flow, kind: Branches, branch: &Branch, retells: bool) -> Jump {
+        if let Some(step) = self.cited_at_end(flow) {
+            return Jump { to: Target::Step(step), status: Status::Assumed, or: vec![Target::Failure, Target::Onward] };
+        }
         let says = |text: &String, cues| Words::new(text).has(cues);
         let asks_again = flow.steps.iter().rev().take(2).any(|step| says(&step.text, RETRIES));
         let mut texts = flow.name.iter().chain(&flow.condition).chain(flow.steps.iter().map(|step| &step.text));

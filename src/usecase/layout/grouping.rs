@@ -89,7 +89,11 @@ impl<'a> Group<'a> {
     }
 
     pub fn fields(&self, field: Field) -> impl Iterator<Item = &'a Section> + use<'a> {
-        self.sections.iter().filter(move |section| section.field() == Some(field))
+        // Below the flows, a table of data may have rows "ID" and "Name" of its own.
+        let is_titled = matches!(field, Field::Id | Field::Name) && self.title().is_some_and(Section::says_use_case);
+        let main = self.main;
+        let own = self.sections.iter().take_while(move |&section| !(is_titled && std::ptr::eq(section, main)));
+        own.filter(move |section| section.field() == Some(field))
     }
 
     /// The names of its fields, if there are enough to tell a form by, and the main flow is filled in.
@@ -133,10 +137,12 @@ impl<'a> Group<'a> {
         let fields: Vec<Field> = filled.filter_map(Section::field).collect();
         let has = |test: fn(&Field) -> bool| usize::from(fields.iter().any(test));
         let steps: Vec<&Block> = self.main.body.iter().filter(|block| says_something(block)).collect();
-        let narrated = steps
-            .iter()
-            .filter(|step| step.role.is_some() || is_turn(step) || Words::new(step.body()).starts_statement(0));
-        let is_narrated = narrated.count() * 2 > steps.len();
+        let is_told =
+            |step: &Block| step.role.is_some() || is_turn(step) || Words::new(step.body()).starts_statement(0);
+        let are_told = |steps: &[&Block]| steps.iter().filter(|step| is_told(step)).count() * 2 > steps.len();
+        // The bullets below numbered steps may only list data.
+        let numbered: Vec<&Block> = steps.iter().copied().filter(|step| step.label().is_some()).collect();
+        let is_narrated = are_told(&steps) || numbered.len() > 2 && are_told(&numbered);
         let is_list = steps.iter().any(|step| step.bullet || step.label().is_some());
         let name = compact(&self.main.head.text);
         // A manual may put "Use case 1" above its instructions, but hardly "UC-1".

@@ -115,9 +115,11 @@ pub fn split_cases(body: &[Block]) -> Option<Vec<Block>> {
     const LOOKS_BACK: &str = "still|again|also|then|this|that|so|retry|otherwise|they|she|he";
     let [paragraph] = body else { return None };
     let cases = sentences(&paragraph.text);
-    let stands_alone = |case: &&str| !Words::new(case.split(',').next().unwrap_or(case)).has(LOOKS_BACK);
+    let stands_alone = |case: &&str| !Words::new(case.split([',', '→', '>']).next().unwrap_or(case)).has(LOOKS_BACK);
     let are_cases = cases.len() > 1
-        && cases.iter().all(|case| opens_with_condition(case) && has_response(case))
+        && cases.iter().all(|case| {
+            (opens_with_condition(case) || case.contains(" → ") || case.contains(" -> ")) && has_response(case)
+        })
         && cases[1..].iter().all(stands_alone);
     are_cases.then(|| cases.iter().map(|case| Block { bullet: true, ..paragraph.with_text(case) }).collect())
 }

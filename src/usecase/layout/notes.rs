@@ -15,7 +15,10 @@ pub fn extensions(section: &Section, main: &Section) -> Option<Section> {
 
 /// Steps under a heading of the author's own, such as "By phone" or "Empty basket course".
 fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
-    if section.kind != Kind::Heading {
+    // A brief tells the main flow again.
+    if section.kind != Kind::Heading
+        || Words::new(section.head.body()).phrase(0, "brief|casual format|version|form").is_some()
+    {
         return None;
     }
     let flow = || Section {
