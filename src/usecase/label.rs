@@ -22,7 +22,7 @@ pub struct Label {
 
 /// A greater number is a year or an amount, unless a full stop, a bracket or the word "step" says otherwise.
 const GREATEST_PLAIN: u32 = 999;
-const FLOW_TAGS: &str = "a|b|c|d|e|f|s|v|x|af|ac|as|ap|ef|ec|ex|sf|alt|ext|exc|err|sub|var";
+const FLOW_TAGS: &str = "a|b|c|d|e|f|s|v|x|af|ac|as|ap|ef|ec|ex|er|ae|se|sf|alt|ext|exc|err|sub|var";
 /// `MC2` is step 2 of the main course.
 pub const MAIN_TAGS: &str = "mc|mf|bf|bc|nf|mss";
 

@@ -235,3 +235,24 @@ fn a_nested_key_names_a_step_of_its_own_flow() {
     check_outline(text, "Alternative 2a, at step 3a2");
     check_outline(text, "goes to step 3 [assumed]");
 }
+
+#[test]
+fn only_some_alternatives_of_a_list_may_have_keys() {
+    check_alternatives("Extensions:\n- Any day: it storms → close\n- 2a. No boat → wait\n- Till is empty → wait\n", 3);
+    check_alternatives("Exception: No boat → wait. Broke → leave.\n", 2);
+}
+
+#[test]
+fn a_numbered_name_is_no_step() {
+    check(
+        "# Use case: Hire\nActor: Visitor\n\nScenarios:\n\n**1. Usual scenario**\n\n  1. She picks.\n  2. She pays.\n",
+        "Hire 2+0",
+    );
+}
+
+#[test]
+fn a_step_may_run_on_in_the_next_row() {
+    let table = "| **Use case #1** | **Hire** |\n|-|-|\n| Actors | Visitor |\n| Main flow | 1. She picks a boat from |\n\
+        | | the list |\n| Exceptions | SE1. The till shows an |\n| | error |\n\n## Diagram\nTo be drawn.\n";
+    check(table, "Hire 1+1");
+}

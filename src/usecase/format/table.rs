@@ -42,7 +42,7 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
     }
     let names_field = |row: &Row| row.first().and_then(field_of).is_some();
     let has_fields = rows.iter().skip(1).any(names_field) || (rows.len() == 1 && names_field(&rows[0]));
-    let (mut blocks, mut columns, mut expects_heading) = (Vec::new(), Vec::new(), !has_fields);
+    let (mut blocks, mut columns, mut expects_heading) = (Vec::<Block>::new(), Vec::new(), !has_fields);
     for (at, row) in rows.iter().enumerate() {
         let is_caption = |cell| is_among(&compact(&text(cell)), "|field|item|name|value|description|content|details");
         if at == 0 && has_fields && row.iter().all(is_caption) {
@@ -76,7 +76,14 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
             }
             expects_heading = opens_flow && row[1..].iter().all(Vec::is_empty);
         } else {
-            blocks.extend(steps(row, &columns));
+            let mut lines = steps(row, &columns);
+            // A step that is too long for its row may run on in the next.
+            let follows_step =
+                columns.is_empty() && blocks.last().is_some_and(|last| last.wrapped || last.label().is_some());
+            if let Some(first) = lines.first_mut().filter(|_| follows_step && row[0].is_empty()) {
+                first.wrapped = first.label().is_none() && !first.bullet && !first.text.starts_with(char::is_uppercase);
+            }
+            blocks.extend(lines);
             expects_heading &= row[1..].iter().all(Vec::is_empty);
         }
     }

@@ -27,7 +27,8 @@ pub fn unwrap_lines(blocks: Vec<Block>) -> Vec<Line> {
             let is_full = last_length >= FULL_LINE && block.lead == 0 && !Words::new(&block.text).starts_statement(0);
             let has_value = last_line.as_ref().is_none_or(|line| line.value.is_some());
             let is_indented = block.indent > last.indent;
-            let runs_on = block.text.starts_with(char::is_lowercase) && (block.wrapped || is_indented);
+            let runs_on =
+                block.text.trim_start_matches('"').starts_with(char::is_lowercase) && (block.wrapped || is_indented);
             let wraps = runs_on || (block.wrapped && is_full && !block.text.contains(':'));
             is_plain && is_open && has_value && wraps && (runs_on || !is_only_jump(&block.text))
         };

@@ -152,8 +152,9 @@ impl Section {
         let is_nested = block.indent > self.head.indent + 1 && block.rank() >= self.head.rank();
         let is_numbered_step = block.rank() == Rank::Text && block.label().is_some_and(|label| label.is_simple());
         let in_branches = matches!(open, Field::Branches { .. });
-        let in_named_flow =
-            in_branches && (self.head.style == Style::Key || flow_rank.is_some_and(|rank| rank < block.rank()));
+        let in_named_flow = in_branches
+            && (self.head.style == Style::Key && block.rank() > Rank::Key
+                || flow_rank.is_some_and(|rank| rank < block.rank()));
         match line.field {
             // An alternative may have a "Flow of events" of its own.
             Field::Main { named: true } => {
@@ -193,7 +194,9 @@ impl Section {
 
     /// Whether an unknown heading names a flow or step of this section.
     fn holds_heading(&self, block: &Block, following: &[Line]) -> bool {
-        let Some(field) = self.field() else { return false };
+        // The cell beside "Use case 3" holds its name.
+        let awaits_name = self.head.style == Style::Key && self.body.is_empty() && block.rank() == Rank::Bold;
+        let Some(field) = self.field() else { return awaits_name };
         let label = block.label();
         if block.rank() < self.head.rank() && label.as_ref().is_none_or(Label::is_numeric) && starts_over(following) {
             return false;

@@ -13,7 +13,10 @@ use crate::usecase::words::Words;
 /// Whether a line holds both a condition and what is done about it: "No paper: the clerk refills".
 fn is_whole_flow(line: &Block) -> bool {
     let (condition, response) = split_response(line.body());
-    !response.is_empty() && condition.contains(' ') && !is_turn(line) && !opens_with_condition(line.body())
+    !response.is_empty()
+        && (condition.contains(' ') || line.text.contains('→'))
+        && !is_turn(line)
+        && !opens_with_condition(line.body())
 }
 
 fn is_bare_condition(line: &str) -> bool {
@@ -79,6 +82,14 @@ impl Reader<'_> {
             // `4a1` without a line for `4a`.
             Some(label) if label.keyed_flow().is_some() => draft.has_ended(),
             _ if is_jump => false,
+            // In one list, some alternatives may have a key and others none.
+            None if line.block.bullet
+                && is_beside
+                && is_whole_flow(line.block)
+                && draft.opener.as_ref().is_some_and(|opener| opener.bullet && is_whole_flow(opener)) =>
+            {
+                true
+            }
             _ if draft.has_ended()
                 && line.is_listed()
                 && draft.under.is_none()
@@ -148,7 +159,10 @@ impl Reader<'_> {
         let flows_follow = next.is_some_and(|next| {
             next.rank() < Rank::Text || next.label().is_some_and(|label| label.is_keyed() || label.is_tag())
         });
-        line.label.is_none() && flows_follow && !line.announces_flow()
+        line.label.is_none()
+            && flows_follow
+            && !line.announces_flow()
+            && !(line.block.bullet && is_whole_flow(line.block))
     }
 
     /// Whether a section is one flow that starts without an opening.

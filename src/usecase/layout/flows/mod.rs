@@ -3,7 +3,7 @@
 mod bounds;
 
 use super::dialogue::names_columns;
-use super::draft::{DraftFlow, Drafts};
+use super::draft::{DraftFlow, DraftStep, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
 use super::line::{Line, NEARBY};
@@ -15,6 +15,7 @@ use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::{is_only_jump, names_branch_point, opens_with_condition};
 use crate::usecase::label::Label;
+use crate::usecase::words::Words;
 
 pub fn read(group: &Group) -> Drafts {
     let mut drafts = Drafts::default();
@@ -33,6 +34,15 @@ pub fn read(group: &Group) -> Drafts {
     }
     drafts.remarks.extend(group.sections.iter().flat_map(notes::exemptions).cloned());
     drafts
+}
+
+/// Whether a line such as "1. Booking scenario" only names the steps, all of which are indented below it.
+fn heads_all(line: &Block, steps: &[Block]) -> bool {
+    line.rank() == Rank::Bold
+        && line.label().is_some()
+        && Words::new(line.body()).has("scenario|flow")
+        && !steps.is_empty()
+        && steps.iter().all(|step| step.indent > line.indent)
 }
 
 struct Reader<'a> {
@@ -60,6 +70,13 @@ impl Reader<'_> {
             let flow = self.current.unwrap_or_else(|| self.open(section.tag.clone(), &section.head));
             let flow = &mut self.drafts.flows[flow];
             (flow.opening, flow.named, flow.counted) = (opening, true, true);
+        }
+        if let [name, steps @ ..] = body
+            && self.first == 0
+            && heads_all(name, steps)
+        {
+            self.drafts.flows[0].opening = Some(name.with_text(name.body()));
+            body = steps;
         }
         let has_text = body.iter().any(|block| block.style != Style::Picture);
         for (at, block) in body.iter().enumerate() {
@@ -163,7 +180,13 @@ impl Reader<'_> {
         }
         let parent = self.current.filter(|&flow| {
             let last = self.drafts.flows[flow].steps.last();
-            flow == 0 || last.is_some_and(|step| line.block.indent > step.lines[0].indent)
+            let is_inside = self.drafts.flows[flow].opener.as_ref().is_some_and(|it| line.block.indent > it.indent + 1);
+            let names =
+                |step: &Label| line.label.as_ref().is_some_and(|own| own.is_keyed() && own.stem() == step.parts);
+            let is_below = |step: &DraftStep| {
+                line.block.indent > step.lines[0].indent || is_inside && step.label.as_ref().is_some_and(names)
+            };
+            flow == 0 || last.is_some_and(is_below)
         });
         let parent = parent.filter(|_| !matches!(line.block.style, Style::Heading(_)));
         let under = parent.and_then(|flow| Some((flow, self.drafts.flows[flow].steps.len().checked_sub(1)?)));
