@@ -157,9 +157,9 @@ impl<'a> Words<'a> {
         self.is_word(subject) && verbs.any(|at| self.looks_like_verb(at) && self.is_continued(at))
     }
 
-    /// Whether the first word is a common verb of steps in the third person.
-    pub fn starts_with_known_act(&self) -> bool {
-        let stems = ["s", "es"].map(|ending| self.lower(0).strip_suffix(ending));
+    /// Whether a word is a common verb of steps in the third person.
+    pub fn is_known_act(&self, at: usize) -> bool {
+        let stems = ["s", "es"].map(|ending| self.lower(at).strip_suffix(ending));
         stems.into_iter().flatten().any(|stem| is_among(stem, ACTS))
     }
 

@@ -256,3 +256,22 @@ fn a_step_may_run_on_in_the_next_row() {
         | | the list |\n| Exceptions | SE1. The till shows an |\n| | error |\n\n## Diagram\nTo be drawn.\n";
     check(table, "Hire 1+1");
 }
+
+#[test]
+fn what_a_product_is_good_for_is_no_use_case() {
+    check("# Use cases\n- A manager reviews the figures\n- The user opens the reports\n", "");
+    check("# Use cases\n- Harbours\n  - A customer finds boats faster\n  - The owner earns more money\n", "");
+    check("# Use cases\n## Speed\n1. The user saves a lot of time\n", "");
+}
+
+#[test]
+fn each_tagged_fault_is_an_alternative() {
+    check_alternatives("Exceptions:\n\nE1. System finds no boat\nE2. System finds no money\n", 2);
+    check_outline("Extensions:\n- Any time: she leaves\n", "at any time");
+}
+
+#[test]
+fn an_early_setback_does_not_decide_the_ending() {
+    let steps = "1a1. She wants no oars.\n1a2. She takes a sail.\n1a3. She rigs it.\n1a4. She signs.\n";
+    check_outline(&format!("Extensions:\n1a. It is windy.\n{steps}"), "goes on after the step");
+}

@@ -61,8 +61,9 @@ pub fn names_branch_point(line: &str) -> bool {
 }
 
 fn any_time(words: &Words, at: usize) -> Option<(Range<usize>, Point)> {
-    let end = words
-        .any_phrase(at, &["at|in|during|from any|every ?other|given time|point|step|stage|moment", "?at anytime"])?;
+    let end =
+        words.any_phrase(at, &["at|in|during|from any|every ?other|given time|point|step|stage|moment", "?at anytime"]);
+    let end = end.or_else(|| words.phrase(at, "any time|point|step").filter(|&end| at == 0 && words.is(end, ":")))?;
     // "... is told that she may object at any time" says nothing about the flow.
     let is_said_of_flow = words.skip(0, "if|,") == at
         || words.skip(0, LEAD_INS) == at

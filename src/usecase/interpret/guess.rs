@@ -132,7 +132,9 @@ impl<'a> Guesser<'a> {
         }
         let says = |text: &String, cues| Words::new(text).has(cues);
         let asks_again = flow.steps.iter().rev().take(2).any(|step| says(&step.text, RETRIES));
-        let mut texts = flow.name.iter().chain(&flow.condition).chain(flow.steps.iter().map(|step| &step.text));
+        // A setback early in a long flow says little about its end.
+        let last_steps = flow.steps.iter().rev().take(3);
+        let mut texts = flow.name.iter().chain(&flow.condition).chain(last_steps.map(|step| &step.text));
         let fails = kind == Branches::Exceptions || texts.any(|text| says(text, FAILURES));
         let recovers = flow.steps.last().is_some_and(|step| {
             says(&step.text, RECOVERIES) && !says(&step.text, FAILURES) && !says(&step.text, "can|may|must|if|or")

@@ -8,7 +8,7 @@ use crate::usecase::words::{Words, sentences};
 const OTHER_LISTS: &str = "how|test|tests|testing|example|examples|install|installation|setup|usage|works|tutorial\
     |demo|steps|reproduce|implementation|architecture|algorithm|overview|requirements|rules|notes|features|todo\
     |lifecycle|design|criteria|assumptions|stories|data|actors|questions|glossary|references|explanation|legend\
-    |relationships|future|functional|non-functional";
+    |relationships|benefits|future|functional|non-functional";
 
 const PERSONS: &str = "user|actor|customer|client|member|visitor|guest|patient|applicant|student|employee|player\
     |buyer|shopper|subscriber|passenger|tenant|parent|caller|candidate|person|clerk|cashier|nurse|doctor|agent\
@@ -38,7 +38,7 @@ pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
     }
     match announced {
         // The subject may be left out: "Opens the menu."
-        true => narrated > 0 || !told.is_empty() && told.iter().all(Words::starts_with_known_act),
+        true => narrated > 0 || !told.is_empty() && told.iter().all(|words| words.is_known_act(0)),
         false => narrated * 3 >= told.len() * 2 && told.iter().any(is_by_person),
     }
 }
@@ -73,6 +73,15 @@ pub fn has_person_acting(lines: &[Block]) -> bool {
     lines.len() > 1
         && told().filter(|words| words.starts_statement(0)).count() * 2 >= lines.len()
         && told().any(|words| tells_act(&words) && is_by_person(&words))
+}
+
+/// Whether a story is one of using the system, rather than of what it is good for.
+pub fn is_interaction(lines: &[Block]) -> bool {
+    let operates = |line: &Block| {
+        let words = Words::new(line.body());
+        words.starts_with_system(0) || (1..4).any(|at| words.is_known_act(at))
+    };
+    is_story(lines) && lines.iter().any(operates)
 }
 
 /// Whether each of many lines has a subject of its own, as in a list of the actors.

@@ -163,6 +163,7 @@ impl<'a> Group<'a> {
             has(|field| *field == Field::PrimaryActor),
             if may_be_bare
                 && is_list
+                && (steps.len() > 1 || self.look().is_none_or(|(_, says_use_case)| says_use_case))
                 && goal.is_some_and(|goal| may_name_goal(&goal.text))
                 && (is_narrated && fields.contains(&Field::Precondition)
                     || is_dialogue(

@@ -1,6 +1,6 @@
 //! Finds the titles of use cases that are typed as the items of a list, with their steps or fields nested below.
 
-use super::dialogue::{heads_inventory, is_story, may_name_goal, tells_act};
+use super::dialogue::{heads_inventory, is_by_person, is_interaction, may_name_goal, tells_act};
 use super::heading::Title;
 use super::line::NEARBY;
 use super::lines::Line;
@@ -40,7 +40,7 @@ pub fn promote_titles(lines: &mut [Line]) {
     }
 }
 
-fn names_use_cases(heading: &Block) -> bool {
+pub fn names_use_cases(heading: &Block) -> bool {
     compact(&heading.text).ends_with("usecases") && !heads_inventory(&heading.text)
 }
 
@@ -54,6 +54,11 @@ fn heads_use_case(item: &Block, following: &[Line], is_announced: bool) -> bool 
     let nested = || following.iter().take(NEARBY).take_while(|(next, _)| next.indent > item.indent);
     let has_flow = nested().flat_map(|(_, line)| line).any(|line| matches!(line.field, Field::Main { .. }));
     let below: Vec<Block> = nested().map(|(next, _)| next.clone()).collect();
-    // Below an actor's name stand that actor's use cases, and below a step its details.
-    has_flow || below.len() > 1 && is_story(&below) && (has_identifier() || !tells_act(&Words::new(item.body())))
+    let acts = below.iter().filter(|line| tells_act(&Words::new(line.body()))).count();
+    // Without an identifier, the item may be a step above its details.
+    let has_steps = match has_identifier() {
+        true => acts > 1 && below.iter().any(|line| is_by_person(&Words::new(line.body()))),
+        false => below.len() > 1 && is_interaction(&below) && !tells_act(&Words::new(item.body())),
+    };
+    has_flow || has_steps
 }

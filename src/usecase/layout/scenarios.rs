@@ -1,8 +1,8 @@
 //! Settles which sections are main flows: of those with such a name some are not, and some without it are.
 
-use super::dialogue::{begins_use_case, has_person_acting, is_cast, is_story, tells_act};
+use super::dialogue::{begins_use_case, has_person_acting, is_cast, is_interaction, is_story, tells_act};
 use super::grouping::{announced, closes, is_main};
-use super::nesting::ITEM_HEADING;
+use super::nesting::{ITEM_HEADING, names_use_cases};
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
@@ -204,7 +204,12 @@ fn unnamed_flow(scope: &[Section], is_announced: bool) -> Option<(usize, usize)>
         let steps = &first.body[start..];
         let are_steps = match first.kind {
             Kind::Title => has_person_acting(steps),
-            Kind::Heading => (is_announced || first.head.style == ITEM_HEADING) && is_story(steps) && !is_cast(steps),
+            Kind::Heading => {
+                (is_announced || first.head.style == ITEM_HEADING)
+                    && !names_use_cases(&first.head)
+                    && is_interaction(steps)
+                    && !is_cast(steps)
+            }
             Kind::Field(_) => false,
         };
         are_steps.then_some((0, start))

@@ -144,7 +144,13 @@ impl Reader<'_> {
                 let before = self.drafts.flows[self.first..].iter().nth_back(1);
                 let is_listing = line.label.is_none() || line.label.as_ref().is_some_and(Label::is_simple);
                 let follows_bare = is_listing && before.is_some_and(DraftFlow::is_only_condition);
+                // "E1. The system finds a fault" is followed by the next fault.
+                let is_next_fault = draft.label.as_ref().is_some_and(Label::is_tag)
+                    && line.label.is_some()
+                    && draft.opening.as_ref().is_some_and(|opening| Words::new(&opening.text).starts_with_system(0))
+                    && Words::new(line.body).position(0..3, "finds|detects|cannot|fails").is_some();
                 responds
+                    && !is_next_fault
                     && awaits_response
                     && !follows_bare
                     && !has_response(line.body)
