@@ -28,7 +28,7 @@ enum Column {
 const STEP_COLUMNS: [Column; 2] = [Column::Number, Column::Action];
 const NUMBERS: &str = "|no|nr|num|number|step|steps|stepno|stepnumber|id|seq|ref|atstep|sno|srno|branchpoint";
 const ACTIONS: &str = "action|actions|description|activity|event|events|branchingaction|details|stepdescription\
-    |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult";
+    |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult|what|whathappens|task";
 const CONDITIONS: &str = "condition|conditions|trigger|when|cause|situation|exception|error|alternative|scenario";
 const DOINGS: &str = "action|actions|response|responses|reaction|step|steps|input|intention|responsibility|does";
 const PARTIES: &str = "actor|user|system";
@@ -42,7 +42,7 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
     }
     let names_field = |row: &Row| row.first().and_then(field_of).is_some();
     let has_fields = rows.iter().skip(1).any(names_field) || (rows.len() == 1 && names_field(&rows[0]));
-    let (mut blocks, mut columns, mut expects_heading) = (Vec::new(), Vec::new(), !has_fields);
+    let (mut blocks, mut columns, mut expects_heading) = (Vec::<Block>::new(), Vec::new(), !has_fields);
     for (at, row) in rows.iter().enumerate() {
         let is_caption = |cell| is_among(&compact(&text(cell)), "|field|item|name|value|description|content|details");
         if at == 0 && has_fields && row.iter().all(is_caption) {
@@ -76,7 +76,14 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
             }
             expects_heading = opens_flow && row[1..].iter().all(Vec::is_empty);
         } else {
-            blocks.extend(steps(row, &columns));
+            let mut lines = steps(row, &columns);
+            // A step that is too long for its row may run on in the next.
+            let follows_step =
+                columns.is_empty() && blocks.last().is_some_and(|last| last.wrapped || last.label().is_some());
+            if let Some(first) = lines.first_mut().filter(|_| follows_step && row[0].is_empty()) {
+                first.wrapped = first.label().is_none() && !first.bullet && !first.text.starts_with(char::is_uppercase);
+            }
+            blocks.extend(lines);
             expects_heading &= row[1..].iter().all(Vec::is_empty);
         }
     }
@@ -121,7 +128,16 @@ fn key(cell: &Cell) -> Option<Block> {
 /// One use case a row, with the fields as columns.
 fn is_catalogue(rows: &[Row]) -> bool {
     let fields: Vec<Field> = rows.first().into_iter().flatten().filter_map(field_of).collect();
-    rows.len() > 1 && fields.len() > 2 && fields.iter().any(|field| matches!(field, Field::Main { named: true }))
+    // A test plan has a column of steps too, but no actors.
+    let has_actors = fields.iter().any(|field| matches!(field, Field::PrimaryActor | Field::Actors));
+    let is_named = fields.iter().any(|field| matches!(field, Field::Id | Field::Name)) && fields.len() > 3;
+    let is_flow = |field: &Field| matches!(field, Field::Main { named } if *named || has_actors && is_named);
+    let is_numbers = |row: &Row| {
+        row.iter().zip(&rows[0]).any(|(cell, name)| {
+            field_of(name) == Some(Field::Main { named: false }) && Label::parse(&text(cell)).is_some()
+        })
+    };
+    rows.len() > 1 && fields.len() > 2 && fields.iter().any(is_flow) && !is_numbers(&rows[1])
 }
 
 fn is_unknown_key(row: &Row, columns: &[Column]) -> bool {

@@ -7,10 +7,12 @@ mod grouping;
 mod heading;
 mod line;
 mod lines;
+mod nesting;
 mod notes;
 mod outside;
 mod scenarios;
 mod sections;
+mod turns;
 
 pub use draft::{DraftFlow, DraftStep};
 pub use flows::read as read_flows;

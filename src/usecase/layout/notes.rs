@@ -15,7 +15,10 @@ pub fn extensions(section: &Section, main: &Section) -> Option<Section> {
 
 /// Steps under a heading of the author's own, such as "By phone" or "Empty basket course".
 fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
-    if section.kind != Kind::Heading {
+    // A brief tells the main flow again.
+    if section.kind != Kind::Heading
+        || Words::new(section.head.body()).phrase(0, "brief|casual format|version|form").is_some()
+    {
         return None;
     }
     let flow = || Section {
@@ -30,6 +33,7 @@ fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
     let steps: Vec<&Block> =
         section.body.iter().filter(|line| line.label().is_some_and(|it| it.is_numeric())).collect();
     match steps.len() {
+        _ if !section.body.is_empty() && mentions_alternative(&section.head.text) => Some(named_flow()),
         1.. if ends_in_flow(&section.head.text) => Some(named_flow()),
         _ if !may_name_goal(&section.head.text) => None,
         2.. => is_dialogue(&steps, false).then(flow),
@@ -43,6 +47,13 @@ fn unnamed_alternative(section: &Section, main: &Section) -> Option<Section> {
             (is_occasion || is_story(&section.body) || section.body.first().is_some_and(repeats)).then(named_flow)
         }
     }
+}
+
+/// "Lost card (alternative flow)"
+fn mentions_alternative(heading: &str) -> bool {
+    let words = Words::new(heading);
+    words.find(&["alternative|alternate|exception|exceptional|error|failure flow|course|path|scenario"]).is_some()
+        && !words.has("diagram|diagrams|test|tests")
 }
 
 /// "Cancel course", "Slow line path (sad)", but not "Data flow".
@@ -61,7 +72,9 @@ pub fn keyed_extensions(section: &Section) -> Option<Section> {
     let is_step = |line: &Block| {
         line.label().is_some_and(|label| label.keyed_flow().is_some()) || JumpPhrase::read(line.body()).is_some()
     };
-    body.iter().any(is_step).then(|| Section {
+    let heads_steps =
+        |pair: &[Block]| pair[0].label().is_some_and(|it| it.is_keyed()) && pair[1].bullet && pair[1].label().is_none();
+    (body.iter().any(is_step) || body.windows(2).any(heads_steps)).then(|| Section {
         kind: Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: true }),
         head: section.head.clone(),
         tag: None,

@@ -2,8 +2,9 @@
 
 use super::dialogue::names_column;
 use super::heading::{FieldLine, Title};
+use super::line::NEARBY;
 use super::lines::{Line, split_numbered, unwrap_lines};
-use super::scenarios;
+use super::{nesting, scenarios, turns};
 use crate::usecase::field::{Branches, Field};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
@@ -29,8 +30,9 @@ pub struct Section {
     pub body: Vec<Block>,
 }
 
-pub fn split(blocks: Vec<Block>) -> Vec<Section> {
-    let lines = unwrap_lines(blocks);
+pub fn split(blocks: Vec<Block>, file: &str) -> Vec<Section> {
+    let mut lines = turns::gather(unwrap_lines(blocks));
+    nesting::promote_titles(&mut lines);
     let mut sections: Vec<Section> = Vec::new();
     // The rank of the heading of the alternative flow being read, which may have fields of its own.
     let mut flow_rank = None;
@@ -43,7 +45,9 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
                 continue;
             }
             _ if names_column(block) && open.and_then(Section::field).is_some_and(Field::is_flow) => None,
-            _ if block.style != Style::Key && Title::opens_use_case(block) => Some(Kind::Title),
+            _ if block.style != Style::Key && Title::opens_use_case(block) => {
+                (has_main || !repeats_identifier(block, &sections)).then_some(Kind::Title)
+            }
             Some(line) => (!open.is_some_and(|open| open.holds_field(block, line, flow_rank, &lines[at + 1..])))
                 .then_some(Kind::Field(line.field)),
             None if block.style == Style::Key => {
@@ -104,7 +108,7 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
             }
         }
     }
-    scenarios::settle(&mut sections);
+    scenarios::settle(&mut sections, file);
     sections
 }
 
@@ -116,7 +120,7 @@ impl Section {
     /// Whether it is the title of a use case, or a field such as "Use case name".
     pub fn says_use_case(&self) -> bool {
         let is_name = matches!(self.field(), Some(Field::Id | Field::Name));
-        self.kind == Kind::Title || (is_name && compact(&self.head.text).starts_with('u'))
+        self.kind == Kind::Title || (is_name && compact(self.head.body()).starts_with('u'))
     }
 
     /// Whether this is a main flow whose steps run up to `head`, which is set off as its own head is.
@@ -148,8 +152,9 @@ impl Section {
         let is_nested = block.indent > self.head.indent + 1 && block.rank() >= self.head.rank();
         let is_numbered_step = block.rank() == Rank::Text && block.label().is_some_and(|label| label.is_simple());
         let in_branches = matches!(open, Field::Branches { .. });
-        let in_named_flow =
-            in_branches && (self.head.style == Style::Key || flow_rank.is_some_and(|rank| rank < block.rank()));
+        let in_named_flow = in_branches
+            && (self.head.style == Style::Key && block.rank() > Rank::Key
+                || flow_rank.is_some_and(|rank| rank < block.rank()));
         match line.field {
             // An alternative may have a "Flow of events" of its own.
             Field::Main { named: true } => {
@@ -165,6 +170,12 @@ impl Section {
             Field::Main { named: false } | Field::Trigger => {
                 in_branches && block.rank() >= self.head.rank() || is_nested
             }
+            // Between the name of an alternative and its steps, a condition is its own.
+            Field::Precondition
+                if in_branches && self.awaits_steps() && line.value.is_some() && starts_list(following) =>
+            {
+                true
+            }
             Field::Precondition => in_named_flow || is_nested || (in_branches && flow_rank == Some(block.rank())),
             Field::Postcondition if in_branches && Words::new(block.body()).is(0, "result|outcome") => {
                 in_named_flow || is_nested || block.rank() > self.head.rank()
@@ -175,9 +186,17 @@ impl Section {
         }
     }
 
+    /// Whether it is one alternative, of which only the name has been read.
+    fn awaits_steps(&self) -> bool {
+        matches!(self.field(), Some(Field::Branches { plural: false, .. }))
+            && self.body.len() == usize::from(self.inline)
+    }
+
     /// Whether an unknown heading names a flow or step of this section.
     fn holds_heading(&self, block: &Block, following: &[Line]) -> bool {
-        let Some(field) = self.field() else { return false };
+        // The cell beside "Use case 3" holds its name.
+        let awaits_name = self.head.style == Style::Key && self.body.is_empty() && block.rank() == Rank::Bold;
+        let Some(field) = self.field() else { return awaits_name };
         let label = block.label();
         if block.rank() < self.head.rank() && label.as_ref().is_none_or(Label::is_numeric) && starts_over(following) {
             return false;
@@ -223,6 +242,13 @@ impl Section {
     }
 }
 
+/// Whether a line is the value of an ID field, and the title above has given that already.
+fn repeats_identifier(block: &Block, sections: &[Section]) -> bool {
+    let is_value = sections.last().is_some_and(|open| open.field() == Some(Field::Id) && open.body.is_empty());
+    let title = || sections.iter().rev().take(NEARBY).find(|section| section.kind == Kind::Title);
+    is_value && title().is_some_and(|title| Title::read(&title.head.text).id == Title::read(&block.text).id)
+}
+
 /// Whether a line opens as in a play: "User: ...".
 pub fn is_turn(block: &Block) -> bool {
     Words::new(block.body()).phrase(0, "user|system :").is_some()
@@ -231,7 +257,8 @@ pub fn is_turn(block: &Block) -> bool {
 /// Whether a plain line is the title of the numbered list below it.
 fn heads_list(block: &Block, following: &[Line]) -> bool {
     const REACH: usize = 4;
-    let is_title = block.text.split(' ').count() <= 8 && !block.text.ends_with(['.', ',', '"']) && !block.bullet;
+    let name = block.text.split('(').next().filter(|_| block.text.ends_with(')')).unwrap_or(&block.text);
+    let is_title = name.split_whitespace().count() <= 8 && !block.text.ends_with(['.', ',', '"']) && !block.bullet;
     let is_step =
         |label: Label| !label.is_numeric() || block.text.ends_with(':') || Words::new(block.body()).starts_statement(0);
     let mut near = following.iter().take(REACH).map(|(next, _)| next).filter(|next| next.style != Style::Rule);
@@ -244,6 +271,10 @@ fn heads_list(block: &Block, following: &[Line]) -> bool {
             .filter(|first| first.indent == 0 || block.label().is_none())
             .and_then(Block::label)
             .is_some_and(|label| label.parts == [Part::Number(1)])
+}
+
+fn starts_list(following: &[Line]) -> bool {
+    following.first().is_some_and(|(next, line)| line.is_none() && next.label().is_some())
 }
 
 /// Whether a further step of a numbered list comes soon.
