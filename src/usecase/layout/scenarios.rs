@@ -118,7 +118,7 @@ fn name_unnamed_flows(sections: &mut Vec<Section>, file: &str) {
         while let Some(next) = rest.next_if(|next| belongs_to(&scope, next)) {
             scope.push(next);
         }
-        let is_announced = announced.by_ref().take(scope.len()).fold(false, |any, own| any || own) && !has_names;
+        let is_announced = announced.by_ref().take(scope.len()).filter(|&own| own).count() > 0 && !has_names;
         let empty_main = scope
             .iter()
             .position(is_main)
