@@ -50,7 +50,7 @@ test("the keyboard leads through the matrix to a result", async (t) => {
 
 test("a use case shows its run on text and chart, with its reasons", async (t) => {
   const page = await open(t, shop, EXPRESS);
-  assert.deepEqual(await texts(page, ".passage.passed b"), ["1", "3", "1a", "1a1", "1a2"]);
+  assert.deepEqual(await texts(page, ".passage.passed b"), ["3", "1a", "1a1", "1a2"]);
   assert.deepEqual(await marked(page, ".culprit"), ["UC1 step 3"]);
   const reasons = await page.locator("aside").innerText();
   for (const expected of [
@@ -65,7 +65,7 @@ test("a use case shows its run on text and chart, with its reasons", async (t) =
   await page.locator(".steps [aria-current]").focus();
   await page.keyboard.press("ArrowUp");
   assert.deepEqual(await marked(page, ".current"), ["UC1 step 1a2"]);
-  assert.deepEqual(await texts(page, ".passage.passed b"), ["1", "1a", "1a1", "1a2"]);
+  assert.deepEqual(await texts(page, ".passage.passed b"), ["1a", "1a1", "1a2"]);
 });
 
 test("a deadlock shows its pattern, and its token passes through the called process", async (t) => {
