@@ -90,7 +90,8 @@ impl Analysis {
         cast: &Cast,
         all_words: bool,
     ) -> Result<Understanding<'_>, Vec<Diagnostic>> {
-        Understanding::new(machine, cast, &self.dictionary, &self.answers, all_words)
+        let frames = Understanding::frames(&machine, all_words);
+        Understanding::new(machine, cast, &self.dictionary, &self.answers, frames.as_deref())
     }
 
     /// The regulations in order, in groups that read a model's words alike. One with its own terms is alone.
@@ -102,13 +103,14 @@ impl Analysis {
     ) -> Result<Vec<(&[Regulation], Understanding<'_>)>, Vec<Diagnostic>> {
         let groups =
             self.regulations.chunk_by(|one, next| one.own_terms.is_none() && next.own_terms.is_none()).collect_vec();
-        let read = |group: &[Regulation]| group.iter().flat_map(|it| &it.rules).any(Rule::reads_words) || all_words;
-        if read(&self.regulations) {
+        let reads_words = all_words || self.rules().any(|(_, rule)| rule.reads_words());
+        if reads_words {
             admit_wording(machine.steps.iter().map(|step| &*step.wording.text).filter(|text| !text.is_empty()))?;
         }
+        let frames = (!groups.is_empty()).then(|| Understanding::frames(machine, reads_words)).flatten();
         let understood = groups.into_par_iter().map(|group| {
             let dictionary = group[0].dictionary(&self.dictionary);
-            Ok((group, Understanding::new(machine.clone(), cast, dictionary, &self.answers, read(group))?))
+            Ok((group, Understanding::new(machine.clone(), cast, dictionary, &self.answers, frames.as_deref())?))
         });
         understood.collect()
     }

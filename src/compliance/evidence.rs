@@ -67,7 +67,7 @@ pub fn describe<R: Ord>(
             act: instance.rule.acts[act].to_string(),
             certain: one.doubts.is_empty(),
             elsewhere: false,
-            reasons: one.reasons.clone(),
+            reasons: one.reasons.iter().map(ToString::to_string).collect(),
         }
     };
     ranked.map(describe).unique_by(|shown| (shown.element.clone(), shown.act.clone())).collect()

@@ -57,7 +57,9 @@ pub fn try_example(
     variables::show_to_rules(model, &mut built, &callees, &Default::default())
         .map_err(|fault| in_rule_file(vec![fault]))?;
     let Built { machine, cast, .. } = built;
-    let understanding = Understanding::new(machine, &cast, regulation.dictionary(dictionary), &answers, true)?;
+    let frames = Understanding::frames(&machine, true);
+    let understanding =
+        Understanding::new(machine, &cast, regulation.dictionary(dictionary), &answers, frames.as_deref())?;
     let subject = Subject::new(&understanding);
 
     let mut setting = regulation.clone();

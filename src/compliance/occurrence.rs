@@ -1,5 +1,7 @@
 //! The steps that perform the acts of a rule, and how surely.
 
+use std::sync::Arc;
+
 use super::Subject;
 use super::template::Point;
 use crate::ctl::{Event, Moment};
@@ -21,7 +23,7 @@ pub struct Occurrence {
     pub bindings: Bindings,
     /// Who exactly each of the act's variables stands for.
     pub roles: Bindings,
-    pub reasons: Vec<String>,
+    pub reasons: Vec<Arc<str>>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -43,7 +45,7 @@ pub fn find(subject: &Subject<'_>, act: &Act, company: &[Act], bindings: &Bindin
         let whole = of_step(subject, step);
         let last = if is_framed { whole.last } else { FIRST_ACT };
         let bindings = roles.clone().into_iter().chain(bindings.clone()).collect();
-        Occurrence { last, bindings, roles, reasons: vec![reason], ..whole }
+        Occurrence { last, bindings, roles, reasons: vec![reason.into()], ..whole }
     };
     let found: Vec<Occurrence> = match act {
         Act::Step(label) | Act::StepBy { label, .. } => {

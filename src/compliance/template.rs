@@ -3,6 +3,7 @@
 //! Every demand is about the runs that follow the trigger, and comes down to one question: is there a run
 //! that performs some acts and avoids others?
 
+use super::occurrence::Occurrence;
 use super::{Options, Subject};
 use crate::ctl::Formula;
 use crate::rules::{ActId, Body, Condition, Deadline, Demand, Exception, Norm, Proposition, Rule, Standing};
@@ -73,6 +74,8 @@ pub struct Template<'r> {
     pub remedied: bool,
     /// Only this much of the rule's acts is demanded.
     pub part: Option<&'r Condition>,
+    /// Those of each act, if the formulas are for one instance. Most acts have none, and so drop out at once.
+    pub occurrences: Option<&'r [Vec<Occurrence>]>,
 }
 
 impl<'r> Template<'r> {
@@ -83,23 +86,28 @@ impl<'r> Template<'r> {
             waits_for_launch: subject.waits_for_launch,
             remedied: false,
             part: None,
+            occurrences: None,
         }
     }
 
     pub fn claims(self) -> Claims {
+        let situation = self.situation();
+        let live = self.unless_lifted(situation.clone());
+        let (applies, occurs) = (live.clone().ef(), situation.ef());
         let breach = match &self.rule.body {
+            _ if live == Formula::Const(false) => live,
             Body::Manual => Formula::Const(false),
-            Body::Holds(formula, _) => self.situation().and(!self.uses(formula, Point::Finish)),
-            Body::Norm(norm) if norm.when.is_some() && norm.looks_back() => self.live().and(self.failure(norm)).ef(),
-            Body::Norm(norm) if norm.when.is_some() => self.live().and(self.failure(norm).after()).ef(),
+            Body::Holds(formula, _) => live.and(!self.uses(formula, Point::Finish)),
+            Body::Norm(norm) if norm.when.is_some() && norm.looks_back() => live.and(self.failure(norm)).ef(),
+            Body::Norm(norm) if norm.when.is_some() => live.and(self.failure(norm).after()).ef(),
             // A run in which nothing is ever started is no case, and breaks no duty.
             Body::Norm(norm) if self.waits_for_launch && matches!(norm.demand, Demand::Must { .. }) => {
                 let launch = Formula::Atom(Use::Launch);
-                self.live().and((!launch.clone()).eu(launch.and(self.failure(norm).after())))
+                live.and((!launch.clone()).eu(launch.and(self.failure(norm).after())))
             }
-            Body::Norm(norm) => self.live().and(self.failure(norm)),
+            Body::Norm(norm) => live.and(self.failure(norm)),
         };
-        Claims { breach, applies: self.live().ef(), occurs: self.situation().ef() }
+        Claims { breach, applies, occurs }
     }
 
     /// Claims under which the rule "applies" if the exception lifts some trigger.
@@ -135,8 +143,12 @@ impl<'r> Template<'r> {
 
     /// Those of them that no exception lifts.
     pub fn live(self) -> Formula<Use> {
+        self.unless_lifted(self.situation())
+    }
+
+    fn unless_lifted(self, situation: Formula<Use>) -> Formula<Use> {
         let exceptions = self.rule.norm().into_iter().flat_map(|norm| &norm.exceptions);
-        self.situation().and(!Formula::any(exceptions.map(|it| self.uses(&it.condition, Point::Throughout))))
+        situation.and(!Formula::any(exceptions.map(|it| self.uses(&it.condition, Point::Throughout))))
     }
 
     /// What makes the demand fail, seen from the trigger.
@@ -182,15 +194,30 @@ impl<'r> Template<'r> {
 
     fn uses(self, condition: &Condition, point: Point) -> Formula<Use> {
         self.rule.with_showings(condition).substitute(&mut |proposition, _| match proposition {
+            _ if self.never_happens(proposition) => Formula::Const(false),
             Proposition::Act(act) => event(vec![*act], point),
             Proposition::Once { acts, since } => Formula::Atom(Use::Once { acts: acts.clone(), since: since.clone() }),
             Proposition::Standing(standing) => Formula::Atom(Use::Standing(standing.clone())),
         })
     }
 
+    fn never_happens(self, proposition: &Proposition) -> bool {
+        let is_absent = |act: &ActId| self.occurrences.is_some_and(|all| all[*act].is_empty());
+        match proposition {
+            Proposition::Act(act) => is_absent(act),
+            Proposition::Once { acts, .. } => acts.iter().all(is_absent),
+            Proposition::Standing(_) => false,
+        }
+    }
+
     /// The instants at which a situation arises: its act happens, or what it says of the past becomes true.
     fn trigger(self, when: &Condition, point: Point) -> Formula<Use> {
         let (mut with_act, mut lasting) = (Vec::new(), Vec::new());
+        // A negated act stays: as a constant it would swallow the cases beside it, and their acts with them.
+        let when = when.substitute(&mut |atom, positive| match positive && self.never_happens(atom) {
+            true => Formula::Const(false),
+            false => Formula::Atom(atom.clone()),
+        });
         for case in when.cases(ANY_NUMBER).into_iter().flatten() {
             if case.iter().any(|part| matches!(part, Formula::Atom(Proposition::Act(_)))) {
                 with_act.push(Formula::all(case.into_iter().map(|part| match part {

@@ -2,7 +2,7 @@
 
 use super::{extent, facts};
 use crate::diagnostic::Diagnostic;
-use crate::language::Wording;
+use crate::language::{Reading, Wording, read_all};
 use crate::machine::{Machine, Step, StepKind};
 use crate::terms::{Answers, Cast, LazyDictionary, Meaning};
 
@@ -19,20 +19,24 @@ pub struct Understanding<'d> {
 }
 
 impl<'d> Understanding<'d> {
-    /// `read_words` may be false if every act will be named by `step "..."`.
+    /// The frames of each step, if anything depends on them. `read_words` may be false if every act will be named by
+    /// `step "..."`.
+    pub fn frames(machine: &Machine, read_words: bool) -> Option<Vec<Reading>> {
+        let is_condition = |step: &Step| matches!(step.kind, StepKind::Branch | StepKind::State);
+        let has_conditions = machine.steps.iter().any(|step| is_condition(step) && !step.wording.text.is_empty());
+        (read_words || has_conditions).then(|| read_all(&wordings(machine)))
+    }
+
     pub fn new(
         mut machine: Machine,
         cast: &Cast,
         dictionary: &'d LazyDictionary,
         answers: &'d Answers,
-        read_words: bool,
+        frames: Option<&[Reading]>,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let is_condition = |step: &Step| matches!(step.kind, StepKind::Branch | StepKind::State);
-        let has_conditions = machine.steps.iter().any(|step| is_condition(step) && !step.wording.text.is_empty());
         let mut meaning = None;
-        if read_words || has_conditions {
-            let wordings: Vec<&Wording> = machine.steps.iter().map(|step| &step.wording).collect();
-            let read = Meaning::read_with(dictionary.get()?, &wordings, cast, answers);
+        if let Some(frames) = frames {
+            let read = Meaning::of_readings(dictionary.get()?, &wordings(&machine), frames, cast, answers);
             facts::track(&mut machine, &read.facts());
             meaning = Some(read);
         }
@@ -50,4 +54,8 @@ impl<'d> Understanding<'d> {
         let unconditional = extent::unconditional(overlapping.as_ref().unwrap_or(&machine));
         Ok(Self { machine, overlapping, unconditional, meaning, answers })
     }
+}
+
+fn wordings(machine: &Machine) -> Vec<&Wording> {
+    machine.steps.iter().map(|step| &step.wording).collect()
 }

@@ -167,12 +167,13 @@ pub fn specifications(
 
 impl Judge<'_> {
     fn rulings(&mut self, instance: &Instance<'_>) -> Result<Vec<Ruling>, Limit> {
-        let (rule, claims) = (instance.rule, self.template.claims());
+        let template = Template { occurrences: Some(&instance.occurrences), ..self.template };
+        let (rule, claims) = (instance.rule, template.claims());
         let mut trial = Trial::new(instance, &claims, self.options.limits);
         let reading = if rule.is_binding() { Reading::harsh() } else { Reading::default() };
-        let mut rulings = self.breaches(instance, self.template, &mut trial)?;
+        let mut rulings = self.breaches(instance, template, &mut trial)?;
         if !rulings.is_empty() && rule.norm().is_some_and(|norm| norm.remedy.is_some()) {
-            let template = Template { remedied: true, ..self.template };
+            let template = Template { remedied: true, ..template };
             let claims = template.claims();
             let unremedied =
                 self.breaches(instance, template, &mut Trial::new(instance, &claims, self.options.limits))?;
@@ -194,7 +195,7 @@ impl Judge<'_> {
         };
         for exception in rule.norm().iter().flat_map(|norm| &norm.exceptions).filter(|_| verdict == Verdict::Excepted) {
             let Some(citation) = &exception.citation else { continue };
-            if Trial::new(instance, &self.template.lifted_by(exception), self.options.limits).situation(&reading)?.1 {
+            if Trial::new(instance, &template.lifted_by(exception), self.options.limits).situation(&reading)?.1 {
                 self.exceptions.push(citation.citation());
             }
         }

@@ -214,7 +214,8 @@ impl Rule {
     /// The condition with each fact widened by the ways in which a model can show it.
     pub fn with_showings(&self, condition: &Condition) -> Condition {
         condition.substitute(&mut |atom, _| {
-            let shown = self.shown.iter().filter(|(fact, _)| *atom == Proposition::Standing(Standing::Fact(*fact)));
+            let Proposition::Standing(Standing::Fact(fact)) = atom else { return Formula::Atom(atom.clone()) };
+            let shown = self.shown.iter().filter(|(shown, _)| shown == fact);
             Formula::any(shown.map(|(_, shown)| self.with_showings(shown))).or(Formula::Atom(atom.clone()))
         })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use crate::locale::{Locale, in_english};
 
@@ -17,7 +18,7 @@ pub struct Match {
     /// Who exactly each variable stood for in this act: the lane or the clerk, where `bindings` has the business.
     pub roles: Bindings,
     /// Why each phrase matched, for people.
-    pub reasons: Vec<String>,
+    pub reasons: Vec<Arc<str>>,
     /// The match holds only if the answer to each of these is yes. Empty if it is certain.
     pub doubts: Vec<Doubt>,
 }

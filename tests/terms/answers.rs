@@ -27,7 +27,7 @@ fn a_yes_makes_a_match_certain_and_a_no_drops_it() {
     };
     let yes = answered(true).remove(0);
     assert_eq!(yes.doubts, []);
-    assert!(yes.reasons.contains(&"saved decision: 'sommelier' is third party".to_owned()), "{:?}", yes.reasons);
+    assert!(yes.reasons.contains(&"saved decision: 'sommelier' is third party".into()), "{:?}", yes.reasons);
     assert_eq!(answered(false), []);
 }
 

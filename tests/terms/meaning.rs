@@ -23,7 +23,7 @@ fn the_papers_sentence_matches_through_the_rewrite() {
     assert_eq!((bound(&found, "business"), bound(&found, "person")), ("business", "user"));
     assert_eq!(found.doubts, []);
     assert_eq!(
-        found.reasons,
+        found.reasons.iter().map(|it| &**it).collect::<Vec<_>>(),
         [
             "same word: 'send' is send",
             "frame rewrite: send(x, y, z) is get(z, y, x)",
@@ -43,7 +43,7 @@ fn reasons_name_their_kind() {
         ("The shop amasses the customer's address.", "general English: 'amass' may be get"),
     ] {
         let found = only(model, GET);
-        assert!(found.reasons.iter().any(|it| it == reason), "{:?}", found.reasons);
+        assert!(found.reasons.iter().any(|it| &**it == reason), "{:?}", found.reasons);
     }
 }
 

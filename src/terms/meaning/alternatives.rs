@@ -130,7 +130,7 @@ pub fn merge_alternatives(matches: &mut Vec<Match>, steps: &[Step]) {
                 let fits = |doubt: &Doubt| found.iter().any(|it| it.doubts.contains(doubt) && is_alike(it));
                 if has_choice(&first) && choice.iter().all(fits) {
                     found[at].doubts.retain(|doubt| !choice.contains(doubt));
-                    found[at].reasons.push(tr!("context: each alternative fits"));
+                    found[at].reasons.push(tr!("context: each alternative fits").into());
                     let later = found.split_off(at + 1);
                     found.extend(later.into_iter().filter(|it| !(has_choice(it) && is_alike(it))));
                 }

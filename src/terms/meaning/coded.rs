@@ -97,7 +97,10 @@ impl Scene<'_> {
 
     fn personal(&self, kind: UseKind) -> Mentions {
         let touches = self.wording.setting.execution.touches.iter().filter(|it| it.kind == kind && it.is_whole_name);
-        touches.map(|touch| &touch.name).unique().filter_map(|name| self.personal_data(name)).map(Arc::new).collect()
+        let held = |name: &String| {
+            self.world.variables.get(name)?.get_or_init(|| self.personal_data(name).map(Arc::new)).clone()
+        };
+        touches.map(|touch| &touch.name).unique().filter_map(held).collect()
     }
 
     /// What a variable holds, if its name leaves no doubt that this is personal information.

@@ -211,7 +211,7 @@ impl Fitter<'_> {
         if let Some(only) = self.candidates.only_object.as_deref().filter(|_| case == Case::Object)
             && let Some(mut fit) = self.stated(only, value, &fit).pop()
         {
-            fit.grounds.reasons.push(tr!("context: '{words}' is the model's only candidate", words = only.text));
+            fit.grounds.reasons.push(tr!("context: '{words}' is the model's only candidate", words = only.text).into());
             return Some(fit);
         }
         // A person's bare "I agree", with nothing asked before it, is about whatever the model needs it for.
@@ -234,7 +234,7 @@ impl Fitter<'_> {
             };
             let doubt =
                 Doubt::new(|| tr!("In '{step}', is the {case} {wanted}?", step = self.step, case, wanted = wanted()));
-            fit.grounds.reasons.push(tr!("context: the step does not state its {case}", case));
+            fit.grounds.reasons.push(tr!("context: the step does not state its {case}", case).into());
             fit.grounds = self.world.doubting(fit.grounds, doubt)?;
         }
         self.bind_unsaid(value, None, &mut fit);

@@ -100,15 +100,27 @@ impl<'d> Meaning<'d> {
     }
 
     pub fn read_with(dictionary: &'d Dictionary, wordings: &[&Wording], cast: &Cast, answers: &Answers) -> Self {
-        let readings = read_all(wordings);
-        let survey = Survey::new(dictionary, wordings, &readings, cast);
-        let people = People::new(dictionary, &survey, wordings, &readings);
+        Self::of_readings(dictionary, wordings, &read_all(wordings), cast, answers)
+    }
+
+    /// The readings depend on no dictionary, so one set serves several.
+    pub fn of_readings(
+        dictionary: &'d Dictionary,
+        wordings: &[&Wording],
+        readings: &[Reading],
+        cast: &Cast,
+        answers: &Answers,
+    ) -> Self {
+        let survey = Survey::new(dictionary, wordings, readings, cast);
+        let people = People::new(dictionary, &survey, wordings, readings);
+        let touches = wordings.iter().flat_map(|wording| &wording.setting.execution.touches);
+        let variables = touches.map(|touch| &touch.name).unique().map(|name| (name.clone(), OnceLock::new())).collect();
         let labelled = survey.labels.keys().map(|label| (label.clone(), OnceLock::new())).collect();
-        let world = World { dictionary, answers: answers.clone(), survey, people, labelled };
-        let mut steps = read_steps(&world, wordings, &readings, FxHashMap::default());
+        let world = World { dictionary, answers: answers.clone(), survey, people, labelled, variables };
+        let mut steps = read_steps(&world, wordings, readings, FxHashMap::default());
         let occasions = occasions(&world, wordings, &steps);
         if !occasions.is_empty() {
-            steps = read_steps(&world, wordings, &readings, occasions);
+            steps = read_steps(&world, wordings, readings, occasions);
         }
         let mut meaning = Self {
             candidates: Candidates::of(&steps),

@@ -2,7 +2,7 @@
 
 use crate::language::Phrase;
 use crate::terms::dictionary::{Dictionary, TermId};
-use crate::terms::spelling::{key, key_words};
+use crate::terms::spelling::{key, key_of, key_words};
 use crate::terms::wordnet;
 
 pub const QUOTES: [char; 3] = ['"', '“', '”'];
@@ -22,8 +22,9 @@ pub struct Named<'p> {
 /// The keys of a phrase's modifiers and head.
 pub fn words_of(phrase: &Phrase) -> Vec<String> {
     // The lemma of "one-time" may be "onetime", which is not how terms are filed.
+    let with_hyphens = if phrase.text.contains('-') { &phrase.text } else { "" };
     let hyphenated = |lemma: &str| {
-        let mut written = phrase.text.split(' ').filter(|word| word.contains('-'));
+        let mut written = with_hyphens.split(' ').filter(|word| word.contains('-'));
         written.find(|word| key(&word.replace('-', "")) == key(lemma))
     };
     let lemmas = phrase.modifiers.iter().chain([&phrase.head]);
@@ -31,7 +32,10 @@ pub fn words_of(phrase: &Phrase) -> Vec<String> {
 }
 
 pub fn name_of(phrase: &Phrase) -> String {
-    words_of(phrase).join(" ")
+    match <[String; 1]>::try_from(words_of(phrase)) {
+        Ok([only]) => only,
+        Err(words) => words.join(" "),
+    }
 }
 
 pub fn starts_with(phrase: &Phrase, determiners: &[&str]) -> bool {
@@ -48,8 +52,13 @@ impl Dictionary {
     pub(super) fn named<'p>(&self, phrase: &'p Phrase) -> Named<'p> {
         let mut words = words_of(phrase);
         let ending = |tail: &str| {
-            (words.len().saturating_sub(LONGEST_NAME)..words.len())
-                .find_map(|start| Some((self.term_with_key(&(words[start..].join(" ") + tail))?, start)))
+            let (first, mut offset) = (words.len().saturating_sub(LONGEST_NAME), 0);
+            let whole = words[first..].join(" ") + tail;
+            (first..words.len()).find_map(|start| {
+                let term = self.term_with_key(&whole[offset..]);
+                offset += words[start].len() + 1;
+                Some((term?, start))
+            })
         };
         let with_of = phrase.of.split_first().and_then(|(first, others)| {
             let found =
@@ -77,13 +86,13 @@ impl Dictionary {
         wordnet::noun(noun)?
             .related()
             .flat_map(|words| [words, head(words)])
-            .find_map(|it| self.term_with_key(&key(it)))
+            .find_map(|it| self.term_with_key(&key_of(it)))
     }
 
     /// The term that a phrase with an unknown word in it is probably a misspelling of.
     pub(super) fn misspelt_term(&self, phrase: &Phrase) -> Option<TermId> {
         let is_word = |word: &str| {
-            self.term_with_key(&key(word)).is_some() || wordnet::noun(word).or_else(|| wordnet::verb(word)).is_some()
+            self.term_with_key(&key_of(word)).is_some() || wordnet::noun(word).or_else(|| wordnet::verb(word)).is_some()
         };
         let written: Vec<_> = phrase.modifiers.iter().chain([&phrase.head]).collect();
         let last_unknown = written.iter().rposition(|word| !is_word(word))?;

@@ -1,5 +1,6 @@
 //! Applies the dictionary's rewrites, so that an act is also filed under everything that it amounts to.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -99,7 +100,7 @@ impl Scene<'_> {
         }
         let mut grounds = Grounds::default();
         for (case, value) in &pattern.arguments {
-            let mut mentions = sense.cases[*case].clone();
+            let mut mentions = Cow::Borrowed(&sense.cases[*case]);
             if let Value::Act(inner) = value {
                 let mut acts = mentions.iter().flat_map(|it| &it.acts).filter(|act| act.class == inner.class);
                 let known = bound.len();
@@ -113,7 +114,7 @@ impl Scene<'_> {
                 let mut surest = fits.iter().map(|(_, grounds)| grounds).min_by_key(|it| it.doubts.len())?.clone();
                 // Objects go on together, as a notice does with its topics. Of parties, only those that fit go on.
                 if *case != Case::Object {
-                    mentions = fits.into_iter().map(|(mention, _)| mention).collect();
+                    mentions = Cow::Owned(fits.into_iter().map(|(mention, _)| mention).collect());
                 }
                 if Case::PARTIES.contains(case) {
                     surest.reasons.clear();
@@ -121,7 +122,7 @@ impl Scene<'_> {
                 grounds = grounds.and(&surest);
             }
             if let Value::Variable { name, named_after } = value {
-                bound.push(Bound { name, range: *named_after, mentions });
+                bound.push(Bound { name, range: *named_after, mentions: mentions.into_owned() });
             }
         }
         Some(grounds)

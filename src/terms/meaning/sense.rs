@@ -9,13 +9,14 @@ use crate::terms::{Doubt, Entity};
 /// Why something holds, and what must be answered yes for it to hold.
 #[derive(Clone, Debug, Default)]
 pub struct Grounds {
-    pub reasons: Vec<String>,
+    /// Shared, since each rewrite and each match copies them.
+    pub reasons: Vec<Arc<str>>,
     pub doubts: Vec<Doubt>,
 }
 
 impl Grounds {
     pub fn because(reason: String) -> Self {
-        Self { reasons: vec![reason], doubts: Vec::new() }
+        Self { reasons: vec![reason.into()], doubts: Vec::new() }
     }
 
     #[must_use]

@@ -18,6 +18,8 @@ pub struct World<'d> {
     pub people: People,
     /// The party behind each of the survey's labels, read on first use.
     pub labelled: FxHashMap<String, OnceLock<Option<Arc<Mention>>>>,
+    /// The personal data that each process variable holds, likewise.
+    pub variables: FxHashMap<String, OnceLock<Option<Arc<Mention>>>>,
 }
 
 impl World<'_> {
@@ -38,7 +40,7 @@ impl World<'_> {
     pub fn doubting(&self, mut grounds: Grounds, doubt: Doubt) -> Option<Grounds> {
         match self.answers.answer(&doubt) {
             Some(false) => return None,
-            Some(true) => grounds.reasons.push(tr!("saved decision: {doubt} Yes", doubt)),
+            Some(true) => grounds.reasons.push(tr!("saved decision: {doubt} Yes", doubt).into()),
             None if grounds.doubts.contains(&doubt) => {}
             None => grounds.doubts.push(doubt),
         }
