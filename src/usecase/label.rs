@@ -88,6 +88,15 @@ impl Label {
         Self::parse(&(NUMBERS.split('|').position(|number| number == words.lower(at))? + 1).to_string())
     }
 
+    /// Reads "second step" or "2nd step", and says where it ends.
+    pub fn ordinal(words: &Words, at: usize) -> Option<(Self, usize)> {
+        const ORDINALS: &str = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth";
+        let (word, end) = (words.lower(at), words.phrase(at + 1, "step")?);
+        let typed = || ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+        let number = ORDINALS.split('|').position(|ordinal| ordinal == word).map(|before| before + 1).or_else(typed)?;
+        Some((Self::parse(&number.to_string())?, end))
+    }
+
     /// Splits the label from the line that it opens.
     pub fn split(line: &str) -> Option<(Self, &str)> {
         let (label, text) = Self::split_first(line)?;
@@ -171,6 +180,7 @@ impl Label {
         let letter = match *rest.as_bytes() {
             [b' ', letter @ b'a'..=b'z', b'.' | b')', b' ', ..]
             | [b'-', letter @ b'a'..=b'z', b'.' | b')' | b':' | b' ', ..] => letter,
+            [b'-', letter @ b'A'..=b'Z', b'.' | b')' | b':', b' ', ..] => letter,
             [b'(', letter @ b'a'..=b'z', b')', ..] => letter,
             _ => return None,
         };

@@ -2,7 +2,7 @@
 
 use crate::{outline, read};
 
-const START: &str = "# Use case: Hire a boat\nActor: Visitor\n\nMain flow:\n1. The visitor picks a boat.\n\
+pub const START: &str = "# Use case: Hire a boat\nActor: Visitor\n\nMain flow:\n1. The visitor picks a boat.\n\
     2. The system checks its availability.\n3. The visitor pays.\n\n";
 
 /// For each use case: its name, its main steps and its alternatives, as in "Hire 3+1".
@@ -20,17 +20,17 @@ fn shape(file: &str, text: &str) -> String {
 }
 
 #[track_caller]
-fn check(text: &str, expected: &str) {
+pub fn check(text: &str, expected: &str) {
     assert_eq!(shape("boats.md", text), expected);
 }
 
 #[track_caller]
-fn check_alternatives(text: &str, count: usize) {
+pub fn check_alternatives(text: &str, count: usize) {
     check(&format!("{START}{text}"), &format!("Hire a boat 3+{count}"));
 }
 
 #[track_caller]
-fn check_outline(text: &str, expected: &str) {
+pub fn check_outline(text: &str, expected: &str) {
     let outline = outline(&read("boats.md", &format!("{START}{text}")));
     assert!(outline.contains(expected), "{outline}");
 }

@@ -2,9 +2,11 @@
 
 #![cfg(test)]
 
+mod headings;
 mod kinds;
 mod layouts;
 mod linked;
+mod places;
 mod runs;
 mod sentences;
 mod verdicts;

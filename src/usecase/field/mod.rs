@@ -50,7 +50,8 @@ const FLOW: &str =
 const MAIN: &str = "main|basic|base|normal|nominal|primary|standard|typical|happy|success|successful|default|regular\
     |ideal|principal|fundamental|core|sunny|day";
 const ALTERNATIVE: &str = "alternative|alternate|alt|extension|variation|variant|secondary|optional|branch|branching";
-const EXCEPTION: &str = "exception|exceptional|error|failure|unhappy|abnormal|edge|sad|rainy";
+const EXCEPTION: &str =
+    "exception|exceptional|error|failure|unhappy|abnormal|edge|sad|rainy|unsuccessful|invalid|corner";
 
 /// Words that may stand before the name of a flow or a condition without changing it.
 const QUALIFIERS: &str = "updated|new|revised|changed|additional|further|detailed|proposed|current|expected|applicable\
@@ -78,7 +79,7 @@ impl Field {
             return None;
         }
         // "Use cases and scenarios" heads many.
-        if Words::new(name).find(&["use cases and|&"]).is_some() {
+        if Words::new(name).find(&["use cases and|&", "use case descriptions"]).is_some() {
             return None;
         }
         if terms.starts_with(&["use".into(), "case".into()]) {
@@ -126,11 +127,12 @@ impl Field {
         };
         let has = |list| terms.iter().any(|term| is(term, list));
         let fillers = "specific|bounded|global|use|possible|point|sub|note|outcome|recovery|how|they|are|handled|situation\
-            |route|potential|other";
+            |route|potential|other|list|activity|thrown|response";
         if !terms.iter().all(|term| [FLOW, MAIN, ALTERNATIVE, EXCEPTION, fillers].iter().any(|list| is(term, list))) {
             return None;
         }
-        let stands_alone = has(FLOW) || !has("secondary|optional|edge|failure|branch");
+        let stands_alone =
+            has(FLOW) || !has("secondary|optional|edge|failure|branch|unsuccessful|invalid|corner|response|activity");
         match (has(ALTERNATIVE), has(EXCEPTION)) {
             (true, _) if has("global") => Some(Self::Branches { kind: Branches::Global, plural }),
             (true, _) if stands_alone => Some(Self::Branches { kind: Branches::Alternatives, plural }),
@@ -166,6 +168,7 @@ fn terms(name: &str) -> (Vec<String>, bool) {
             word => {
                 let singular = match word.strip_suffix("ies") {
                     Some(stem) => format!("{stem}y"),
+                    None if word == "succes" => "success".to_owned(),
                     None if word.ends_with("ss") || word == "status" || word.ends_with("ous") => word.to_owned(),
                     None => word.strip_suffix('s').unwrap_or(word).to_owned(),
                 };

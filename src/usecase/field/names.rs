@@ -36,7 +36,7 @@ pub const NAMES: &[(Field, &str)] = &[
     (
         Field::Main { named: true },
         "mss|flowevent|eventflow|courseevent|sequenceevent|flowactivity|activityflow|flowaction|stepbystep\
-        |stepbystepdescription|whatnormallyhappen",
+        |stepbystepdescription|stepbystepoutline|whatnormallyhappen",
     ),
     (
         Field::Main { named: false },
@@ -47,12 +47,14 @@ pub const NAMES: &[(Field, &str)] = &[
     ),
     (
         Field::Branches { kind: Branches::Alternatives, plural: true },
-        "whatif|whatelsecanhappen|otherthingthatmighthappen|subvariation|otherflow",
+        "whatif|whatelsecanhappen|otherthingthatmighthappen|subvariation|otherflow|otherscenario|specialcase\
+        |deviation",
     ),
     (
         Field::Branches { kind: Branches::Exceptions, plural: true },
         "whatcangowrong|whatcouldgowrong|thingthatcangowrong|ifsomethingbreak|ifsomethinggoewrong\
-        |whenthinggowrong|possibleproblem|potentialproblem|errorstate|negativeflow|negativescenario|failedscenario",
+        |whenthinggowrong|possibleproblem|potentialproblem|errorstate|negativeflow|negativescenario|failedscenario\
+        |failuremode",
     ),
     (Field::Branches { kind: Branches::Subflows, plural: true }, "subflow|subscenario"),
     (

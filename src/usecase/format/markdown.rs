@@ -81,7 +81,7 @@ impl Reader<'_> {
                 }
                 Event::Start(Tag::Item) => {
                     let item = source.text()[span.clone()].trim_start();
-                    let number = lists.last_mut().and_then(|list| list.number(item));
+                    let number = lists.last_mut().and_then(|list| list.number(item, &source.text()[span.end..]));
                     self.out.item(number, source.location(span.end - item.len()), None);
                 }
                 Event::Start(Tag::Heading { level, .. }) => {
@@ -165,8 +165,12 @@ fn names_flow(line: &str) -> bool {
 
 impl List {
     /// The number as the author typed it, since that is what jumps refer to.
-    fn number(&mut self, item: &str) -> Option<String> {
-        let written: u32 = item.split(|sign: char| !sign.is_ascii_digit()).next()?.parse().ok()?;
+    fn number(&mut self, item: &str, following: &str) -> Option<String> {
+        let typed =
+            |item: &str| item.trim_start().split(|sign: char| !sign.is_ascii_digit()).next()?.parse::<u32>().ok();
+        let written = typed(item)?;
+        // In "1. Title", "1. Step", "2. Step", the author does the counting.
+        self.varies |= self.first.is_some() && self.repeats == 0 && typed(following) == written.checked_add(1);
         match self.first {
             None => self.first = Some(written),
             Some(first) if first == written && !self.varies => self.repeats += 1,

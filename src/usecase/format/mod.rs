@@ -1,5 +1,6 @@
 //! Turns each file format into the same thing: lines, with what their typography says about them.
 
+mod caption;
 mod html;
 mod markdown;
 mod table;

@@ -29,9 +29,13 @@ const STEP_COLUMNS: [Column; 2] = [Column::Number, Column::Action];
 const NUMBERS: &str = "|no|nr|num|number|step|steps|stepno|stepnumber|id|seq|ref|atstep|sno|srno|branchpoint";
 const ACTIONS: &str = "action|actions|description|activity|event|events|branchingaction|details|stepdescription\
     |handling|response|resolution|behaviour|behavior|result|outcome|flow|interaction|expectedresult|what|whathappens|task";
-const CONDITIONS: &str = "condition|conditions|trigger|when|cause|situation|exception|error|alternative|scenario";
+const CONDITIONS: &str =
+    "condition|conditions|trigger|when|cause|situation|exception|error|alternative|scenario|case|problem";
 const DOINGS: &str = "action|actions|response|responses|reaction|step|steps|input|intention|responsibility|does";
-const PARTIES: &str = "actor|user|system";
+const CAPTIONS: &str =
+    "|field|item|name|value|description|content|details|detail|element|attribute|property|section|aspect|information";
+const REJOINS: &str = "return|returnto|returnsto|rejoin|rejoinat|rejoinsat|resume|resumeat|resumesat|goto|next";
+pub const PARTIES: &str = "actor|user|system";
 const ASIDES: &str = "note|notes|comment|comments|remark|remarks|data|screen|rules|businessrules|reference";
 
 pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
@@ -44,7 +48,7 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
     let has_fields = rows.iter().skip(1).any(names_field) || (rows.len() == 1 && names_field(&rows[0]));
     let (mut blocks, mut columns, mut expects_heading) = (Vec::<Block>::new(), Vec::new(), !has_fields);
     for (at, row) in rows.iter().enumerate() {
-        let is_caption = |cell| is_among(&compact(&text(cell)), "|field|item|name|value|description|content|details");
+        let is_caption = |cell| is_among(&compact(&text(cell)), CAPTIONS);
         if at == 0 && has_fields && row.iter().all(is_caption) {
             continue;
         }
@@ -54,6 +58,11 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
         let names_flow = field.is_some_and(Field::names_flow);
         if expects_heading && !names_flow && is_heading(row) {
             (columns, expects_heading) = (columns_of(row), false);
+        } else if at == 0 && expects_heading && is_heading(row) && heads_conditions(field, rows.get(1)) {
+            blocks
+                .extend(key(&row[0]).map(|key| Block { text: format!("{}s", key.text.trim_end_matches('s')), ..key }));
+            columns = [Column::Condition].into_iter().chain(columns_of(&row[1..])).collect();
+            expects_heading = false;
         } else if field == Some(Field::Description) && row.len() > 2 && columns_of(&row[1..]) == STEP_COLUMNS {
             // Cockburn's table heads the main flow "Description".
             blocks.extend(key(&row[0]).map(|key| Block { text: "Main flow".to_owned(), ..key }));
@@ -90,29 +99,6 @@ pub fn flatten(mut rows: Vec<Row>) -> Vec<Block> {
     blocks
 }
 
-/// Whether a line between two tables of fields is the title of the second.
-pub fn is_title_between(before: &[Block], line: &Block, table: &[Block]) -> bool {
-    const MOST_WORDS: usize = 8;
-    let opens =
-        |key: &Block| key.style == Style::Key && matches!(Field::named(&key.text), Some(Field::Id | Field::Name));
-    before.iter().any(|line| line.style == Style::Key)
-        && table.first().is_some_and(opens)
-        && line.style == Style::Text
-        && line.text.split(' ').count() <= MOST_WORDS
-        && !line.text.ends_with('.')
-}
-
-/// Whether a table has nothing to do with the table of fields before it, whose last row has its value.
-pub fn stands_apart(before: &[Block], table: &[Block]) -> bool {
-    let is_plain = |line: &Block| line.style != Style::Key && line.label().is_none();
-    let has_fields = before.iter().any(|line| line.style == Style::Key);
-    let names_other_things = table.iter().flat_map(|line| &line.role).all(|role| !is_among(&compact(role), PARTIES));
-    has_fields
-        && before.last().is_some_and(|last| last.style != Style::Key)
-        && table.iter().all(|line| is_plain(line) && line.role.is_some())
-        && names_other_things
-}
-
 fn text(cell: &Cell) -> String {
     cell.iter().map(|block| &block.text).join(" ")
 }
@@ -137,7 +123,20 @@ fn is_catalogue(rows: &[Row]) -> bool {
             field_of(name) == Some(Field::Main { named: false }) && Label::parse(&text(cell)).is_some()
         })
     };
-    rows.len() > 1 && fields.len() > 2 && fields.iter().any(is_flow) && !is_numbers(&rows[1])
+    // "Use case" heads the titles, and not the name beside it, if the cell below is no field.
+    let has_titles = rows.len() > 1
+        && rows[0].first().is_some_and(|name| compact(&text(name)) == "usecase")
+        && rows[1..].iter().all(|row| row.first().and_then(field_of).is_none())
+        && fields.iter().any(|field| matches!(field, Field::Main { .. }));
+    rows.len() > 1 && (has_titles || fields.len() > 2 && fields.iter().any(is_flow)) && !is_numbers(&rows[1])
+}
+
+/// Whether "Exception" heads a column with the condition of each.
+fn heads_conditions(field: Option<Field>, below: Option<&Row>) -> bool {
+    let condition = below.and_then(|row| row.first()).map(text);
+    matches!(field, Some(Field::Branches { .. }))
+        && condition
+            .is_some_and(|it| Label::split(&it).map_or(it.as_str(), |(_, rest)| rest).contains(char::is_alphabetic))
 }
 
 fn is_unknown_key(row: &Row, columns: &[Column]) -> bool {
@@ -195,12 +194,16 @@ fn columns_of(cells: &[Cell]) -> Vec<Column> {
 fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
     let (mut numbers, mut who, mut blocks) = (Vec::new(), None, Vec::new());
     let (mut indent, mut asides, mut is_column_of_numbers) = (0, Vec::new(), false);
+    let mut rejoin = None;
     let condition = columns.iter().position(|column| *column == Column::Condition);
     for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let content = text(cell);
         let number = Label::split(&content).filter(|(_, rest)| rest.is_empty());
         match (columns.get(at), number) {
             (Some(Column::Aside), _) if at > 0 => asides.extend(Some(content).filter(|it| !is_blank(it))),
+            (Some(Column::Party(name)), Some((step, _))) if is_among(&compact(name), REJOINS) => {
+                rejoin = Some(Block { indent, ..cell[0].with_text(&format!("Go to step {step}.")) });
+            }
             // In a table of errors, a code is neither a step nor the number of one.
             (Some(Column::Party(_)), number)
                 if condition.is_some_and(|condition| at < condition || number.is_some()) =>
@@ -256,6 +259,7 @@ fn steps(cells: &[Cell], columns: &[Column]) -> Vec<Block> {
         first.text.insert_str(0, &prefix);
         first.lead += if first.lead > 0 { prefix.len() } else { 0 };
     }
+    blocks.extend(rejoin);
     blocks
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::table::{self, Row};
-use super::{Block, Link, Style};
+use super::{Block, Link, Style, caption};
 use crate::diagnostic::Diagnostic;
 use crate::source::Location;
 use crate::usecase::field::Field;
@@ -14,6 +14,7 @@ use crate::usecase::words::is_invisible;
 pub const LEVEL: u32 = 4;
 const DEEPEST_HEADING: u8 = 6;
 const BULLETS: &str = "•◦▪▫‣⁃●○■□·–—-+*➢➤►→\u{f0b7}\u{f0a7}";
+const DENIALS: &str = "❌❎✖✗✘☒🚫⛔";
 
 #[derive(Default)]
 pub struct Writer {
@@ -77,6 +78,14 @@ impl Writer {
                 '“' | '”' | '„' => line.text.push('"'),
                 '‘' | '’' => line.text.push('\''),
                 _ if is_invisible(sign) => {}
+                // "1️⃣" is a number in a frame.
+                '\u{20e3}' => line.text.push('.'),
+                '\u{fe0f}' => {}
+                _ if line.text.len() == self.marker && self.tables.is_empty() && is_ornament(sign) => {}
+                _ if line.text.is_empty()
+                    && (self.heading.is_some() || self.bold)
+                    && self.tables.is_empty()
+                    && DENIALS.contains(sign) => {}
                 _ if !sign.is_whitespace() => line.text.push(sign),
                 // A field's name and its value may be lined up with spaces.
                 _ if line.lead == 0 && line.text.strip_suffix(' ').is_some_and(is_field_name) => {
@@ -150,6 +159,9 @@ impl Writer {
             (line.lead, line.bullet, line.wrapped) = (line.lead.saturating_sub(cut), true, false);
         }
         line.style = self.heading.map_or(Style::Text, Style::Heading);
+        if self.heading.is_some() {
+            strip_heading_markup(&mut line);
+        }
         if line.style == Style::Text && !line.bullet && !self.in_table() {
             read_tight_heading(&mut line);
         }
@@ -197,19 +209,22 @@ impl Writer {
 
     pub fn close_table(&mut self) {
         self.end_item();
-        let lines = table::flatten(self.tables.pop().unwrap_or_default());
+        let mut lines = table::flatten(self.tables.pop().unwrap_or_default());
         let follows_table = !self.in_table() && self.last_table.end == self.blocks.len();
         if let Some(first) = lines.first()
             && follows_table
-            && table::stands_apart(&self.blocks[self.last_table.clone()], &lines)
+            && caption::stands_apart(&self.blocks[self.last_table.clone()], &lines)
         {
             self.place(Block { style: Style::Key, ..Block::new("Notes", first.location.clone()) });
         }
         let is_outermost = !self.in_table();
+        if let Some(title) = caption::title_row(self.blocks.last(), &mut lines).filter(|_| is_outermost) {
+            title.style = Style::Heading(DEEPEST_HEADING);
+        }
         let (before, between) = self.blocks.split_at_mut(self.last_table.end);
         if let [line] = between
             && is_outermost
-            && table::is_title_between(&before[self.last_table.start..], line, &lines)
+            && caption::is_title_between(&before[self.last_table.start..], line, &lines)
         {
             line.style = Style::Heading(DEEPEST_HEADING);
         }
@@ -250,6 +265,24 @@ fn read_tight_heading(line: &mut Block) {
         line.text = line.text.trim_matches(['#', ' ']).to_owned();
         (line.style, line.lead, line.indent, line.wrapped) = (Style::Heading(level as u8), 0, 0, false);
     }
+}
+
+/// Takes the name of an emoji and an anchor from ":warning: Exceptions {#errors}".
+fn strip_heading_markup(line: &mut Block) {
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    let named = line.text.strip_prefix(':').and_then(|text| text.split_once(':')).filter(|(name, _)| is_name(name));
+    let text = named.map_or(line.text.as_str(), |(_, text)| text);
+    let text = text.strip_suffix('}').and_then(|text| text.rsplit_once("{#")).map_or(text, |(text, _)| text).trim();
+    if text.len() < line.text.len() {
+        (line.text, line.lead) = (text.to_owned(), 0);
+    }
+}
+
+/// An emoji, other than a cross or a ban, which may deny what follows.
+fn is_ornament(sign: char) -> bool {
+    matches!(sign, 'ℹ' | '↩' | '⌚'..='⏺' | '▶' | '☀'..='➿' | '⬅'..='⭕' | '🀀'..='🫿')
+        && !BULLETS.contains(sign)
+        && !DENIALS.contains(sign)
 }
 
 /// Whether a line so far holds only a number, perhaps after its lead.

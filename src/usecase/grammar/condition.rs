@@ -117,7 +117,15 @@ pub fn has_response(opening: &str) -> bool {
 fn separates(words: &Words, at: usize) -> bool {
     let is_spaced = words.offset(at + 1) > words.offset(at) + words.written(at).len();
     let is_arrow = words.is(at, "→") || words.phrase(at, "-|= >").is_some();
-    is_arrow || (is_spaced && (words.is(at, ":") || (words.is(at, "-") && words.starts_statement(at + 1))))
+    is_arrow || (is_spaced && (words.is(at, ":") || (words.is(at, "-") && tells_response(words, at + 1))))
+}
+
+/// "the clerk refills it", "show a warning", "warning shown"
+fn tells_response(words: &Words, at: usize) -> bool {
+    let is_done = |at: usize| words.is(at, "shown|displayed|sent|saved|logged|returned");
+    let is_terse =
+        Words::new(words.from(at)).starts_with_order() || words.is_known_act(at) || (at + 1..at + 4).any(is_done);
+    words.starts_statement(at) || is_terse && !words.is_capitalised(at)
 }
 
 fn response_start(words: &Words, start: usize) -> Option<usize> {
@@ -145,8 +153,17 @@ fn response_start(words: &Words, start: usize) -> Option<usize> {
 /// "If she agrees the system stores it", without a comma.
 fn second_subject(words: &Words, start: usize) -> Option<usize> {
     let is_subject = |at: usize| {
-        let is_named = words.is_capitalised(at) || words.is(at, "the|she|he|they|user") || words.starts_with_system(at);
-        is_named && words.starts_statement(at) && !words.is(at - 1, "that|and|or|the|because|when|whether|but")
+        // The "Area" of "Waiting Area" starts nothing.
+        let is_name = words.is_capitalised(at) && !words.is_capitalised(at - 1);
+        let is_named = is_name || words.is(at, "the|she|he|they|user") || words.starts_with_system(at);
+        let is_object = words.is(at - 1, "of|in|on|to|for|from")
+            && words.is(at, "the")
+            && words.is_capitalised(at + 1)
+            && words.is_capitalised(at + 2);
+        is_named
+            && !is_object
+            && words.starts_statement(at)
+            && !words.is(at - 1, "that|and|or|the|because|when|whether|but")
     };
     // "If card not found the clerk asks" has no finite verb of its own.
     let is_verb = |&at: &usize| words.looks_like_verb(at) || words.is(at - 1, "not") || words.lower(at).ends_with("ed");

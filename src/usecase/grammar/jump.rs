@@ -45,7 +45,7 @@ pub struct JumpPhrase<'a> {
 pub(super) const SUBJECTS: &[&str] = &[
     "?the|this use|user case",
     "?the|this use-case|usecase|uc",
-    "?the|this ?main|basic|normal|alternative|alternate|exception flow|scenario|process|execution",
+    "?the|this ?main|basic|normal|alternative|alternate|exception flow|scenario|process|processing|execution",
 ];
 pub(super) const MOVES: &str = "resume|resumes|resumed|resuming|continue|continues|continued|continuing|return|returns|returned\
     |returning|go|goes|going|goto|proceed|proceeds|rejoin|rejoins|join|joins|restart|restarts|carry|carries|jump|jumps\
@@ -133,11 +133,13 @@ fn locate(words: &Words) -> Option<(Range<usize>, Destination)> {
     repeat(words).or_else(|| to_step(words)).or_else(|| end(words)).or_else(|| vague(words)).or_else(|| bare(words))
 }
 
-/// "Step 2 of the main flow", and nothing else.
+/// "Step 2 of the main flow" and nothing else, or "... → step 2".
 fn bare(words: &Words) -> Option<(Range<usize>, Destination)> {
-    let (label, end) = Label::cited(words, words.phrase(0, "step")?)?;
-    let end = words.phrase(end, "of|in ?the main|basic|normal ?success flow|scenario|course")?;
-    words.ends_at(end).then_some((0..end, Destination::Step(label)))
+    let arrow = words.find(&["→ step", "-|= > step"]).map(|found| found.end - 1);
+    let start = arrow.unwrap_or(0);
+    let (label, end) = Label::cited(words, words.phrase(start, "step")?)?;
+    let end = words.phrase(end, "of|in ?the main|basic|normal ?success flow|scenario|course").or(arrow.map(|_| end))?;
+    words.ends_at(end).then_some((start..end, Destination::Step(label)))
 }
 
 /// Whether a line does nothing but jump.
@@ -199,11 +201,14 @@ fn to_step(words: &Words) -> Option<(Range<usize>, Destination)> {
         }
         let glued = words.lower(target).strip_prefix("step").and_then(Label::parse).filter(Label::has_number);
         let worded = words.is(target, "step|steps|point|line|item");
-        let (label, end) = match glued {
-            Some(label) => (label, target + 1),
+        // The first step is the start, whatever its number.
+        let ordinal = Label::ordinal(words, target).filter(|_| !words.is(target, "first"));
+        let worded = worded || ordinal.is_some();
+        let (label, end) = match glued.map(|label| (label, target + 1)).or(ordinal) {
+            Some(found) => found,
             None => Label::cited(
                 words,
-                words.skip(target + usize::from(worded), "number|alternative|alternate|exception|extension|flow"),
+                words.skip(target + usize::from(worded), "number|alternative|alternate|exception|extension|flow|:"),
             )?,
         };
         // "Returns 3 results" and "goes to 10 shops" are acts.
@@ -240,8 +245,10 @@ fn end(words: &Words) -> Option<(Range<usize>, Destination)> {
         let verb = words.skip(words.any_phrase(at, SUBJECTS)?, "then|is|will|has|now|successfully|instance|here");
         let is_act = words.is(verb + 1, "the|a|an|to|its|all")
             || words.is(at.wrapping_sub(1), "when|until|after|before|once|that");
-        let is_qualified =
-            at > 0 && words.is_word(at - 1) && !words.is(at - 1, JOINTS) && words.is(verb - 1, "process|flow");
+        let is_qualified = at > 0
+            && words.is_word(at - 1)
+            && !words.is(at - 1, JOINTS)
+            && words.is(verb - 1, "process|processing|flow");
         (words.is(verb, ENDS) && !is_act && !is_qualified).then_some(at..verb + 1)
     };
     let verb_first = |at| {
@@ -250,7 +257,9 @@ fn end(words: &Words) -> Option<(Range<usize>, Destination)> {
         (!words.has("process") || words.is(at, "end")).then_some(at..end)
     };
     let alone = |at: usize| {
-        let is_clause = (at == 0 || words.is(at - 1, ";|>|→|-|(|[")) && words.ends_at(at + 1);
+        // "File > Exit" is an item of a menu.
+        let is_item = words.is(at.wrapping_sub(1), ">") && !words.is(at.wrapping_sub(2), "-|=");
+        let is_clause = (at == 0 || words.is(at - 1, ";|>|→|-|(|[")) && !is_item && words.ends_at(at + 1);
         let is_keyword = words.written(at) == "ABORT" && words.ends_at(at + 1);
         (is_keyword || (is_clause && words.is(at, "end|ends|abort|stop|exit|fail|terminate"))).then_some(at..at + 1)
     };

@@ -56,7 +56,7 @@ impl PointPhrase {
 pub fn names_branch_point(line: &str) -> bool {
     let words = Words::new(line);
     let start = words.skip(words.skip(0, "if|when|,|("), LEAD_INS);
-    (start..start + 3)
+    (start.saturating_sub(1)..start + 4)
         .any(|at| any_time(&words, at).or_else(|| at_steps(&words, at)).is_some_and(|(span, _)| span.start <= start))
 }
 
@@ -88,6 +88,23 @@ fn at_steps(words: &Words, at: usize) -> Option<(Range<usize>, Point)> {
         .is_some_and(|next| (at == 0 || words.is(at - 1, "(")) && words.is(next + 1, ",|:|)"))
     {
         // "At 3, ..."
+    } else if words.is(at, "at|after|during|from|before|point")
+        && words.is(at.wrapping_sub(1), "branch|branches|branching|diverges")
+        && !words.is_word(words.skip(first, ":") + 1)
+    {
+        // "Branch after 3"
+    } else if words.is(at, "@") && (at == 0 || words.is(at - 1, "(")) {
+        // "@3"
+    } else if let Some(next) =
+        words.phrase(at, "at|in|after|before|during ?the").filter(|_| words.skip(0, "if|when|,") == at)
+        && let Some((label, end)) = Label::ordinal(words, next)
+        && (!words.is(end, "of") || skip_main_flow(words, end) > end)
+    {
+        let timing = timing(|cue| words.is(at, cue));
+        return Some((
+            at..skip_main_flow(words, end),
+            Point { timing, steps: vec![(label.clone(), label)], flow: None },
+        ));
     } else if words.is(at, "line|lines") && words.skip(0, "at|in|on") == at {
         // "Line 3: ..."
     } else if words.is(at, "at|after|in|from")
@@ -115,14 +132,20 @@ fn at_steps(words: &Words, at: usize) -> Option<(Range<usize>, Point)> {
     }
     let named_flow = words.skip_back(words.skip_back(at, ","), MAIN_FLOW);
     let names_flow = words.position(named_flow..at, "flow|scenario|mss|course").is_some() && !words.is(0, "this");
-    let start = words.skip_back(if names_flow { named_flow } else { at }, PREPOSITIONS);
+    // "Starts at: step 2"
+    let has_colon = words.is(at.wrapping_sub(1), ":") && words.is(at.wrapping_sub(2), PREPOSITIONS);
+    let start = words.skip_back(if names_flow { named_flow } else { at - usize::from(has_colon) }, PREPOSITIONS);
     let says = |cue| words.position(start.saturating_sub(1)..at + 1, cue).is_some();
-    let timing = match () {
-        () if says("after|following") || is_rucm => Timing::After,
+    let timing = if is_rucm { Timing::After } else { timing(says) };
+    (!steps.is_empty()).then(|| (start..skip_main_flow(words, end), Point { timing, steps, flow }))
+}
+
+fn timing(says: impl Fn(&'static str) -> bool) -> Timing {
+    match () {
+        () if says("after|following") => Timing::After,
         () if says("before|instead|replaces") => Timing::Instead,
         () => Timing::At,
-    };
-    (!steps.is_empty()).then(|| (start..skip_main_flow(words, end), Point { timing, steps, flow }))
+    }
 }
 
 /// Passes "of the basic flow".

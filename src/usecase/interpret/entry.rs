@@ -50,6 +50,7 @@ impl Entry {
         }
         draft.steps.extend(written);
         entry.take_shared_start(draft);
+        entry.take_completed_step(draft);
         entry.take_late_point(draft);
         entry
     }
@@ -73,6 +74,23 @@ impl Entry {
                 line.with_text(&rest)
             }
             None => line.clone(),
+        }
+    }
+
+    /// "The clerk completes step 3", as a first step, says that the flow leaves after it.
+    fn take_completed_step(&mut self, draft: &mut DraftFlow) {
+        let Some(first) = draft.steps.first().filter(|step| self.point.is_none() && step.lines.len() == 1) else {
+            return;
+        };
+        let words = Words::new(&first.lines[0].text);
+        let steps =
+            words.find(&["completes|completed|performs|finishes|follows|does step|steps"]).filter(|it| it.start <= 3);
+        let phrase = steps.and_then(|it| PointPhrase::read(words.from(it.start + 1)));
+        if let Some((_, last)) =
+            phrase.filter(|it| Words::new(&it.rest).ends_at(0)).and_then(|mut it| it.point.steps.pop())
+        {
+            self.point = Some(Point { timing: Timing::After, steps: vec![(last.clone(), last)], flow: None });
+            draft.steps.remove(0);
         }
     }
 

@@ -58,7 +58,9 @@ pub fn use_case(group: &Group, remarks: &Remarks, file: &str, faults: &mut Vec<D
         primary_actors.extend(names(Field::Actors).into_iter().chain(remarks.actors.iter().cloned()).next());
     }
     other_actors.retain(|actor| !primary_actors.contains(actor));
-    let systems = lines(Field::System).filter_map(|line| parties(line.body()).into_iter().next());
+    // In a table of the actors, the row "System" says what it does.
+    let systems = lines(Field::System).filter(|line| !Words::new(line.body()).is_known_act(0));
+    let systems = systems.filter_map(|line| parties(line.body()).into_iter().next());
     let drafts = read_flows(group);
     let (mut flows, notes) = (flow::read(drafts.flows, &drafts.remarks, faults), notes(group));
     mark_restricted(&mut flows[0].steps, &notes.others);
@@ -132,15 +134,27 @@ fn conditions(line: &Block) -> Vec<Statement> {
     let words = Words::new(line.body());
     let is_label =
         ["pre", "post"].iter().any(|tag| words.lower(0).starts_with(tag)) && words.lower(0).ends_with(char::is_numeric);
-    let start = if is_label { 1 } else { words.phrase(0, "?on success :").unwrap_or(0) };
+    let colon = words.position(0..words.len(), ":");
+    let names_flow = colon.filter(|&at| Field::named(words.before(at)).is_some_and(Field::names_flow));
+    let start = if is_label { 1 } else { words.phrase(0, "?on success :").or(names_flow).unwrap_or(0) };
     sentences(words.from(start)).into_iter().map(|sentence| statement(sentence, line)).collect()
 }
 
 /// Leaves out what holds after a failure.
 fn successful<'a>(lines: impl Iterator<Item = &'a Block>) -> impl Iterator<Item = &'a Block> {
     let mut under_failure = false;
+    // Once one line is captioned with the main flow, the other captions name other flows.
+    let mut is_by_flow = false;
     lines.filter(move |line| {
         let words = Words::new(line.body());
+        if let Some((caption, _)) = line.body().split_once(": ") {
+            let field = Field::named(caption);
+            let is_main = matches!(field, Some(Field::Main { .. }));
+            if is_main || is_by_flow || field.is_some_and(Field::names_flow) {
+                (is_by_flow, under_failure) = (is_by_flow || is_main, !is_main);
+                return is_main;
+            }
+        }
         let failure = words.any_phrase(
             0,
             &["?on|upon failure|failed|error|unsuccessful", "in case of error|failure", "minimal|minimum"],

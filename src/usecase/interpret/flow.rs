@@ -141,6 +141,7 @@ fn stated_branch(
         .steps
         .first()
         .and_then(|step| step.label.as_ref())
+        .map(|label| label.keyed_flow().unwrap_or_else(|| label.clone()))
         .filter(|label| label.is_keyed() && label.parts.len() == 2);
     let key = draft
         .label
@@ -151,7 +152,7 @@ fn stated_branch(
     let nested = key.filter(|key| key.is_keyed()).zip(draft.under).and_then(|(key, (outer, step))| {
         numbering.step_in(outer, key.stem()).filter(|position| outer > 0 && position.step == step)
     });
-    match (point, key.or(first_step)) {
+    match (point, key.or(first_step.as_ref())) {
         (None, _) if nested.is_some() => branch(Timing::At, Vec::from_iter(nested)),
         (_, Some(key)) if key.parts[0] == Part::Star && key.parts.len() <= 2 => branch(Timing::AnyTime, Vec::new()),
         (None, _) if draft.kind == Branches::Global => branch(Timing::AnyTime, Vec::new()),
@@ -161,7 +162,11 @@ fn stated_branch(
         (_, Some(key)) => match (keyed_steps(key, flow, numbering), numbering.flow_of_stem(key), draft.under) {
             (steps, _, _) if !steps.is_empty() => branch(Timing::At, steps),
             (_, Some(outer), _) if numbering.len(outer) > 0 => branch(Timing::At, vec![numbering.position(outer, 0)]),
+            // `3a.a` below a `3a` that has no steps.
+            (_, Some(_), _) => branch(Timing::At, Vec::from_iter(numbering.step(&key.parts[..1], flow))),
             (_, _, under) => {
+                // A key such as `9a` names a step of the main flow, wherever it is written.
+                let under = under.filter(|&(outer, _)| outer == 0 || key.parts.len() != 2);
                 branch(Timing::At, Vec::from_iter(under.map(|(flow, step)| numbering.position(flow, step))))
             }
         },

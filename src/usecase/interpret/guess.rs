@@ -12,11 +12,13 @@ use crate::usecase::model::{Branch, Flow, Jump, Position, Status, Step, Target, 
 use crate::usecase::words::{Words, are_alike, is_among, shared_stems, stems};
 
 const RETRIES: &str = "again|retry|retries|re-enter|re-enters|reenter|reenters|correct|corrects|correctly|resubmit\
-    |resubmits|re-prompts|reprompts|fixes";
-const RECOVERIES: &str = "successfully|succeeds|completes|continues|proceeds|resumes|resolves|recovers";
+    |resubmits|re-prompts|reprompts|fixes|fix|correction|corrections|re-prompt|re-entry|retrying";
+const RECOVERIES: &str =
+    "successfully|succeeds|completes|continues|proceeds|resumes|resolves|recovers|defaults|fallback";
 const FAILURES: &str = "error|errors|fail|fails|failed|failure|cancel|cancels|cancelled|canceled|abort|aborts|abandons\
     |reject|rejects|rejected|denies|denied|refuses|declines|invalid|wrong|incorrect|cannot|can't|unable|unavailable\
-    |not|no|doesn't|empty|missing|exits|quits|already|prevent|prevents|insufficient|expired|unchanged";
+    |not|no|doesn't|empty|missing|exits|quits|already|prevent|prevents|insufficient|expired|unchanged\
+    |blocked|declined|timeout|rejection|unauthorized|unauthorised";
 
 pub struct Guesser<'a> {
     /// The stems of each step of the main flow.
@@ -51,6 +53,21 @@ impl Flow {
 pub fn best_match(steps: &[Vec<String>], wanted: &[String]) -> Option<usize> {
     let scores = steps.iter().map(|step| shared_stems(wanted, step)).enumerate();
     scores.filter(|&(_, score)| score > 0).max_by_key(|&(at, score)| (score, Reverse(at))).map(|(at, _)| at)
+}
+
+/// "... asks her to pick another date."
+fn asks_for_another(step: &str) -> bool {
+    let words = Words::new(step);
+    let asks = words.position(0..words.len(), "asks|asked|prompts|prompted|suggests|requests");
+    let wanted = ["another|different|valid", "enter|choose|select ?a new"];
+    asks.is_some_and(|asks| (asks..words.len()).any(|at| words.any_phrase(at, &wanted).is_some()))
+}
+
+/// The "2" of "No boat (2)" or "[2] No boat".
+fn bracketed_number(opening: &str) -> Option<Label> {
+    let words = Words::new(opening);
+    let mut ends = [0, words.len().saturating_sub(3)].into_iter();
+    ends.find_map(|at| Label::parse(words.written(at + 1)).filter(|_| words.is(at, "(|[") && words.is(at + 2, ")|]")))
 }
 
 /// What is "unavailable" comes to light where availability is checked.
@@ -96,6 +113,8 @@ impl<'a> Guesser<'a> {
             .and_then(|label| Some((label, main_step(label)?)))
         {
             assumed(if label.is_simple() { Timing::Instead } else { Timing::At }, step, status)
+        } else if let Some(step) = bracketed_number(flow.opening()).as_ref().and_then(main_step) {
+            assumed(Timing::At, step, status)
         } else if let Some(step) = (1..self.main.len()).find(|&step| self.retells(&first, step)) {
             assumed(Timing::Instead, step, status)
         } else {
@@ -131,11 +150,13 @@ impl<'a> Guesser<'a> {
             return Jump { to: Target::Step(step), status: Status::Assumed, or: vec![Target::Failure, Target::Onward] };
         }
         let says = |text: &String, cues| Words::new(text).has(cues);
-        let asks_again = flow.steps.iter().rev().take(2).any(|step| says(&step.text, RETRIES));
+        let blocks = |text: &String| Words::new(text).find(&["system blocks"]).is_some();
+        let asks_again =
+            flow.steps.iter().rev().take(2).any(|step| says(&step.text, RETRIES) || asks_for_another(&step.text));
         // A setback early in a long flow says little about its end.
         let last_steps = flow.steps.iter().rev().take(3);
         let mut texts = flow.name.iter().chain(&flow.condition).chain(last_steps.map(|step| &step.text));
-        let fails = kind == Branches::Exceptions || texts.any(|text| says(text, FAILURES));
+        let fails = kind == Branches::Exceptions || texts.any(|text| says(text, FAILURES) || blocks(text));
         let recovers = flow.steps.last().is_some_and(|step| {
             says(&step.text, RECOVERIES) && !says(&step.text, FAILURES) && !says(&step.text, "can|may|must|if|or")
         });

@@ -8,6 +8,7 @@ mod guess;
 mod numbering;
 mod rest;
 mod step;
+mod target;
 
 pub use fields::{Remarks, use_case};
 pub use guess::likeliest_step;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::doubt::mark_stops;
 use super::entry::shared_steps;
 use super::numbering::Numbering;
+use super::target::{entered, unread, weaken};
 use crate::diagnostic::Diagnostic;
 use crate::usecase::field::Branches;
 use crate::usecase::format::{Block, Style};
@@ -13,7 +14,7 @@ use crate::usecase::grammar::{
 };
 use crate::usecase::label::Label;
 use crate::usecase::layout::{DraftFlow, DraftStep};
-use crate::usecase::model::{Clause, Jump, Reference, Status, Step, Subflows, Target, When, count_substeps};
+use crate::usecase::model::{Clause, Jump, Status, Step, Subflows, Target, When, count_substeps};
 use crate::usecase::words::{Words, sentences};
 
 pub struct StepReader<'a> {
@@ -67,7 +68,11 @@ impl StepReader<'_> {
 
     fn read_line(&mut self, line: &Block, at: usize, step: &mut Step) {
         let first = step.clauses.len();
-        let parts: Vec<Conditional> = sentences(&line.text).into_iter().flat_map(Conditional::read).collect();
+        let parts: Vec<Conditional> = sentences(&line.text)
+            .into_iter()
+            .map(|it| self.without_gloss(it).unwrap_or(it))
+            .flat_map(Conditional::read)
+            .collect();
         let last_jump = parts.iter().rposition(|part| JumpPhrase::read(part.body).is_some());
         for (index, part) in parts.into_iter().enumerate() {
             if part.guessed {
@@ -128,11 +133,6 @@ impl StepReader<'_> {
         }
     }
 
-    fn leaves_for_good(&self, label: &Label, at: usize) -> bool {
-        let is_last = at + 1 == self.numbering.len(self.flow);
-        is_last && self.numbering.step(&label.parts, self.flow).is_some_and(|step| step.flow != self.flow)
-    }
-
     fn act(&self, when: When, text: &str, line: &Block) -> Clause {
         let Citations { references, act } = Citations::read(text, &line.links, &line.location);
         let cited: Vec<Label> =
@@ -152,67 +152,6 @@ impl StepReader<'_> {
         });
         let act = if when == When::Optionally { as_done(&act) } else { act };
         Clause { when, act, includes, subflows, ..Clause::default() }
-    }
-
-    fn jump(&mut self, phrase: &JumpPhrase, line: &Block, at: usize, has_act: bool) -> Jump {
-        let step = |flow, step| Target::Step(self.numbering.position(flow, step));
-        match &phrase.destination {
-            Destination::Step(label) | Destination::Repeat(Some(label)) => {
-                self.jump_to_step(label, phrase.in_own_flow, line)
-            }
-            Destination::After(label) => match self.jump_to_step(label, phrase.in_own_flow, line) {
-                Jump { to: Target::Step(after), .. } if after.flow == 0 && after.step + 1 == self.numbering.len(0) => {
-                    Jump::understood(Target::Success)
-                }
-                Jump { to: Target::Step(after), .. } => {
-                    Jump::understood(Target::Step(self.numbering.position(after.flow, after.step + 1)))
-                }
-                unread => unread,
-            },
-            Destination::Repeat(None) => {
-                let nearest = if has_act { at } else { at.saturating_sub(1) };
-                let or = if nearest == 0 { Vec::new() } else { vec![step(self.flow, 0)] };
-                Jump {
-                    to: step(self.flow, nearest),
-                    status: if or.is_empty() { Status::Understood } else { Status::Assumed },
-                    or,
-                }
-            }
-            // It is the other use case that runs to its end, and this one may not have reached its goal.
-            Destination::Elsewhere(..) => {
-                Jump { to: Target::Failure, status: Status::Assumed, or: vec![Target::Success] }
-            }
-            Destination::Unclear => unread(),
-            Destination::Start => Jump::understood(step(0, 0)),
-            Destination::Onward if self.flow == 0 => Jump::understood(Target::Next),
-            Destination::Onward => Jump::understood(Target::Onward),
-            Destination::Retry if self.flow == 0 => Jump::understood(step(0, at.saturating_sub(1))),
-            Destination::Retry => Jump::understood(Target::Retry),
-            Destination::End(outcome) => {
-                let is_last_of_main = self.flow == 0 && at + 1 == self.numbering.len(0);
-                Jump::understood(if outcome.unwrap_or(is_last_of_main) { Target::Success } else { Target::Failure })
-            }
-        }
-    }
-
-    fn jump_to_step(&mut self, label: &Label, in_own_flow: bool, line: &Block) -> Jump {
-        let own = || self.numbering.step_in(self.flow, &label.parts);
-        let flow = || self.numbering.flow(label).map(|flow| self.numbering.position(flow, 0));
-        if let Some(step) =
-            own().filter(|_| in_own_flow).or_else(|| self.numbering.step(&label.parts, self.flow)).or_else(flow)
-        {
-            return Jump::understood(Target::Step(step));
-        }
-        let onward = if self.flow == 0 { Target::Next } else { Target::Onward };
-        if let Some(step) = own() {
-            return Jump { to: Target::Step(step), status: Status::Assumed, or: vec![onward] };
-        }
-        let last = self.numbering.position(0, self.numbering.len(0).saturating_sub(1)).number;
-        let fault = Diagnostic::at(line.location.clone(), format!("there is no step {label} to go to"));
-        let help =
-            format!("name a step that exists (the main flow ends with step {last}), or write \"The use case ends.\"");
-        self.faults.push(fault.with_help(help).with_excerpt(&line.text, 0..line.text.len()));
-        Jump { to: onward, status: Status::Unread, or: vec![Target::Failure] }
     }
 
     /// Extends each condition over its sub-steps, or up to RUCM's ELSE or ENDIF, and closes DO with UNTIL.
@@ -251,33 +190,6 @@ impl StepReader<'_> {
             }
         }
     }
-}
-
-/// The use case that a jump leads into.
-fn entered(destination: &Destination, line: &Block) -> Option<Reference> {
-    let Destination::Elsewhere(step, name) = destination else { return None };
-    Some(Reference {
-        text: name.clone(),
-        address: line.links.iter().find(|link| link.text == *name).map(|link| link.address.clone()),
-        explicit: true,
-        called: true,
-        means: false,
-        from_step: Some(step.to_string()),
-        location: line.location.clone(),
-    })
-}
-
-fn unread() -> Jump {
-    Jump { to: Target::Next, status: Status::Unread, or: vec![Target::Failure] }
-}
-
-/// A jump whose sentence was not wholly understood may not be made, or the use case may end instead.
-fn weaken(mut jump: Jump, status: Status) -> Jump {
-    if status > jump.status {
-        jump.status = status;
-        jump.or.extend([Target::Next, Target::Failure].into_iter().filter(|other| *other != jump.to));
-    }
-    jump
 }
 
 fn govern(step: &mut Step, following: usize) {

@@ -27,13 +27,30 @@ pub fn heads_inventory(heading: &str) -> bool {
     Words::new(heading).find(&names).is_some()
 }
 
+/// Whether a heading stands above several use cases, and so is the title of none.
+pub fn heads_many(heading: &str) -> bool {
+    let names = ["use cases", "use-cases|usecases", "use case descriptions|specifications|model"];
+    Words::new(heading).find(&names).is_some()
+}
+
+/// Whether a heading of the author's own may name the steps of the use case above it.
+pub fn may_name_flow(heading: &str) -> bool {
+    const NOUNS: &str =
+        "flow|steps|sequence|course|journey|walkthrough|events|execution|interaction|interactions|mainline";
+    const OTHERS: &str = "the|of|to|main|normal|basic|expected|user|use|case|line|description|order|control|complete\
+        |functional|event|system|detailed|typical|business|perform|follow|:";
+    let words = Words::new(heading);
+    words.has(NOUNS) && (0..words.len()).all(|at| words.is(at, NOUNS) || words.is(at, OTHERS))
+}
+
 /// Whether steps say who does what. Unless use cases are `announced`, most must, and a person must be among those who act.
 pub fn is_dialogue(steps: &[&Block], announced: bool) -> bool {
     let listed = steps.iter().filter(|step| step.bullet || step.label().is_some());
     let outer = listed.clone().map(|step| step.indent).min().unwrap_or(0);
     let told: Vec<Words> = listed.filter(|step| step.indent <= outer + 1).map(|step| Words::new(step.body())).collect();
     let narrated = told.iter().filter(|words| words.starts_statement(0)).count();
-    if told.iter().any(|words| words.is(words.len().saturating_sub(1), "?")) {
+    let are_goals = told.len() > 1 && told.iter().all(|words| words.position(1..4, "wants").is_some());
+    if are_goals || told.iter().any(|words| words.is(words.len().saturating_sub(1), "?")) {
         return false;
     }
     match announced {

@@ -123,6 +123,15 @@ impl DraftFlow {
         self.steps.is_empty() && self.entry.is_empty()
     }
 
+    /// Whether its label is the bare number of the step that it leaves.
+    pub fn is_keyed_by_number(&self) -> bool {
+        !self.counted && self.label.as_ref().is_some_and(|label| label.is_simple() && label.is_numeric())
+    }
+
+    pub fn is_untitled(&self) -> bool {
+        self.is_bare() && self.opening.is_none()
+    }
+
     pub fn is_only_condition(&self) -> bool {
         self.is_bare() && self.opening.as_ref().is_some_and(|opening| !has_response(&opening.text))
     }

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::dialogue::{
-    begins_use_case, has_person_acting, heads_inventory, is_by_person, is_dialogue, may_name_goal, tells_act,
+    begins_use_case, has_person_acting, heads_inventory, heads_many, is_by_person, is_dialogue, may_name_goal,
+    tells_act,
 };
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Field, is_blank};
@@ -55,7 +56,7 @@ pub fn group<'a>(sections: &'a [Section], file: &str) -> Vec<Group<'a>> {
     let counts = |&at: &usize| {
         is_sure[at] || is_alike(at) || may_be_bare(at) && group(at).is_use_case(announced[mains[at]], true)
     };
-    let is_found: Vec<bool> = (0..mains.len()).map(|at| counts(&at)).collect();
+    let is_found: Vec<bool> = (0..mains.len()).map(|at| counts(&at) && !(at > 0 && group(at).is_recap())).collect();
     // Among use cases that are only a title and a list, one may give its steps as orders, or stand apart.
     let looks: Vec<_> =
         (0..mains.len()).filter(|&at| is_found[at]).filter_map(|at| group(at).look()).unique().collect();
@@ -122,6 +123,12 @@ impl<'a> Group<'a> {
             && self.main.body.iter().any(|step| is_act(Words::new(step.body())))
     }
 
+    /// "Summary table", after a use case, says it again.
+    fn is_recap(&self) -> bool {
+        let says_so = |title: &Section| Words::new(title.head.body()).phrase(0, "summary|recap ?table").is_some();
+        self.title().is_some_and(says_so) && self.main.body.len() == 1
+    }
+
     /// A key to the fields explains each in words, even the identifier.
     fn is_key(&self) -> bool {
         let is_list = self.main.body.iter().any(|it| says_something(it) && (it.bullet || it.label().is_some()));
@@ -149,6 +156,7 @@ impl<'a> Group<'a> {
         let has_identifier = |it: &Section| it.kind == Kind::Title && compact(it.head.body()).starts_with("uc");
         let goal = self.title().map(|title| &title.head).or(self.main.inline.then_some(&self.main.head));
         let is_begun = steps.first().is_some_and(|step| begins_use_case(step));
+        let has_actor = has(|field| matches!(field, Field::PrimaryActor | Field::Actors));
         let signs = [
             usize::from(is_begun),
             if self.sections.iter().any(Section::says_use_case) || is_begun { 2 } else { usize::from(announced) },
@@ -159,17 +167,15 @@ impl<'a> Group<'a> {
                 is_narrated && (is_list || fields.len() > 1 || self.sections[0].kind == Kind::Title)
                     || is_list && self.sections[0].kind == Kind::Title && has_person_acting(&self.main.body),
             ),
-            has(|field| matches!(field, Field::PrimaryActor | Field::Actors)),
+            has_actor,
+            // A manual has neither.
+            usize::from(numbered.len() > 1) * has_actor * has(|field| matches!(field, Field::Branches { .. })),
             has(|field| *field == Field::PrimaryActor),
             if may_be_bare
                 && is_list
                 && (steps.len() > 1 || self.look().is_none_or(|(_, says_use_case)| says_use_case))
-                && goal.is_some_and(|goal| may_name_goal(&goal.text))
-                && (is_narrated && fields.contains(&Field::Precondition)
-                    || is_dialogue(
-                        &steps,
-                        announced && !self.title().is_some_and(|title| heads_inventory(&title.head.text)),
-                    ))
+                && goal.is_some_and(|goal| may_name_goal(&goal.text) && !heads_inventory(&goal.text))
+                && (is_narrated && fields.contains(&Field::Precondition) || is_dialogue(&steps, announced))
             {
                 ENOUGH
             } else {
@@ -226,7 +232,11 @@ fn start_of(sections: &[Section], main: usize, previous: Range<usize>) -> usize 
             is_alone || opened_previous(at) || matches!(sections[*at].field(), Some(Field::Id | Field::Name))
         })
     };
-    title.or_else(outranking).or_else(|| gap.clone().rfind(is_heading)).or_else(repeated_field).unwrap_or(main)
+    let nearest = gap.clone().rfind(is_heading);
+    let is_own = |&at: &usize| {
+        !heads_many(&sections[at].head.text) || nearest.is_none_or(|it| sections[it].head.rank() < Rank::Text)
+    };
+    title.or_else(|| outranking().filter(is_own)).or(nearest).or_else(repeated_field).unwrap_or(main)
 }
 
 /// Whether a section lies beyond the part of the document that `title` heads.

@@ -20,7 +20,11 @@ impl FieldLine {
         let numbered = block.label().is_some() && block.rank() == Rank::Text && block.lead == 0;
         let is_apart = |at: usize, dash: &str| text[..at].ends_with(' ') && text[at + dash.len()..].starts_with(' ');
         let mut signs = text.match_indices([':', '：', '-', '–', '—']);
-        let joint = signs.find(|&(at, sign)| matches!(sign, ":" | "：") || is_apart(at, sign)).map(|(at, _)| at);
+        // The dash in "02 - Exceptions" only sets the number off.
+        let start =
+            if block.label().is_some_and(|label| label.is_numeric()) { text.len() - block.body().len() } else { 0 };
+        let is_joint = |&(at, sign): &(usize, &str)| at >= start && (matches!(sign, ":" | "：") || is_apart(at, sign));
+        let joint = signs.find(is_joint).map(|(at, _)| at);
         let cuts = joint.into_iter().chain((block.lead > 0).then_some(block.lead)).chain([text.len()]);
         let line = cuts
             .filter(|&cut| cut > 0)
@@ -31,7 +35,7 @@ impl FieldLine {
         let is_everyday_word = !line.field.is_flow() && (block.bullet || text.ends_with('.') || line.value.is_some());
         let is_section = matches!(line.field, Field::Precondition | Field::Postcondition) && line.value.is_none();
         // "Precondition - She has a card" is no sentence.
-        let opens_with = |starts: &[&str]| starts.iter().any(|start| text.to_lowercase().starts_with(start));
+        let opens_with = |starts: &[&str]| starts.iter().any(|start| block.body().to_lowercase().starts_with(start));
         let is_jargon = match line.field {
             Field::Precondition | Field::Postcondition => opens_with(&["pre", "post"]),
             Field::PrimaryActor | Field::Actors => {
@@ -39,8 +43,10 @@ impl FieldLine {
             }
             _ => opens_with(&["stakeholders "]),
         };
-        let could_be_step = numbered && !line.field.names_flow();
+        let is_condition = matches!(line.field, Field::Precondition | Field::Postcondition) && is_jargon;
+        let could_be_step = numbered && !line.field.names_flow() && !is_condition;
         let could_be_step = could_be_step && (line.value.is_some() || line.field == Field::Name);
+
         let could_be_prose = stands_alone && is_everyday_word && !is_section && !is_jargon;
         (!could_be_prose && !could_be_step).then_some(line)
     }
@@ -50,7 +56,12 @@ impl FieldLine {
         let value = value.trim_start_matches([':', '：', ' ', '-', '–', '—', '.']);
         let is_normal = name.eq_ignore_ascii_case("normal")
             && (block.text[at..].starts_with(':') || block.bullet && value.is_empty() || block.rank() < Rank::Text);
+        // "B. Main flow"
+        let lettered = Label::split(name).filter(|(label, _)| label.is_simple() && !label.is_numeric());
+        let name = lettered.map_or(name, |(_, name)| name);
         let field = Field::named(name).or(is_normal.then_some(Field::Main { named: true }))?;
+        let is_one_branch = matches!(field, Field::Branches { plural: false, .. }) && value.is_empty();
+        let value = occasion_in_brackets(name).filter(|_| is_one_branch).unwrap_or(value);
         // In "Normal flow - 1.a", the label only numbers the flow.
         let is_number = field == (Field::Main { named: true }) && Label::parse(value).is_some_and(|it| it.is_keyed());
         Some(Self { field, tag: None, value: (!value.is_empty() && !is_number).then(|| block.with_text(value)) })
@@ -111,7 +122,8 @@ impl Title {
         let text = Label::split(text).filter(|(label, _)| label.is_numeric()).map_or(text, |(_, rest)| rest);
         let words = Words::new(text);
         let start = (0..words.len()).find(|&at| words.is_word(at)).unwrap_or(0);
-        let glued = words.lower(start).strip_prefix("usecase").filter(|number| is_identifier(number));
+        let glued = ["usecase", "use_case"].iter().find_map(|said| words.lower(start).strip_prefix(said));
+        let glued = glued.filter(|number| is_identifier(number));
         if let Some(number) = glued {
             let id = Some(format!("UC{}", number.trim_start_matches(['-', '_'])));
             return Self { id, name: words.from(start + 1).to_owned(), explicit: true };
@@ -129,7 +141,8 @@ impl Title {
         {
             return Self { id, name: name.to_owned(), explicit: true };
         }
-        let after = said.map_or(start, |at| words.skip(at, "specification|description|spec|narrative"));
+        let after =
+            said.map_or(start, |at| words.skip(at, "specification|description|spec|narrative|example|scenario"));
         let first = words.skip(after, ":|-|#|[|(|.");
         let first = if words.phrase(first, "uc").is_some() && is_identifier(words.lower(first + 1)) {
             first + 1
@@ -173,6 +186,16 @@ impl Title {
             && FieldLine::prefixed(block).is_none()
             && (stands_out || says_so() || (!is_listed && !block.text.ends_with('.')))
     }
+}
+
+/// The "No boat" of "Alternative flow (No boat)", but not "(if any)" or another name for the field.
+fn occasion_in_brackets(name: &str) -> Option<&str> {
+    const MOST_WORDS: usize = 7;
+    let (_, inside) = name.trim_end_matches([':', ' ']).strip_suffix(')')?.split_once('(')?;
+    let words = Words::new(inside);
+    let is_remark =
+        words.has("optional|any|applicable|needed|necessary|flow|flows|scenario|scenarios") || words.is(0, "or|what");
+    ((2..=MOST_WORDS).contains(&words.len()) && !is_remark && Field::named(inside).is_none()).then_some(inside)
 }
 
 /// A cheap test that spares most lines of a document the full one.

@@ -16,6 +16,11 @@ pub struct Line<'a> {
     pub following: &'a [Block],
 }
 
+/// Whether its number comes with the word: "Step 3".
+pub fn is_worded(line: &Block) -> bool {
+    line.label().is_some() && line.text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("step "))
+}
+
 impl<'a> Line<'a> {
     pub fn new(block: &'a Block, following: &'a [Block]) -> Self {
         Self { block, label: block.label(), body: block.body(), following }
@@ -55,7 +60,14 @@ impl<'a> Line<'a> {
             (Some(own), Some(other)) => own.has_shape_of(&other),
             (own, other_label) => own.is_none() && other_label.is_none() && self.block.bullet == other.bullet,
         };
-        same_numbering && self.block.indent <= other.indent + 1 && self.block.rank() <= other.rank()
+        same_numbering
+            && (is_worded(self.block) || !is_worded(other))
+            && self.block.indent <= other.indent + 1
+            && self.block.rank() <= other.rank()
+    }
+
+    pub fn restarts_below(&self) -> bool {
+        self.following.first().and_then(Block::label).is_some_and(|next| next.parts == [Part::Number(1)])
     }
 
     /// Whether a numbered list starts on the next line.

@@ -102,8 +102,30 @@ pub fn merge_columns(body: &[Block]) -> Option<Vec<Block>> {
     Some(steps.iter().flat_map(level).collect())
 }
 
+/// Puts the opening and each step of the alternatives on a line of its own.
+pub fn mend_alternatives(body: &[Block], are_several: bool) -> Vec<Block> {
+    let lines = body.iter().map(join_key).flat_map(split_opening);
+    if are_several { lines.flat_map(|line| split_alternatives(&line)).collect() } else { lines.collect() }
+}
+
+/// Splits "It rains: 1. She waits. 2. She leaves."
+fn split_opening(block: Block) -> Vec<Block> {
+    let Some(colon) = block.text.find(": 1. ").filter(|&at| block.lead <= at + 1) else { return vec![block] };
+    let steps = split_numbered(&Block { indent: block.indent + 2, ..block.with_text(&block.text[colon + 2..]) });
+    [Block { text: block.text[..=colon].to_owned(), ..block }].into_iter().chain(steps).collect()
+}
+
+/// Writes "4. (a) It rains" as "4a. It rains".
+fn join_key(block: &Block) -> Block {
+    let keys = block.label().zip(Label::split(block.body()).filter(|_| block.body().starts_with('(')));
+    match keys.filter(|(step, (flow, _))| step.is_simple() && step.is_numeric() && !flow.has_number()) {
+        Some((step, (flow, text))) => block.with_text(&format!("{step}{flow}. {text}")),
+        None => block.clone(),
+    }
+}
+
 /// Splits "No paper → refill; no ink → call the vendor" into its alternatives.
-pub fn split_alternatives(block: &Block) -> Vec<Block> {
+fn split_alternatives(block: &Block) -> Vec<Block> {
     let is_series = block.text.contains("; ") && block.label().is_none() && block.text.split("; ").all(has_response);
     match is_series {
         true => block.text.split("; ").map(|piece| Block { bullet: true, ..block.with_text(piece) }).collect(),

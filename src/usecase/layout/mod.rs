@@ -1,7 +1,9 @@
 //! Finds the use cases among a document's blocks, and the flows and steps within each.
 
+mod ahead;
 mod dialogue;
 mod draft;
+mod extent;
 mod flows;
 mod grouping;
 mod heading;

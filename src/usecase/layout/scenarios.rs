@@ -1,7 +1,10 @@
 //! Settles which sections are main flows: of those with such a name some are not, and some without it are.
 
-use super::dialogue::{begins_use_case, has_person_acting, is_cast, is_interaction, is_story, tells_act};
+use super::dialogue::{
+    begins_use_case, has_person_acting, is_cast, is_interaction, is_story, may_name_flow, tells_act,
+};
 use super::grouping::{announced, closes, is_main};
+use super::line::NEARBY;
 use super::nesting::{ITEM_HEADING, names_use_cases};
 use super::sections::{Kind, Section, is_turn};
 use crate::usecase::field::{Branches, Field};
@@ -9,10 +12,61 @@ use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::words::{Words, compact};
 
 pub fn settle(sections: &mut Vec<Section>, file: &str) {
+    lower_inner_headings(sections);
     name_scenarios(sections);
     drop_outer_flow_headings(sections);
     name_unnamed_flows(sections, file);
     demote_further_scenarios(sections);
+    demote_variants(sections);
+}
+
+/// Where title and fields are headings of one level, a heading of the author's own above a flow is just another field.
+fn lower_inner_headings(sections: &mut [Section]) {
+    // The title that awaits its main flow, or the main flow that may have alternatives.
+    let mut open: Option<usize> = None;
+    for at in 0..sections.len() {
+        let (kind, style) = (sections[at].kind, sections[at].head.style);
+        let is_awaited = |&from: &usize| match (sections[from].kind, kind) {
+            (Kind::Title, Kind::Field(Field::Main { named })) => named && sections[from + 1].field().is_some(),
+            (Kind::Field(Field::Main { .. }), Kind::Field(Field::Branches { .. })) => true,
+            _ => false,
+        };
+        if let (Some(from), Style::Heading(level)) = (open.filter(is_awaited), style)
+            && sections[from].head.style == style
+            && at - from < NEARBY
+            && sections[from..at].iter().all(|it| it.head.rank() >= Rank::Heading(level))
+        {
+            let inner =
+                sections[from + 1..at].iter_mut().filter(|it| it.kind == Kind::Heading && it.head.style == style);
+            inner.for_each(|it| it.head.style = Style::Heading(level.saturating_add(1)));
+        }
+        let follows_main = open.is_some_and(|from| is_main(&sections[from]));
+        open = match kind {
+            Kind::Title | Kind::Field(Field::Main { .. }) => Some(at),
+            Kind::Field(Field::Id | Field::Name | Field::PrimaryActor | Field::Actors) if follows_main => None,
+            _ => open,
+        };
+    }
+}
+
+/// After the steps of "2. Pay", those of "2.1. Pay" are an alternative.
+fn demote_variants(sections: &mut [Section]) {
+    let mut title: Option<Block> = None;
+    for at in 1..sections.len() {
+        let [heading, flow] = &mut sections[at - 1..=at] else { continue };
+        if heading.kind != Kind::Heading || !is_main(flow) || !flow.head.text.is_empty() {
+            continue;
+        }
+        let labels = title.as_ref().and_then(Block::label).zip(heading.head.label());
+        let is_variant = labels.is_some_and(|(outer, own)| own.stem() == outer.parts)
+            && title.as_ref().is_some_and(|title| compact(heading.head.body()).starts_with(&compact(title.body())));
+        if is_variant {
+            heading.kind = Kind::Field(Field::Other);
+            flow.kind = Kind::Field(Field::Branches { kind: Branches::Alternatives, plural: false });
+        } else {
+            title = Some(heading.head.clone());
+        }
+    }
 }
 
 /// Below the title of a use case, the heading "Scenario 1.2" opens one of its flows.
@@ -147,6 +201,12 @@ fn name_unnamed_flows(sections: &mut Vec<Section>, file: &str) {
 /// Whether a section is a further field of those in `scope`, even if its name is unknown.
 fn belongs_to(scope: &[Section], next: &Section) -> bool {
     let is_like_field = scope.last().is_some_and(|last| last.field().is_some() && last.head.rank() == next.head.rank());
+    let near = || scope.iter().take(NEARBY);
+    let is_beside_flow = near().any(|it| {
+        it.field().is_some_and(Field::names_flow) && it.head.rank() <= next.head.rank() && it.head.rank() < Rank::Key
+    });
+    let is_own_flow = near().any(|it| it.field().is_some()) && !near().any(is_main) && may_name_flow(next.head.body());
+    let is_like_field = is_like_field || is_beside_flow || is_own_flow;
     let is_repeated =
         next.field() == Some(Field::Name) && scope.iter().any(|known| known.kind == next.kind || is_main(known));
     !is_repeated

@@ -6,7 +6,8 @@ use crate::usecase::grammar::{has_response, is_only_jump, names_branch_point, op
 use crate::usecase::label::{Label, Part};
 use crate::usecase::layout::dialogue::{is_story, may_name_goal, names_mishap, tells_act};
 use crate::usecase::layout::draft::DraftFlow;
-use crate::usecase::layout::line::{Line, NEARBY};
+use crate::usecase::layout::heading::FieldLine;
+use crate::usecase::layout::line::{Line, NEARBY, is_worded};
 use crate::usecase::layout::sections::is_turn;
 use crate::usecase::words::Words;
 
@@ -22,6 +23,28 @@ fn is_whole_flow(line: &Block) -> bool {
 fn is_bare_condition(line: &str) -> bool {
     let words = Words::new(line);
     words.is_capitalised(0) && !tells_act(&words) && (names_mishap(line) || words.has("not|no|already|cannot"))
+}
+
+/// Whether `5a` is the system's answer to `4a`, where the letter names a flow and the number counts on.
+fn runs_alongside(draft: &DraftFlow, line: &Line) -> bool {
+    let last = draft.steps.last().map_or(draft.label.as_ref(), |step| step.label.as_ref());
+    let is_next = last.zip(line.label.as_ref()).is_some_and(|(last, own)| match (&last.parts[..], &own.parts[..]) {
+        ([Part::Number(last), flow], [Part::Number(own), same]) => *own == last + 1 && flow == same,
+        _ => false,
+    });
+    let words = Words::new(line.body);
+    let is_fault =
+        words.position(0..4, "finds|detects|cannot|can't|fails|does|doesn't|crashes|loses|rejects|encounters|times");
+    let awaits_response =
+        draft.is_only_condition() && !draft.opening.iter().any(|it| Words::new(&it.text).starts_with_system(0));
+    let responds = words.starts_with_system(0) && words.position(0..4, "is|has|was|not").or(is_fault).is_none();
+    is_next
+        && !words.has("if|when|instead")
+        && (awaits_response || !draft.steps.is_empty() && !draft.has_ended())
+        && (responds && (awaits_response || !has_response(line.body)) || is_only_jump(line.body))
+        && line.block.rank() == Rank::Text
+        && !line.has_children()
+        && !line.has_steps_below()
 }
 
 impl Reader<'_> {
@@ -74,14 +97,34 @@ impl Reader<'_> {
         let is_heading =
             line.block.rank() < Rank::Text && draft.opener.as_ref().is_none_or(|o| line.block.rank() <= o.rank());
         match &line.label {
-            Some(label) if label.is_keyed() || label.is_tag() => !self.continues_in_kind(draft, line),
+            Some(label) if label.is_keyed() || label.is_tag() => {
+                !self.continues_in_kind(draft, line) && !runs_alongside(draft, line)
+            }
             // `6.0` is the title of the steps `6.1` and `6.2`.
             Some(label) if label.is_numeric() && !label.is_simple() && label.parts.last() == Some(&Part::Number(0)) => {
                 !draft.steps.is_empty()
             }
             // `4a1` without a line for `4a`.
-            Some(label) if label.keyed_flow().is_some() => draft.has_ended(),
+            Some(label) if label.keyed_flow().is_some() => {
+                let last = draft.steps.last().and_then(|step| step.label.as_ref()?.keyed_flow());
+                let is_first = label.parts.last() == Some(&Part::Number(1));
+                draft.has_ended() || is_first && last.is_some_and(|last| last.parts != label.stem())
+            }
             _ if is_jump => false,
+            // Below "3. No paper", the steps count from 1.
+            Some(label)
+                if label.parts == [Part::Number(1)] && draft.is_only_condition() && draft.is_keyed_by_number() =>
+            {
+                false
+            }
+            Some(_)
+                if is_sibling
+                    && draft.is_keyed_by_number()
+                    && line.restarts_below()
+                    && (is_worded(line.block) || !line.continues(draft)) =>
+            {
+                true
+            }
             // In one list, some alternatives may have a key and others none.
             None if line.block.bullet
                 && is_beside
@@ -135,6 +178,16 @@ impl Reader<'_> {
         match draft.steps.last() {
             // The rows of one table, under a name, may each change another step.
             Some(_) if draft.named && draft.label.is_none() && is_keyed && line.block.role.is_some() => true,
+            // After `4a` and its step `5a`, `5b` is another flow.
+            Some(_)
+                if is_keyed
+                    && !draft.named
+                    && draft.label.as_ref().is_some_and(|key| {
+                        key.is_keyed() && key.first_number() != line.label.as_ref().and_then(Label::first_number)
+                    }) =>
+            {
+                false
+            }
             Some(last) => last.label.as_ref().is_some_and(same_stem) && (draft.named || !line.announces_flow()),
             None if draft.named && is_keyed && !draft.label.as_ref().is_some_and(Label::is_keyed) => true,
             None => {
@@ -163,7 +216,8 @@ impl Reader<'_> {
     pub(super) fn is_introduction(&self, line: &Line) -> bool {
         let next = line.following.first();
         let flows_follow = next.is_some_and(|next| {
-            next.rank() < Rank::Text || next.label().is_some_and(|label| label.is_keyed() || label.is_tag())
+            next.rank() < Rank::Text && FieldLine::read(next).is_none()
+                || next.label().is_some_and(|label| label.is_keyed() || label.is_tag())
         });
         line.label.is_none()
             && flows_follow
@@ -175,9 +229,8 @@ impl Reader<'_> {
     pub(super) fn is_first_step(&self, line: &Line) -> bool {
         let is_flow_label = line.label.as_ref().is_some_and(|label| label.is_keyed() || label.is_tag());
         let is_extension_step = line.label.as_ref().and_then(Label::keyed_flow).is_some();
-        let restarts =
-            line.following.first().and_then(Block::label).is_some_and(|next| next.parts == [Part::Number(1)]);
-        let stands_out = line.block.rank() < Rank::Text || line.has_children() || line.announces_flow() || restarts;
+        let stands_out =
+            line.block.rank() < Rank::Text || line.has_children() || line.announces_flow() || line.restarts_below();
         let ends_in_jump = line.following.last().is_some_and(|last| line.resembles(last) && is_only_jump(last.body()));
         let are_flows =
             line.following.iter().filter(|next| line.resembles(next)).take(1).chain([line.block]).all(is_whole_flow);

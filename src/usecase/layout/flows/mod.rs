@@ -7,10 +7,10 @@ use super::draft::{DraftFlow, DraftStep, Drafts};
 use super::grouping::Group;
 use super::heading::FieldLine;
 use super::line::{Line, NEARBY};
-use super::lines::{merge_columns, split_alternatives, split_cases};
-use super::notes;
+use super::lines::{mend_alternatives, merge_columns, split_cases};
+use super::notes::{self, is_sentence};
 use super::scenarios::is_scenario;
-use super::sections::Section;
+use super::sections::{Section, is_turn};
 use crate::usecase::field::{Branches, Field, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::{is_only_jump, names_branch_point, opens_with_condition};
@@ -56,7 +56,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(mut self) {
         let section = self.section;
-        let series = self.is_plural().then(|| section.body.iter().flat_map(split_alternatives).collect::<Vec<_>>());
+        let series = (self.first > 0).then(|| mend_alternatives(&section.body, self.is_plural()));
         let cases = || split_cases(&section.body).filter(|_| self.first > 0 && section.tag.is_none());
         let series = merge_columns(&section.body).or_else(cases).or(series);
         let mut body = series.as_deref().unwrap_or(&section.body);
@@ -100,8 +100,16 @@ impl Reader<'_> {
         if let Some((flow, field)) = self.current.zip(FieldLine::read(line.block).filter(|_| line.label.is_none())) {
             match (self.first, field.field, &field.value) {
                 (0, Field::Branches { .. }, Some(value)) => return self.open_with(&Line::new(value, line.following)),
+                (_, Field::Name, Some(name)) if self.drafts.flows[flow].is_untitled() => {
+                    let draft = &mut self.drafts.flows[flow];
+                    (draft.opening, draft.named) = (Some(name.clone()), true);
+                    return;
+                }
                 // "Version: 1.0" under a step is an item of its data.
                 _ if line.block.bullet && self.drafts.flows[flow].parent_of(line).is_some() => {}
+                (_, Field::Actors, Some(actor)) if flow > 0 && !is_sentence(&actor.text) && !is_turn(line.block) => {
+                    return self.drafts.remarks.push(actor.clone());
+                }
                 (_, Field::Other, _) => return self.add_field(flow, field),
                 _ if flow > 0 => return self.add_field(flow, field),
                 _ => {}
@@ -197,10 +205,14 @@ impl Reader<'_> {
         let number = line.label.as_ref().filter(|label| label.is_numeric());
         let section_number = self.section.head.label().and_then(|label| label.first_number());
         let heading_item = section_number.filter(|_| self.section.head.rank() == Rank::Text).unwrap_or(0);
+        let numbers = self.drafts.flows[0].steps.iter().rev().filter(|step| step.depth == 0);
+        let last_step = numbers.filter_map(|step| step.label.as_ref()?.first_number()).next().unwrap_or(0);
         let place_in_list = (self.drafts.flows.len() - self.first + 1) as u32;
         let counted = number.is_some_and(|number| match number.is_simple() {
-            // The heading may be an item of the same list.
-            true => [0, heading_item].iter().any(|start| number.first_number() == start.checked_add(place_in_list)),
+            // The heading, or the main flow, may be a part of the same list.
+            true => [0, heading_item, last_step]
+                .iter()
+                .any(|start| number.first_number() == start.checked_add(place_in_list)),
             false => number.first_number() == section_number || line.block.rank() < Rank::Key,
         });
         // Under "6. Alternatives", the heading "6a" names no step if the steps below it have keys of their own.
