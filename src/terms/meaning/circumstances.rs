@@ -49,6 +49,8 @@ const LONGEST_TIME: usize = 4;
 /// The most words in the last items of a list, as in "subpoena or signed patient authorisation".
 const LONGEST_ITEM: usize = 6;
 const OPENINGS: [&str; 10] = ["after", "if", "when", "once", "as", "because", "since", "in", "for", "under"];
+/// What follows one of these was so before the step's acts: "deletes it when the retention period ends".
+const GROUNDS: [&str; 5] = [" when ", " once ", " as soon as ", " because ", ", as "];
 const CURRENCIES: [&str; 8] = ["eur", "euro", "usd", "dollar", "gbp", "jpy", "yen", "chf"];
 const SCRUTINY: [&str; 2] = ["check", "assess"];
 /// How many words may stand between a number and those whom it counts.
@@ -64,13 +66,15 @@ fn is_in_denied_list(parts: &[String], at: usize) -> bool {
 }
 
 impl Scene<'_> {
-    /// Adds the step's findings after its acts, or before them for an opening such as "After a year, ...".
+    /// Adds the step's findings after its acts, or before them for an opening or a ground: "After a year, ...".
     pub fn add_circumstances(&self, acts: &mut Vec<Act>, alternatives: &[&Alternative]) {
         let is_fronted = self.text.words.first().is_some_and(|word| OPENINGS.contains(&word.as_str()));
         let opening = self.wording.text.split_once(", ").filter(|_| is_fronted);
         let later = self.wording.text.split_once(" later").filter(|(time, _)| time.split(' ').count() <= LONGEST_TIME);
         let opening = opening.or(later);
-        let earlier = opening.map(|(opening, _)| self.found_in(opening)).unwrap_or_default();
+        let ground = GROUNDS.iter().find_map(|link| self.wording.text.split_once(link));
+        let grounds = opening.map(|it| it.0).into_iter().chain(ground.map(|it| it.1));
+        let earlier = grounds.flat_map(|words| self.found_in(words)).collect_vec();
         for found in self.circumstances(acts).into_iter().unique() {
             let at = if earlier.contains(&found) { 0 } else { acts.len() };
             let finding = || self.finding(found.0, found.1);

@@ -44,9 +44,9 @@ impl Survey {
             let sides = dictionary.sides(dictionary.named(self.labels.get(pool)?).term);
             let may_be_business = sides.is_empty() || sides.contains(&TermId::BUSINESS);
             let is_organisation = !sides.contains(&TermId::PERSON);
-            // "Roamwell Campers" is a firm, though a camper is a person.
+            // "Roamwell Campers" and "Wakaba Casualty, Japan" are firms, though campers and casualties are persons.
             let name = without_place(dictionary, pool);
-            let is_trade_name = count > 0 && name.contains(' ') && name.ends_with('s');
+            let is_trade_name = count > 0 && name.contains(' ') && (name.ends_with('s') || name != pool);
             (sides != [TermId::PERSON] || is_trade_name).then_some((
                 count > 0,
                 is_organisation,

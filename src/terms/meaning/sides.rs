@@ -43,6 +43,10 @@ impl Survey {
         if !listed.is_empty() && !listed.contains(&PERSON) && named.modifiers.iter().any(|word| word == "wrong") {
             return vec![TermId::ATTACKER];
         }
+        // "The affected drivers" are those whose data it is, whatever their trade.
+        if named.modifiers.iter().any(|word| word == "affected") && is_human(phrase) && !listed.contains(&PROCESSOR) {
+            return vec![PERSON];
+        }
         let words = words_of(phrase);
         // "Customer" is not the business because "Customer Portal" is, but "Acme Contacts" is no group of people.
         let is_person = listed.contains(&PERSON) && !self.own_names.iter().any(|(_, own)| *own == words);
@@ -81,7 +85,7 @@ impl Survey {
 
     /// A courier or a seller who asks for her own data is the person, whatever such people usually are.
     fn served(&self, phrase: &Phrase, listed: &[TermId]) -> Option<TermId> {
-        let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
+        let is_human = is_human(phrase);
         let acts = self.hosts.contains(&name_of(phrase)) && !self.lanes.contains(&name_of(phrase));
         let is_outsider = !listed.contains(&TermId::AUTHORITY) && !listed.contains(&BUSINESS);
         if is_human && is_outsider && self.claimants.contains(&name_of(phrase)) {
@@ -200,6 +204,10 @@ impl Survey {
             Vec::new()
         }
     }
+}
+
+fn is_human(phrase: &Phrase) -> bool {
+    wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human)
 }
 
 pub fn is_outside(dictionary: &Dictionary, phrase: &Phrase) -> bool {

@@ -29,9 +29,10 @@ impl World<'_> {
     /// In a model with no people and no personal data, vague words raise no questions.
     pub fn has_people(&self) -> bool {
         let signs = [TermId::PERSONAL_INFORMATION, TermId::DATA_SUBJECT_REQUEST];
+        let mut signs = signs.into_iter().chain(self.dictionary.term_with_key("privacy matter"));
         self.people.are_specific
             || self.survey.says_personal
-            || signs.iter().any(|term| self.survey.mentioned.contains(term) || self.survey.cued.contains(term))
+            || signs.any(|term| self.survey.mentioned.contains(&term) || self.survey.cued.contains(&term))
     }
 
     /// Adds a doubt, unless a saved answer settles it. `None` if the answer is no.
