@@ -72,6 +72,7 @@ impl Survey {
             [PERSON] if phrase.proper && !named.modifiers.is_empty() && self.hosts.contains(&name) => vec![BUSINESS],
             [PERSON] => listed,
             // The owner who runs the shop, unlike the owner of a dog.
+            [PERSON, ..] if self.is_short_for_person(dictionary, phrase) => vec![PERSON],
             [PERSON, ..] if name == "owner" && !is_spoken_of => vec![BUSINESS],
             [PERSON, ..] => vec![if self.serves_someone { BUSINESS } else { PERSON }],
             _ if self.lanes.contains(&name) && !self.pools.contains(&name) => vec![BUSINESS],
@@ -81,6 +82,12 @@ impl Survey {
         };
         let is_contracted = sides.first() == Some(&THIRD_PARTY) && self.is_contracted(dictionary, phrase, &named);
         if is_contracted { vec![PROCESSOR] } else { sides }
+    }
+
+    /// "The owner", where the cast has a "Dog owner".
+    fn is_short_for_person(&self, dictionary: &Dictionary, phrase: &Phrase) -> bool {
+        let is_person = |label: &Phrase| dictionary.sides(dictionary.named(label).term) == [PERSON];
+        phrase.modifiers.is_empty() && self.labels.values().any(|label| label.head == phrase.head && is_person(label))
     }
 
     /// A courier or a seller who asks for her own data is the person, whatever such people usually are.
