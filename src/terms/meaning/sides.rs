@@ -43,6 +43,10 @@ impl Survey {
         if !listed.is_empty() && !listed.contains(&PERSON) && named.modifiers.iter().any(|word| word == "wrong") {
             return vec![TermId::ATTACKER];
         }
+        // "The affected drivers" are those whose data it is, whatever their trade.
+        if named.modifiers.iter().any(|word| word == "affected") && is_human(phrase) && !listed.contains(&PROCESSOR) {
+            return vec![PERSON];
+        }
         let words = words_of(phrase);
         // "Customer" is not the business because "Customer Portal" is, but "Acme Contacts" is no group of people.
         let is_person = listed.contains(&PERSON) && !self.own_names.iter().any(|(_, own)| *own == words);
@@ -68,6 +72,7 @@ impl Survey {
             [PERSON] if phrase.proper && !named.modifiers.is_empty() && self.hosts.contains(&name) => vec![BUSINESS],
             [PERSON] => listed,
             // The owner who runs the shop, unlike the owner of a dog.
+            [PERSON, ..] if self.is_short_for_person(dictionary, phrase) => vec![PERSON],
             [PERSON, ..] if name == "owner" && !is_spoken_of => vec![BUSINESS],
             [PERSON, ..] => vec![if self.serves_someone { BUSINESS } else { PERSON }],
             _ if self.lanes.contains(&name) && !self.pools.contains(&name) => vec![BUSINESS],
@@ -79,9 +84,15 @@ impl Survey {
         if is_contracted { vec![PROCESSOR] } else { sides }
     }
 
+    /// "The owner", where the cast has a "Dog owner".
+    fn is_short_for_person(&self, dictionary: &Dictionary, phrase: &Phrase) -> bool {
+        let is_person = |label: &Phrase| dictionary.sides(dictionary.named(label).term) == [PERSON];
+        phrase.modifiers.is_empty() && self.labels.values().any(|label| label.head == phrase.head && is_person(label))
+    }
+
     /// A courier or a seller who asks for her own data is the person, whatever such people usually are.
     fn served(&self, phrase: &Phrase, listed: &[TermId]) -> Option<TermId> {
-        let is_human = wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human);
+        let is_human = is_human(phrase);
         let acts = self.hosts.contains(&name_of(phrase)) && !self.lanes.contains(&name_of(phrase));
         let is_outsider = !listed.contains(&TermId::AUTHORITY) && !listed.contains(&BUSINESS);
         if is_human && is_outsider && self.claimants.contains(&name_of(phrase)) {
@@ -200,6 +211,10 @@ impl Survey {
             Vec::new()
         }
     }
+}
+
+fn is_human(phrase: &Phrase) -> bool {
+    wordnet::noun(&phrase.head).is_some_and(|entry| entry.sort == Sort::Human)
 }
 
 pub fn is_outside(dictionary: &Dictionary, phrase: &Phrase) -> bool {
