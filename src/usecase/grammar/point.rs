@@ -56,7 +56,7 @@ impl PointPhrase {
 pub fn names_branch_point(line: &str) -> bool {
     let words = Words::new(line);
     let start = words.skip(words.skip(0, "if|when|,|("), LEAD_INS);
-    (start.saturating_sub(1)..start + 4)
+    (start.saturating_sub(2)..start + 4)
         .any(|at| any_time(&words, at).or_else(|| at_steps(&words, at)).is_some_and(|(span, _)| span.start <= start))
 }
 

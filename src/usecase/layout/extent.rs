@@ -169,6 +169,14 @@ impl Section {
             && starts_list(following)
             && may_name_goal(&block.text)
             && !heads_many(&block.text);
+        // Below "## Extensions", "### No boat" may have a "Main flow" of its own.
+        let is_listed_flow = matches!(field, Field::Branches { plural: true, .. })
+            && matches!(block.rank(), rank @ Rank::Heading(_) if rank > self.head.rank())
+            && self.body.first().is_none_or(|first| first.rank() == block.rank())
+            && matches!(following.first(), Some((_, Some(FieldLine { field: Field::Main { .. }, .. }))));
+        if is_listed_flow {
+            return true;
+        }
         let is_lesser = is_lesser || is_level;
         (is_flow_or_step || is_lesser || (is_bold && (is_branch || next_step(following).is_some())))
             && !opens_fields(following)
