@@ -72,6 +72,9 @@ pub struct Aside {
     /// How many steps of the main flow come before it, if it is an act.
     #[serde(skip)]
     pub after: usize,
+    /// It says what has happened, so it may hold from the start.
+    #[serde(skip)]
+    pub is_past: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -73,6 +73,20 @@ fn words_about_other_steps_are_questions() {
 }
 
 #[test]
+fn what_a_description_says_has_happened_is_a_question() {
+    let rule = r#"when step "The driver asks for a van." must check(_, _) first"#;
+    for (description, verdict) in [
+        ("The licence has been checked.", NeedsReview),
+        ("The clerk checks the licence.", Violation),
+        ("It ends once the licence has been checked.", Violation),
+    ] {
+        let model =
+            format!("Description: {description}||Main flow:|1. The driver asks for a van.|2. The driver leaves.");
+        assert_eq!(check(rule, &model).verdict, verdict, "{description}");
+    }
+}
+
+#[test]
 fn skipping_a_later_step_keeps_the_steps_before_it() {
     let model = "1. If it rains, skip step 3.|2. The driver asks for a van.|3. The clerk stamps the form.|4. The driver leaves.";
     assert_eq!(check(RULE, model).verdict, NeedsReview);

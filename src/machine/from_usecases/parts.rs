@@ -107,7 +107,8 @@ impl Builder<'_> {
 
     /// Lets a run do what is said beside the steps, after the first `done` steps of the main flow.
     ///
-    /// A run can always pass an aside by. So it may bring a duty about, and never meets one.
+    /// A run can always pass an aside by. So it may bring a duty about, and never meets one. Only what is said to have
+    /// happened is, under one reading, a part of every run.
     pub fn asides(&mut self, done: usize, mut here: PlaceId) -> PlaceId {
         let use_case = self.catalogue.use_cases[self.current()];
         for (at, aside) in use_case.asides.iter().enumerate() {
@@ -115,8 +116,9 @@ impl Builder<'_> {
             if aside.kind != AsideKind::Heading && aside.after == done || is_picture && done == 0 {
                 let doubt =
                     Doubt::new(|| tr!("Does \"{act}\" happen in {name}?", act = aside.text, name = self.name()));
+                let passed_by = aside.is_past.then(|| (doubt.clone(), false));
                 let next = self.advance(here, self.step(Cue::Aside(at)), (!is_picture).then_some((doubt, true)));
-                self.link(here, next, None, None);
+                self.link(here, next, None, passed_by);
                 here = next;
             }
         }

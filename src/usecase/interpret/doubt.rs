@@ -15,7 +15,7 @@ use crate::usecase::grammar::{
 };
 use crate::usecase::layout::{DraftFlow, is_sentence};
 use crate::usecase::model::{Aside, AsideKind, Clause, Flow, Jump, Status, Step, Target, When, count_substeps};
-use crate::usecase::words::{sentences, shared_stems, stems};
+use crate::usecase::words::{Words, sentences, shared_stems, stems};
 
 /// "If the card is stolen, the clerk cancels the sale" does not say whether the next step follows.
 pub fn mark_stops(steps: &mut [Step]) {
@@ -186,12 +186,24 @@ pub fn asides(remarks: &[Block], notes: Vec<Block>, main: &Flow) -> Vec<Aside> {
     let kind = |line: &Block| if line.style == Style::Picture { AsideKind::Picture } else { AsideKind::Stray };
     let steps = LazyCell::new(|| stems_of(&main.steps));
     let aside = |line: &Block, kind| {
-        let after = best_match(&steps, &stems(&line.text)).map_or(main.steps.len(), |step| step + 1);
-        Aside { kind, text: line.text.clone(), location: line.location.clone(), after }
+        let is_past = kind == AsideKind::Note && tells_past(&line.text);
+        let best = || best_match(&steps, &stems(&line.text)).map_or(main.steps.len(), |step| step + 1);
+        let after = if is_past { 0 } else { best() };
+        Aside { kind, text: line.text.clone(), location: line.location.clone(), after, is_past }
     };
     let notes = notes.iter().filter(|note| remarks.iter().all(|remark| remark.location != note.location));
     let remarks = remarks.iter().map(|line| aside(line, kind(line)));
     remarks.chain(notes.map(|line| aside(line, note_kind(line)))).collect()
+}
+
+/// "An assessment has been carried out", unlike "It ends once the order has been placed".
+fn tells_past(sentence: &str) -> bool {
+    let words = Words::new(sentence);
+    let is_participle =
+        |at| words.lower(at).ends_with("ed") || words.is(at, "been|had|told|given|shown|sent|seen|done");
+    let is_past = |at| words.is(at, "has|have|was|were") && is_participle(words.skip(at + 1, "already|all"));
+    (1..words.len()).any(is_past)
+        && !words.has("if|when|once|after|until|whether|that|which|who|end|ends|then|will|must|should|step|steps")
 }
 
 /// A note that does not parse is ignored, but a sentence in another language may be a step like any other.

@@ -37,7 +37,13 @@ pub fn rest(parts: &[PassedOver], file: &str) -> Option<UseCase> {
         includes: Vec::new(),
         extends: Vec::new(),
         asides: asides
-            .map(|(kind, line)| Aside { kind, text: line.text.clone(), location: line.location.clone(), after: 0 })
+            .map(|(kind, line)| Aside {
+                kind,
+                text: line.text.clone(),
+                location: line.location.clone(),
+                after: 0,
+                is_past: false,
+            })
             .collect(),
         title: String::new(),
     })
