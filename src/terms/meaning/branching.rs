@@ -192,15 +192,14 @@ impl Meaning<'_> {
         if is_denied || breaks_off {
             return BranchRelation::Replaces;
         }
+        // A processor has duties of its own, so what it sends is no request or input that has already arrived.
+        let is_by_business =
+            act.cases[Case::Actor].iter().any(|it| it.is(TermId::BUSINESS) || it.is(TermId::PROCESSOR));
         // However a request arrives, and whatever is then found out about it, it has been made.
-        if !act.is_by_business()
-            && !is_consent
-            && step.senses().any(|it| it.is_certain() && self.is_class(it, &APPROACHES))
-        {
+        if !is_by_business && !is_consent && step.senses().any(|it| it.is_certain() && self.is_class(it, &APPROACHES)) {
             return BranchRelation::Follows;
         }
         let has_failed = self.tells_of_failure(&text);
-        let is_by_business = act.cases[Case::Actor].iter().any(|actor| actor.is(TermId::BUSINESS));
         let is_input = !is_by_business && step.senses().any(|it| self.is_class(it, &["send", "select", "log in"]));
         let is_about_result = {
             let results = act.cases[Case::Object].iter().filter(|it| !it.is(TermId::PARTY)).map(|it| key(&it.head));

@@ -109,8 +109,14 @@ impl Survey {
         survey.lanes = survey.names(settings().filter(|it| it.pool.is_some()).flat_map(|it| &it.role));
         survey.pools = survey.names(settings().flat_map(|it| it.pool.iter().chain(partners(it))));
         survey.hosts = survey.names(settings().flat_map(|it| &it.role));
-        let own = cast.systems.iter().chain(survey.home_pool(dictionary, wordings));
-        survey.own_names = own.map(|name| (name.clone(), Text::new(without_place(dictionary, name)).keys)).collect();
+        let own = cast.systems.iter().chain(survey.home_pool(dictionary, wordings)).flat_map(|name| {
+            // A parse gives "bus" for "Buses", which its key does not.
+            let (keys, parsed) =
+                (Text::new(without_place(dictionary, name)).keys, survey.labels.get(name).map(words_of));
+            let parsed = parsed.filter(|words| words.len() == keys.len() && *words != keys);
+            [keys].into_iter().chain(parsed).map(|words| (name.clone(), words))
+        });
+        survey.own_names = own.collect();
 
         let questions = wordings.iter().filter_map(|wording| match &wording.form {
             language::Form::Answer { question } => Some(question),
