@@ -75,7 +75,13 @@ impl Text {
     pub fn follow(&self, pattern: &[String], within: Range<usize>) -> Option<usize> {
         let Some((first, rest)) = pattern.split_first() else { return Some(within.start) };
         if first == "*" {
-            let mut starts = within.clone().take(LONGEST_GAP + 1);
+            // In "switches on a toggle that is off", "off" is no particle of the first verb.
+            let is_state = |&start: &usize| {
+                start > within.start
+                    && ["is", "are", "was", "were"].contains(&self.words[start - 1].as_str())
+                    && ["on", "off", "out", "up", "down"].contains(&self.words[start].as_str())
+            };
+            let mut starts = within.clone().take(LONGEST_GAP + 1).filter(|start| !is_state(start));
             starts.find_map(|start| self.follow(rest, start..within.end))
         } else {
             let is_next = !within.is_empty() && self.keys[within.start] == *first;
