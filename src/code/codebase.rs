@@ -108,7 +108,8 @@ impl Codebase {
         if let Some(class) = view.class(name).or_else(in_other_file) {
             return Lookup::Found(Class::new(view, Maker::Class(class)));
         }
-        let is_damaged = |file: &&File| file.stem() == own && (file.unit().damaged || file.unit().types.is_empty());
+        let hides_types = |file: &File| file.unit().types.is_empty() && !file.source().text().trim().is_empty();
+        let is_damaged = |file: &&File| file.stem() == own && (file.unit().damaged || hides_types(file));
         let doubt = match view.unread_file(own).or_else(|| view.java().find(is_damaged)) {
             Some(file) => Some(tr!("it may be in {file}, which cannot be read as Java", file = file.source().name())),
             None if !view.has_sources() => Some(no_sources()),
