@@ -65,6 +65,8 @@ fn fold_from(word: &mut String, start: usize) {
 fn plural_ending(word: &[u8]) -> usize {
     match word {
         [.., b's' | b'u', b's'] | [.., b's', b'i', b's'] => 0,
+        // Unlike "causes" and "houses", these have no "e" of their own.
+        b"buses" | b"bonuses" | b"campuses" | b"statuses" | b"viruses" | b"censuses" => 2,
         [_, .., b'x', b'e', b's'] | [.., b's', b's', b'e', b's'] | [.., b'c' | b's', b'h', b'e', b's'] => 2,
         [_, _, _, .., b's'] => 1,
         _ => 0,

@@ -139,6 +139,12 @@ impl<'a> Words<'a> {
         (0..self.len()).find_map(|at| Some(at..self.any_phrase(at, patterns)?))
     }
 
+    /// A past tense or a past participle.
+    pub fn is_past(&self, at: usize) -> bool {
+        self.lower(at).ends_with("ed")
+            || self.is(at, "been|had|gave|given|told|said|sent|got|chose|wrote|bought|shown|seen|done")
+    }
+
     pub fn looks_like_verb(&self, at: usize) -> bool {
         let word = self.lower(at);
         let inflected = word.len() > 3 && word.ends_with('s') && !["ss", "'s", "us"].iter().any(|e| word.ends_with(e));

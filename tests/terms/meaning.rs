@@ -141,6 +141,7 @@ fn a_branch_replaces_or_follows_its_step() {
         ("The customer selects a card.", "The customer selects a voucher.", Replaces),
         ("The manager approves the claim.", "The manager rejects the claim.", Replaces),
         ("The processor notifies the controller.", "The line is busy.", Replaces),
+        ("The buyer says that she wants no more sales calls.", "She tells the driver instead.", Follows),
         ("The tablet displays the notice.", "The tablet is unavailable.", Replaces),
         ("The system sends the e-mail.", "The e-mail cannot be sent.", Replaces),
         ("The customer enters her postcode.", "The postcode is invalid.", Follows),

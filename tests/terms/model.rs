@@ -18,7 +18,7 @@ pub fn try_pattern(dictionary: &Dictionary, text: &str) -> Result<Pattern, Vec<a
 pub fn read<'d>(dictionary: &'d Dictionary, model: &str, answers: &Answers) -> Meaning<'d> {
     let mut cast = Cast::default();
     let wordings: Vec<_> = model.split(" / ").map(|step| wording(step, &mut cast)).collect();
-    Meaning::read_with(dictionary, &wordings.iter().collect::<Vec<_>>(), &cast, answers)
+    Meaning::read(dictionary, &wordings.iter().collect::<Vec<_>>(), &cast, answers)
 }
 
 pub fn meaning(model: &str) -> Meaning<'static> {

@@ -33,7 +33,7 @@ pub fn from_use_cases(
     // The meaning of the steps decides which of them are needed twice, so they are written out twice.
     let draft = Script::new(&catalogue, &[]);
     let meaning =
-        Meaning::read_with(dictionary, &draft.steps.iter().map(|step| &step.wording).collect_vec(), &cast, answers);
+        Meaning::read(dictionary, &draft.steps.iter().map(|step| &step.wording).collect_vec(), &cast, answers);
     let offers = offers::find(&catalogue, &draft, &meaning);
     let needs = preconditions::find(&catalogue, &draft, &meaning);
     let mut script = Script::new(&catalogue, &offers);

@@ -131,8 +131,8 @@ impl Meaning<'_> {
             |step: &Step| step.senses().any(|it| it.is_certain() && is_by_person(it) && self.is_class(it, &APPROACHES));
         let is_other_way = |it: &Sense| {
             is_by_person(it)
-                && self.is_class(it, &["contact", "go", "send", "enter"])
-                && it.cases[Case::Object].iter().all(|it| it.is(TermId::MESSAGE))
+                && self.is_class(it, &["contact", "go", "send", "enter", "notify"])
+                && it.cases[Case::Object].iter().all(|it| it.is(TermId::MESSAGE) || it.origin == Origin::Implied)
         };
         // "She phones instead" still makes the request.
         let is_same_approach = approaches(step) && condition.literal.first().is_some_and(is_other_way);
@@ -193,14 +193,13 @@ impl Meaning<'_> {
             return BranchRelation::Replaces;
         }
         // A processor has duties of its own, so what it sends is no request or input that has already arrived.
-        let is_by_business =
-            act.cases[Case::Actor].iter().any(|it| it.is(TermId::BUSINESS) || it.is(TermId::PROCESSOR));
+        let is_by_firm = act.cases[Case::Actor].iter().any(|it| it.is(TermId::BUSINESS) || it.is(TermId::PROCESSOR));
         // However a request arrives, and whatever is then found out about it, it has been made.
-        if !is_by_business && !is_consent && step.senses().any(|it| it.is_certain() && self.is_class(it, &APPROACHES)) {
+        if !is_by_firm && !is_consent && step.senses().any(|it| it.is_certain() && self.is_class(it, &APPROACHES)) {
             return BranchRelation::Follows;
         }
         let has_failed = self.tells_of_failure(&text);
-        let is_input = !is_by_business && step.senses().any(|it| self.is_class(it, &["send", "select", "log in"]));
+        let is_input = !is_by_firm && step.senses().any(|it| self.is_class(it, &["send", "select", "log in"]));
         let is_about_result = {
             let results = act.cases[Case::Object].iter().filter(|it| !it.is(TermId::PARTY)).map(|it| key(&it.head));
             let subject = condition.literal.iter().chain(&condition.denied).take(1).flat_map(Sense::mentions);
@@ -212,14 +211,14 @@ impl Meaning<'_> {
         let is_about_actor = condition.literal.iter().chain(&condition.denied).take(1).any(is_by_actor);
         match condition.literal.first() {
             // She is not the one that the step is for: "She is younger than 16".
-            _ if !is_by_business && is_about_actor && is_consent => BranchRelation::Replaces,
+            _ if !is_by_firm && is_about_actor && is_consent => BranchRelation::Replaces,
             _ if is_about_result && text.has_any(&MISCARRIAGES) => BranchRelation::Follows,
             // What she has entered may have arrived before the failure. Anything else is prevented by it.
             _ if has_failed && is_input => BranchRelation::Unclear,
             _ if has_failed => BranchRelation::Replaces,
             // "The office has shut" and "The fault began abroad" are circumstances, and no deeds of whoever does the step.
             Some(other)
-                if is_by_business
+                if is_by_firm
                     && other.is_by_business()
                     && !is_about_result
                     && other.class != act.class
@@ -232,7 +231,7 @@ impl Meaning<'_> {
             }
             // She can only answer what she has been shown, and does not see it if she comes another way.
             Some(other)
-                if is_by_business
+                if is_by_firm
                     && self.is_class(act, &["show", "notify"])
                     && is_by_person(other)
                     && !self.is_class(other, &["be", "have", "unknown"]) =>
@@ -248,16 +247,16 @@ impl Meaning<'_> {
             _ if self.is_class(act, &["show", "notify"]) && text.has_any(&CHANNELS) => BranchRelation::Replaces,
             // What she has entered turns out to be wrong.
             _ if is_input && !is_consent => BranchRelation::Follows,
-            _ if is_by_business && (is_about_result || is_about_actor) && text.has_any(&OBSTACLES) => {
+            _ if is_by_firm && (is_about_result || is_about_actor) && text.has_any(&OBSTACLES) => {
                 BranchRelation::Replaces
             }
             // What has come in is found wanting.
-            _ if is_by_business && is_about_result && self.is_class(act, &["get"]) => BranchRelation::Follows,
-            _ if is_by_business && is_about_result => BranchRelation::Unclear,
+            _ if is_by_firm && is_about_result && self.is_class(act, &["get"]) => BranchRelation::Follows,
+            _ if is_by_firm && is_about_result => BranchRelation::Unclear,
             // A person's circumstances may come to light before or after she is shown something.
             Some(other) if is_by_person(other) && self.is_class(act, &["show", "notify"]) => BranchRelation::Unclear,
             // Any other circumstance is a reason to do something else.
-            _ if is_by_business || is_consent => BranchRelation::Replaces,
+            _ if is_by_firm || is_consent => BranchRelation::Replaces,
             _ => BranchRelation::Unclear,
         }
     }

@@ -92,7 +92,11 @@ impl Scene<'_> {
                     true
                 }
                 (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => {
-                    is_volunteered && !is_listed(TermId::MESSAGE) && !is_listed(TermId::CONTAINER)
+                    // In "name and version", it may be a thing's.
+                    is_volunteered
+                        && !company.is_among_things
+                        && !is_listed(TermId::MESSAGE)
+                        && !is_listed(TermId::CONTAINER)
                 }
                 // "Her booking details", "the registration data".
                 (Link::Maybe, Ownership::Human | Ownership::Unstated)

@@ -95,11 +95,7 @@ pub struct Meaning<'d> {
 }
 
 impl<'d> Meaning<'d> {
-    pub fn read(dictionary: &'d Dictionary, wordings: &[&Wording], cast: &Cast) -> Self {
-        Self::read_with(dictionary, wordings, cast, &Answers::default())
-    }
-
-    pub fn read_with(dictionary: &'d Dictionary, wordings: &[&Wording], cast: &Cast, answers: &Answers) -> Self {
+    pub fn read(dictionary: &'d Dictionary, wordings: &[&Wording], cast: &Cast, answers: &Answers) -> Self {
         Self::of_readings(dictionary, wordings, &read_all(wordings), cast, answers)
     }
 

@@ -19,6 +19,8 @@ pub struct Company {
     pub is_given_by_person: bool,
     /// It is listed together with personal information.
     pub is_among_personal: bool,
+    /// It is listed with other things, none of which could be personal.
+    pub is_among_things: bool,
 }
 
 /// Whose a thing is.
@@ -69,10 +71,10 @@ impl Scene<'_> {
                 |term| self.dictionary.is_listed(term, PERSONAL) && !self.dictionary.is_listed(term, TermId::CONTAINER);
             is_personal(phrase) || named.term.is_some_and(is_field) && self.is_plain(&named)
         };
-        let is_among_personal = phrases.len() > 1
-            && phrases.iter().any(|it| is_personal(&it))
-            && phrases.iter().filter(may_be_personal).count() > 1;
-        let company = Company { is_given_by_person, is_among_personal };
+        let candidates = if phrases.len() > 1 { phrases.iter().filter(may_be_personal).count() } else { 0 };
+        let is_among_personal = candidates > 1 && phrases.iter().any(|it| is_personal(&it));
+        let company =
+            Company { is_given_by_person, is_among_personal, is_among_things: phrases.len() > 1 && candidates <= 1 };
         phrases.iter().map(|phrase| Arc::new(self.party_or_thing(phrase, company))).collect()
     }
 

@@ -71,8 +71,8 @@ impl Survey {
             [PERSON] if self.user_is_operator && phrase.head == "user" => vec![BUSINESS],
             [PERSON] if phrase.proper && !named.modifiers.is_empty() && self.hosts.contains(&name) => vec![BUSINESS],
             [PERSON] => listed,
-            // The owner who runs the shop, unlike the owner of a dog.
             [PERSON, ..] if self.is_short_for_person(dictionary, phrase) => vec![PERSON],
+            // The owner who runs the shop, unlike the owner of a dog.
             [PERSON, ..] if name == "owner" && !is_spoken_of => vec![BUSINESS],
             [PERSON, ..] => vec![if self.serves_someone { BUSINESS } else { PERSON }],
             _ if self.lanes.contains(&name) && !self.pools.contains(&name) => vec![BUSINESS],
@@ -152,6 +152,10 @@ impl Survey {
             if is_addressed && is_indefinite(phrase) && !named.modifiers.is_empty() {
                 return vec![THIRD_PARTY, BUSINESS];
             }
+        }
+        // "A recruiter" who turns up and is then handed personal data may work for someone else.
+        if is(TermId::HUMAN) && is_addressed && self.newcomers.contains(&name) && self.receivers.contains(&name) {
+            return vec![BUSINESS, THIRD_PARTY];
         }
         // "The insurer's system" is clear, but "the supplier portal" may be ours.
         let qualifier = named.modifiers.last().filter(|word| !self.is_own_name(std::slice::from_ref(word)));

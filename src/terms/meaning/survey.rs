@@ -36,6 +36,10 @@ pub struct Survey {
     pub declared: Declared,
     /// Those who are given, or who supply, the data of some other party.
     pub handlers: FxHashSet<String>,
+    /// Those who come on the scene as strangers: "A recruiter asks".
+    pub newcomers: FxHashSet<String>,
+    /// Those to whom the business gives personal data.
+    pub receivers: FxHashSet<String>,
     /// How many acts each party has, with all staff and systems filed under the empty name.
     acts: FxHashMap<String, usize>,
     /// Those whom a person turns to.
@@ -109,14 +113,8 @@ impl Survey {
         survey.lanes = survey.names(settings().filter(|it| it.pool.is_some()).flat_map(|it| &it.role));
         survey.pools = survey.names(settings().flat_map(|it| it.pool.iter().chain(partners(it))));
         survey.hosts = survey.names(settings().flat_map(|it| &it.role));
-        let own = cast.systems.iter().chain(survey.home_pool(dictionary, wordings)).flat_map(|name| {
-            // A parse gives "bus" for "Buses", which its key does not.
-            let (keys, parsed) =
-                (Text::new(without_place(dictionary, name)).keys, survey.labels.get(name).map(words_of));
-            let parsed = parsed.filter(|words| words.len() == keys.len() && *words != keys);
-            [keys].into_iter().chain(parsed).map(|words| (name.clone(), words))
-        });
-        survey.own_names = own.collect();
+        let own = cast.systems.iter().chain(survey.home_pool(dictionary, wordings));
+        survey.own_names = own.map(|name| (name.clone(), Text::new(without_place(dictionary, name)).keys)).collect();
 
         let questions = wordings.iter().filter_map(|wording| match &wording.form {
             language::Form::Answer { question } => Some(question),
@@ -209,7 +207,11 @@ impl Survey {
             for phrase in frame.case(case) {
                 if case == Case::Actor || is_by_person {
                     self.hosts.insert(name_of(phrase));
+                    self.newcomers.extend((case == Case::Actor && is_indefinite(phrase)).then(|| name_of(phrase)));
                 } else if is_by_business {
+                    let gives_data =
+                        case == Case::Target && frame.case(Case::Object).iter().any(|it| is_personal(dictionary, it));
+                    self.receivers.extend(gives_data.then(|| name_of(phrase)));
                     self.addressed.insert(name_of(phrase));
                     let is_data_of_another = |data: &Phrase| is_data_of_another(dictionary, data, phrase);
                     self.handlers
@@ -261,12 +263,16 @@ impl Survey {
 
 /// "The debtor's address", or "the names and numbers", as against the party's own.
 fn is_data_of_another(dictionary: &Dictionary, data: &Phrase, party: &Phrase) -> bool {
-    let reached = dictionary.named(data).term.map_or(&[][..], |term| dictionary.broader(term));
     let is_of_others = match &data.owner {
         Some(owner) => owner.head != party.head && is_only_person(dictionary, owner),
         None => data.text.ends_with('s') && !party.text.ends_with('s'),
     };
-    is_of_others && reached.iter().any(|it| it.term == TermId::PERSONAL_INFORMATION && it.link != Link::Maybe)
+    is_of_others && is_personal(dictionary, data)
+}
+
+fn is_personal(dictionary: &Dictionary, data: &Phrase) -> bool {
+    let reached = dictionary.named(data).term.map_or(&[][..], |term| dictionary.broader(term));
+    reached.iter().any(|it| it.term == TermId::PERSONAL_INFORMATION && it.link != Link::Maybe)
 }
 
 /// "Adds a patient", "requests to delete a person".

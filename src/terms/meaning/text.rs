@@ -12,6 +12,7 @@ use crate::terms::spelling::{fold, is_determiner, words};
 
 /// How many words a `*` stands for at most.
 pub const LONGEST_GAP: usize = 6;
+pub const PARTICLES: [&str; 6] = ["off", "out", "away", "down", "up", "back"];
 const LONGEST_TERM: usize = 5;
 /// What follows one of these is a circumstance of saying something, and not what is said.
 const CONTENT_ENDS: [&str; 7] = ["without", "unless", "after", "before", "because", "once", "instead"];
@@ -79,7 +80,7 @@ impl Text {
             let is_state = |&start: &usize| {
                 start > within.start
                     && ["is", "are", "was", "were"].contains(&self.words[start - 1].as_str())
-                    && ["on", "off", "out", "up", "down"].contains(&self.words[start].as_str())
+                    && PARTICLES.contains(&self.words[start].as_str())
             };
             let mut starts = within.clone().take(LONGEST_GAP + 1).filter(|start| !is_state(start));
             starts.find_map(|start| self.follow(rest, start..within.end))

@@ -10,7 +10,7 @@ use super::naming::{is_indefinite, similar};
 use super::rearranging::{Usage, rearrange};
 use super::scene::Scene;
 use super::sense::{Cases, Grounds, Mention, Mentions, Sense};
-use super::text::Text;
+use super::text::{PARTICLES, Text};
 use crate::language::{Form, Frame, Phrase, is_function_word};
 use crate::terms::dictionary::{Case, Class, ClassId, Saying, TermId, Trait};
 use crate::terms::spelling::{key, key_words};
@@ -18,7 +18,6 @@ use crate::terms::wordnet;
 
 /// Clauses within clauses are followed this far.
 const DEEPEST_CLAUSE: usize = 3;
-const PARTICLES: [&str; 6] = ["off", "out", "away", "down", "up", "back"];
 const OPENED: [&str; 6] = ["profile", "case", "ticket", "record", "chart", "dossier"];
 /// With a clause and no object, these are ways of saying it.
 const WRITING: [&str; 5] = ["write", "e-mail", "email", "text", "message"];

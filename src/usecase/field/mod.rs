@@ -168,8 +168,13 @@ fn terms(name: &str) -> (Vec<String>, bool) {
             word => {
                 let singular = match word.strip_suffix("ies") {
                     Some(stem) => format!("{stem}y"),
-                    None if word == "succes" => "success".to_owned(),
-                    None if word.ends_with("ss") || word == "status" || word.ends_with("ous") => word.to_owned(),
+                    None if word.ends_with("ss")
+                        || word == "status"
+                        || word.ends_with("ous")
+                        || is_mistyped(word, "success") =>
+                    {
+                        word.to_owned()
+                    }
                     None => word.strip_suffix('s').unwrap_or(word).to_owned(),
                 };
                 plural |= singular != word && !is_among(&singular, "event|action|step");
@@ -204,4 +209,10 @@ pub fn is_blank(value: &str) -> bool {
     });
     let is_postponed = words.is(words.skip(0, "(|["), "tbd|todo");
     denies || is_postponed || is_among(&super::words::compact(value), BLANKS)
+}
+
+/// Whether a heading stands above several use cases, and so is the title of none.
+pub fn heads_many(heading: &str) -> bool {
+    let names = ["use cases", "use-cases|usecases", "use case descriptions|specifications|model"];
+    Words::new(heading).find(&names).is_some()
 }

@@ -2,8 +2,8 @@
 
 use super::table::PARTIES;
 use super::{Block, Rank, Style};
-use crate::usecase::field::Field;
-use crate::usecase::words::{Words, compact, is_among};
+use crate::usecase::field::{Field, heads_many};
+use crate::usecase::words::{compact, is_among};
 
 /// Whether a line between two tables of fields is the title of the second.
 pub fn is_title_between(before: &[Block], line: &Block, table: &[Block]) -> bool {
@@ -21,11 +21,10 @@ pub fn is_title_between(before: &[Block], line: &Block, table: &[Block]) -> bool
 pub fn title_row<'a>(above: Option<&Block>, table: &'a mut [Block]) -> Option<&'a mut Block> {
     const MOST_WORDS: usize = 8;
     let [caption, field, ..] = table else { return None };
-    let names_many = |line: &Block| Words::new(&line.text).find(&["use cases", "use case descriptions"]).is_some();
     let is_caption = matches!(caption.style, Style::Text | Style::Key)
         && caption.label().is_none()
         && caption.text.split(' ').count() <= MOST_WORDS;
-    let is_titled = above.is_some_and(|line| line.rank() < Rank::Text && !names_many(line));
+    let is_titled = above.is_some_and(|line| line.rank() < Rank::Text && !heads_many(&line.text));
     (is_caption && field.style == Style::Key && !is_titled && Field::named(&caption.text).is_none()).then_some(caption)
 }
 

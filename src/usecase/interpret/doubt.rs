@@ -199,9 +199,7 @@ pub fn asides(remarks: &[Block], notes: Vec<Block>, main: &Flow) -> Vec<Aside> {
 /// "An assessment has been carried out", unlike "It ends once the order has been placed".
 fn tells_past(sentence: &str) -> bool {
     let words = Words::new(sentence);
-    let is_participle =
-        |at| words.lower(at).ends_with("ed") || words.is(at, "been|had|told|given|shown|sent|seen|done");
-    let is_past = |at| words.is(at, "has|have|was|were") && is_participle(words.skip(at + 1, "already|all"));
+    let is_past = |at| words.is(at, "has|have|was|were") && words.is_past(words.skip(at + 1, "already|all"));
     (1..words.len()).any(is_past)
         && !words.has("if|when|once|after|until|whether|that|which|who|end|ends|then|will|must|should|step|steps")
 }

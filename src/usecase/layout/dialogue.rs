@@ -27,12 +27,6 @@ pub fn heads_inventory(heading: &str) -> bool {
     Words::new(heading).find(&names).is_some()
 }
 
-/// Whether a heading stands above several use cases, and so is the title of none.
-pub fn heads_many(heading: &str) -> bool {
-    let names = ["use cases", "use-cases|usecases", "use case descriptions|specifications|model"];
-    Words::new(heading).find(&names).is_some()
-}
-
 /// Whether a heading of the author's own may name the steps of the use case above it.
 pub fn may_name_flow(heading: &str) -> bool {
     const NOUNS: &str =

@@ -1,12 +1,12 @@
 //! Tells how far a section reaches: which headings and fields are a part of it, and which start the next.
 
 use super::ahead::{next_step, opens_fields, starts_list, starts_over};
-use super::dialogue::{heads_many, may_name_goal};
+use super::dialogue::may_name_goal;
 use super::heading::FieldLine;
 use super::line::NEARBY;
 use super::lines::Line;
 use super::sections::{Kind, Section, is_turn};
-use crate::usecase::field::Field;
+use crate::usecase::field::{Field, heads_many};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::grammar::is_only_jump;
 use crate::usecase::label::Label;

@@ -6,11 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::dialogue::{
-    begins_use_case, has_person_acting, heads_inventory, heads_many, is_by_person, is_dialogue, may_name_goal,
-    tells_act,
+    begins_use_case, has_person_acting, heads_inventory, is_by_person, is_dialogue, may_name_goal, tells_act,
 };
 use super::sections::{Kind, Section, is_turn};
-use crate::usecase::field::{Field, is_blank};
+use crate::usecase::field::{Field, heads_many, is_blank};
 use crate::usecase::format::{Block, Rank, Style};
 use crate::usecase::words::{Words, compact};
 

@@ -146,10 +146,8 @@ pub fn prose_below_actors(section: &Section) -> &[Block] {
 /// Whether a sentence says what is so or has happened, rather than what is done.
 fn is_state(sentence: &str) -> bool {
     let words = Words::new(sentence);
-    let is_past =
-        |at: usize| words.lower(at).ends_with("ed") || words.is(at, "gave|told|said|sent|got|chose|wrote|bought");
     let is_verb = |&at: &usize| {
-        words.is(at, "is|are|was|were|has|have|had|does|do|did|covers|holds|applies|exists") || is_past(at)
+        words.is(at, "is|are|was|were|has|have|had|does|do|did|covers|holds|applies|exists") || words.is_past(at)
     };
     let verb = (1..words.len()).find(is_verb);
     // In "The shop sells what it has collected", the verb that counts comes earlier.
