@@ -28,6 +28,8 @@ impl Scene<'_> {
         let is_listed = |heading| self.dictionary.is_listed(term, heading);
         mention.is_vague = is_listed(TermId::VAGUE_WORD);
         let is_often_personal = is_listed(TermId::OFTEN_PERSONAL);
+        // In "name and version", the name may be a thing's.
+        let is_likely_hers = is_often_personal && !company.is_among_things && !is_listed(TermId::MESSAGE);
         let is_plain = self.is_plain(named) || mention.topics.last().is_some_and(|it| it.is(TermId::HUMAN));
         let is_possessed = phrase.owner.is_some() && !is_listed(TermId::CONTAINER);
         let is_bare = is_plain && ownership == Ownership::Unstated;
@@ -55,9 +57,7 @@ impl Scene<'_> {
                         || mention.is_vague && !self.is_about_a_thing(mention)
                 }
                 (Link::IfPersonal, Ownership::Anyone) if is_plain && (is_often_personal || is_possessed) => true,
-                (Link::IfPersonal, _) if is_bare && is_settled && is_often_personal && !is_listed(TermId::MESSAGE) => {
-                    true
-                }
+                (Link::IfPersonal, _) if is_bare && is_settled && is_likely_hers => true,
                 (Link::IfPersonal, Ownership::Unstated)
                     if is_settled
                         && TELLING_OF_PEOPLE.contains(&phrase.head.as_str())
@@ -92,11 +92,7 @@ impl Scene<'_> {
                     true
                 }
                 (Link::IfPersonal, _) if is_bare && is_often_personal && !is_indefinite(phrase) => {
-                    // In "name and version", it may be a thing's.
-                    is_volunteered
-                        && !company.is_among_things
-                        && !is_listed(TermId::MESSAGE)
-                        && !is_listed(TermId::CONTAINER)
+                    is_volunteered && is_likely_hers && !is_listed(TermId::CONTAINER)
                 }
                 // "Her booking details", "the registration data".
                 (Link::Maybe, Ownership::Human | Ownership::Unstated)
